@@ -1,9 +1,9 @@
 """The Explorer: the whole idea on one screen."""
 
 import numpy as np
-import streamlit as st
 
-from pe_core import comparison, consecutive, figures, hands, shifting, sinusoidal, ui
+from pe_core import figures, sinusoidal, ui
+from pe_core.analysis import comparison, consecutive, hands, shifting
 
 ui.start_page("How does a transformer know word order?")
 d_model, base, pos, offset = ui.controls("d_model", "base", "pos", "offset")
@@ -14,7 +14,7 @@ ui.prose(
 
 there = pos + offset
 shown = figures.window(pos, 128, also=there)
-table, likeness, rotation = st.columns(3)
+table, likeness, rotation = ui.columns(3)
 
 with table:
     encoding = consecutive.encode(shown.start, len(shown), d_model, base=base)

@@ -1,12 +1,13 @@
 import math
 
 import numpy as np
-import streamlit as st
 
-from pe_core import attention, criteria, designs, reordering, ui, words
+from pe_core import attention, ui
+from pe_core.analysis import criteria, designs, words
 from pe_core.arguments import Array
-from pe_core.figures import order as pictures
+from pe_core.figures.lessons import why_order as pictures
 from pe_core.figures.paths import walks
+from pe_core.lessons import why_order as reordering
 from pe_core.ui import examples
 
 SENTENCE = "dog bites man"
@@ -68,7 +69,7 @@ def recurrence() -> None:
             "[identity] A sum has no order.",
         ),
     ]
-    for side, (title, paths, reason) in zip(st.columns(2), panels, strict=True):
+    for side, (title, paths, reason) in zip(ui.columns(2), panels, strict=True):
         (gap,) = reordering.changes(paths[0][-1:], paths[1][-1:], [0])
         ends = f"end **{gap:.2g} apart**" if gap else "end **at the same point**"
         with side:
@@ -162,7 +163,7 @@ def design() -> None:
     table, longer, scores = measure(name, *table_size())
     ui.prose(f"How would you write a position as numbers? {LESSONS[name]}")
     failed = ", ".join(f"**{score.name}**" for score in scores if score.passed is False)
-    left, right = st.columns(2)
+    left, right = ui.columns(2)
     with left:
         ui.chart(
             pictures.design(table, longer, title=name.capitalize()),

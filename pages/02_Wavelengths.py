@@ -1,7 +1,8 @@
 import numpy as np
-import streamlit as st
 
-from pe_core import by_hand, consecutive, figures, hands, sinusoidal, tables, ui
+from pe_core import figures, sinusoidal, tables, ui
+from pe_core.analysis import consecutive, hands
+from pe_core.lessons import wavelengths as by_hand
 
 ui.start_page("How fast does each column turn?")
 d_model, base = ui.controls("d_model", "base")
@@ -65,7 +66,7 @@ def formula() -> None:
         "with the sine and cosine of one angle."
     )
     n_columns = min(d_model, 8)
-    numbers, maths = st.columns(2)
+    numbers, maths = ui.columns(2)
     with numbers:
         rows = sinusoidal.encode(np.arange(8), d_model, base=base)[:, :n_columns]
         ui.chart(
@@ -163,7 +164,7 @@ def bases() -> None:
     other = ui.slider_like("base", "other_base", "Other base", 100)
     (n_pos,) = ui.controls("n_pos")
     ui.prose("The base shares the columns out between short distances and long ones.")
-    for side, value in zip(st.columns(2), (base, other), strict=True):
+    for side, value in zip(ui.columns(2), (base, other), strict=True):
         longest = sinusoidal.wavelengths(d_model, base=value)[-1]
         with side:
             encoding = consecutive.encode(0, n_pos, d_model, base=value)

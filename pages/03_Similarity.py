@@ -1,7 +1,7 @@
 import numpy as np
-import streamlit as st
 
-from pe_core import comparison, consecutive, figures, sinusoidal, ui
+from pe_core import figures, sinusoidal, ui
+from pe_core.analysis import comparison, consecutive
 
 ui.start_page("How alike are two positions?")
 d_model, base = ui.controls("d_model", "base")
@@ -23,7 +23,7 @@ def matrix() -> None:
     curve = comparison.measure(consecutive.similarity(n_pos, d_model, base=base), d_model, measure)
     least, most = comparison.extremes(d_model, measure)
     corner = curve[: figures.MAX_SIDE]
-    left, right = st.columns([2, 3])
+    left, right = ui.columns([2, 3])
     with left:
         ui.chart(
             figures.heatmap(

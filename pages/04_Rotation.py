@@ -1,7 +1,7 @@
 import numpy as np
-import streamlit as st
 
-from pe_core import figures, hands, shifting, sinusoidal, ui
+from pe_core import figures, sinusoidal, ui
+from pe_core.analysis import hands, shifting
 
 ui.start_page("Why is a shift a rotation?")
 
@@ -17,7 +17,7 @@ def turning() -> None:
     )
     pairs = hands.spread(d_model, 4)
     columns, blocks = shifting.blocks_of(pairs, offset, d_model, base=base)
-    left, right = st.columns(2)
+    left, right = ui.columns(2)
     with left:
         ui.chart(
             figures.turning_hands(
@@ -60,7 +60,7 @@ def matrix() -> None:
     ui.prose("No pair borrows from another, so the matrix is 2×2 blocks down its diagonal.")
     shown = min(d_model, 128)
     whole = sinusoidal.shift_matrix(offset, d_model, base=base)
-    left, right = st.columns(2)
+    left, right = ui.columns(2)
     with left:
         ui.chart(
             figures.heatmap(
@@ -105,7 +105,7 @@ def block() -> None:
     turn = sinusoidal.angles(offset, d_model, base=base)[pair]
     (cos, sin), (minus_sin, _) = sinusoidal.shift_blocks(offset, d_model, base=base)[pair]
     before, after = sinusoidal.encode([pos, there], d_model, base=base)[:, 2 * pair : 2 * pair + 2]
-    left, right = st.columns([2, 3], vertical_alignment="center")
+    left, right = ui.columns([2, 3], vertical_alignment="center")
     with left:
         ui.chart(
             figures.turning_hands(
@@ -204,7 +204,7 @@ def sine() -> None:
             "[identity] One fixed mix of the two is right at every position.",
         ),
     }
-    for side, (title, (x, x_title, caption)) in zip(st.columns(2), sides.items(), strict=True):
+    for side, (title, (x, x_title, caption)) in zip(ui.columns(2), sides.items(), strict=True):
         with side:
             ui.chart(
                 figures.curves(

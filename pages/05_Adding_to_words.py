@@ -1,11 +1,12 @@
 import numpy as np
-import streamlit as st
 
-from pe_core import adding, anatomy, figures, hands, sinusoidal, ui, words
+from pe_core import figures, sinusoidal, ui
+from pe_core.analysis import anatomy, hands, words
 from pe_core.arguments import Array
-from pe_core.figures import lab as pictures
 from pe_core.figures import sentences
+from pe_core.figures.lessons import longer_than_training as pictures
 from pe_core.lab import measure, results
+from pe_core.lessons import adding_to_words as adding
 from pe_core.ui import examples
 
 SENTENCE = "the cat sat on the mat"
@@ -39,7 +40,7 @@ def one_vector() -> None:
         ("= the input", adding.inputs(embeddings, encoding, scale), sentence),
     ]
     shown = min(d_model, 32)
-    for side, (title, values, names) in zip(st.columns(3), parts, strict=True):
+    for side, (title, values, names) in zip(ui.columns(3), parts, strict=True):
         with side:
             ui.chart(
                 sentences.rows(values[:, :shown], names, title=title, limit=2),
@@ -105,7 +106,7 @@ def drowning() -> None:
         title="Words drown on the left, positions on the right",
     )
     picture["layout"]["xaxis"] |= {"tickformat": "~g", "dtick": 1}
-    left, right = st.columns([3, 2])
+    left, right = ui.columns([3, 2])
     with left:
         ui.chart(
             picture,
@@ -169,7 +170,7 @@ def four_terms() -> None:
         f"{name} **{share:.0%}**"
         for name, share in zip(adding.TERMS, adding.shares(terms), strict=True)
     )
-    left, right = st.columns(2)
+    left, right = ui.columns(2)
     with left:
         ui.chart(
             sentences.quarters(terms, sentence, title="The four terms", limit=limit),
@@ -210,7 +211,7 @@ def concatenate() -> None:
         "Give the word *e* and the position *p* columns of their own, and the next thing that "
         "they meet is a matrix *W*. Cut *W* down the middle, and it has added them anyway."
     )
-    left, right = st.columns(2, vertical_alignment="center")
+    left, right = ui.columns(2, vertical_alignment="center")
     with left:
         ui.formula(
             rf"\overbrace{{{matrix(w, 'rr|rr')}}}^{{W \,=\, [W_1 \,|\, W_2]}}"
@@ -272,7 +273,7 @@ def depth() -> None:
         )
         reading = f"Still legible after two layers (**{probe[2]:.2f}**), far less after three."
     reading += f" The control reaches **{control[2]:.2f}**: a causal mask leaks position."
-    left, right = st.columns(2)
+    left, right = ui.columns(2)
     with left:
         ui.chart(
             pictures.by_layer(

@@ -1,8 +1,8 @@
 import numpy as np
-import streamlit as st
 
-from pe_core import figures, rope, scoring, sinusoidal, stretching, ui
-from pe_core.figures import rotary
+from pe_core import figures, rope, sinusoidal, stretching, ui
+from pe_core.figures.lessons import rope as rotary
+from pe_core.lessons import rope as scoring
 from pe_core.ui import examples
 
 QUERY, KEY = np.array([1, 2, 3, 4]), np.array([4, 3, 2, 1])
@@ -36,7 +36,7 @@ def turning() -> None:
         rope.rotate(query, pos, base=base), rope.rotate(key, pos + offset, base=base)
     )
     names = [f"pair {pair}" for pair in range(len(parts))]
-    left, right = st.columns(2)
+    left, right = ui.columns(2)
     with left:
         ui.chart(
             figures.clocks(
@@ -109,7 +109,7 @@ def shift() -> None:
             figures.line(shifts, curve, name, series=series),
             figures.dots(by, curve[by], series=series, size=14),
         ]
-    left, right = st.columns([3, 2], vertical_alignment="center")
+    left, right = ui.columns([3, 2], vertical_alignment="center")
     with left:
         ui.chart(
             figures.curves(
@@ -210,7 +210,7 @@ def pairings() -> None:
         query[columns], key[columns], positions[:, None], positions, pairings=(for_query, for_key)
     )
     error, drift = abs(scores - meant).max().round(9), scoring.drift(scores)
-    left, right = st.columns(2)
+    left, right = ui.columns(2)
     with left:
         ui.chart(
             rotary.pairings(for_query, for_key, columns),
@@ -268,7 +268,7 @@ def stretch() -> None:
     slowing, (method, rule) = slowings[name], METHODS[name]
     series, kept = list(METHODS).index(name), np.isclose(slowing, 1, rtol=0, atol=1e-12).sum()
     gain = stretching.gain(method, factor=factor)
-    left, right = st.columns(2)
+    left, right = ui.columns(2)
     with left:
         ui.chart(
             rotary.stretched_ladder(

@@ -1,9 +1,11 @@
 import numpy as np
-import streamlit as st
 
-from pe_core import alibi, attention, figures, relative, schemes, ui, words
+from pe_core import alibi, attention, figures, relative, ui
+from pe_core.analysis import words
 from pe_core.arguments import Array
-from pe_core.figures import Figure, biases
+from pe_core.figures import Figure
+from pe_core.figures.lessons import attention_bias as biases
+from pe_core.lessons import attention_bias as schemes
 from pe_core.ui import examples
 
 N_POS = 32
@@ -42,7 +44,7 @@ def slopes() -> None:
         "different fixed slope for each head."
     )
     values, bias = alibi.slopes(n_heads), alibi.bias(N_POS, n_heads)[head]
-    left, right = st.columns(2)
+    left, right = ui.columns(2)
     with left:
         ui.chart(
             biases.slopes(values, head),
@@ -84,7 +86,7 @@ def effect() -> None:
     x = words.vectors([str(pos) for pos in range(N_POS)], D_HEAD, seed=seed)
     w = words.weights(3, D_HEAD, D_HEAD, seed=seed)
     cases = {"No bias": None, f"ALiBi, head {head}": alibi.bias(N_POS, n_heads)[head]}
-    for side, (title, bias) in zip(st.columns(2), cases.items(), strict=True):
+    for side, (title, bias) in zip(ui.columns(2), cases.items(), strict=True):
         _, weights = attention.attend(x, *w, bias=bias, causal=True)
         reach = schemes.reach(weights)[-1]
         with side:
@@ -157,7 +159,7 @@ def shaw() -> None:
     rows = relative.shaw_rows(attention.key_minus_query(len(sentence)), clip=clip)
     (table,) = words.weights(1, 2 * clip + 1, D_HEAD, seed=seed)
     extra = schemes.shaw_bias(words.vectors(sentence, D_HEAD, seed=seed), table)
-    left, right = st.columns(2)
+    left, right = ui.columns(2)
     with left:
         ui.chart(
             grid(rows - clip, "Which offset's vector", max(clip, 1), numbers=".0f"),

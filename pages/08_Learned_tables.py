@@ -1,8 +1,9 @@
 import numpy as np
-import streamlit as st
 
-from pe_core import anatomy, consecutive, figures, fitted_shift, learned, ui
+from pe_core import figures, learned, ui
+from pe_core.analysis import anatomy, consecutive
 from pe_core.figures import real_tables
+from pe_core.lessons import learned_tables as fitted_shift
 from pe_core.ui import measured
 
 MODELS = {"GPT-2": "gpt2", "BERT": "bert", "ViT": "vit"}
@@ -27,7 +28,7 @@ def heatmap() -> None:
     )
     order, share = measured.once(anatomy.busiest_columns, model)
     kept, every = (order[:N_BUSIEST], d_model // N_BUSIEST) if busiest else (slice(None), 1)
-    left, right = st.columns(2)
+    left, right = ui.columns(2)
     with left:
         ui.chart(
             real_tables.ending_table(
@@ -168,7 +169,7 @@ def pairs() -> None:
     }[model]
     titles = {name: f"[measured] {remark}", "Sinusoid": "[identity] Each diagonal is constant."}
     for side, cosines, (title, caption) in zip(
-        st.columns(2), measured.beside_sinusoid(anatomy.cosines, model), titles.items(), strict=True
+        ui.columns(2), measured.beside_sinusoid(anatomy.cosines, model), titles.items(), strict=True
     ):
         with side:
             ui.chart(
@@ -200,7 +201,7 @@ def helix() -> None:
     titles = {name: shape, "Sinusoid": "Its other hands turn out of sight."}
     found = measured.beside_sinusoid(anatomy.components, model)
     for side, (path, share), (title, remark) in zip(
-        st.columns(2), found, titles.items(), strict=True
+        ui.columns(2), found, titles.items(), strict=True
     ):
         with side:
             ui.chart(
@@ -235,7 +236,7 @@ def waves() -> None:
     top, theirs = real.strongest(2), formula.strongest(2)
     path = measured.once(anatomy.components, model).path
     reach = 1.1 * np.abs(path).max()
-    left, right = st.columns(2)
+    left, right = ui.columns(2)
     with left:
         ui.chart(
             figures.curves(

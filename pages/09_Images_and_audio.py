@@ -1,7 +1,7 @@
-import streamlit as st
-
-from pe_core import anatomy, audio, figures, grid, learned, patches, ui
+from pe_core import figures, grid, learned, ui
+from pe_core.analysis import anatomy, patches
 from pe_core.figures import real_tables
+from pe_core.lessons import images_and_audio as audio
 
 MAX_SIDE = 32
 
@@ -44,7 +44,7 @@ def patch() -> None:
     stretched = (height, width) != (grid.VIT_SIDE, grid.VIT_SIDE)
     titles = ("1D sinusoid", "2D sinusoid", "ViT, stretched" if stretched else "ViT, learned")
     for side, title, table in zip(
-        st.columns(3), titles, patches.encodings(height, width, d_model), strict=True
+        ui.columns(3), titles, patches.encodings(height, width, d_model), strict=True
     ):
         cosines = anatomy.cosines(table, chosen, centred=centred).reshape(height, width)
         to_next, to_below = (patches.distance(table, chosen, to) for to in (following, below))
@@ -81,7 +81,7 @@ def halves() -> None:
     table = grid.encode(height, width, d_model)
     half = d_model // 2
     follows, ignores = ("column", "row") if entry < half else ("row", "column")
-    left, right = st.columns([3, 2])
+    left, right = ui.columns([3, 2])
     with left:
         picture = figures.heatmap(
             table, x_title="entry of the vector", y_title="patch", title="The whole table"
@@ -130,7 +130,7 @@ def vit() -> None:
     _, square, real = patches.encodings(grid.VIT_SIDE, grid.VIT_SIDE, d_model)
     learnt, built = (anatomy.cosines(table, centred=centred) for table in (real, square))
     touching = grid.touching_share(learnt, grid.VIT_SIDE)
-    left, right = st.columns(2)
+    left, right = ui.columns(2)
     with left:
         ui.chart(
             real_tables.mosaic(learnt, grid.VIT_SIDE, title="ViT, learned"),
@@ -177,7 +177,7 @@ def whisper() -> None:
         if difference < 1e-3
         else "Both are sinusoids, but Whisper's weights expect their own."
     )
-    left, right = st.columns(2)
+    left, right = ui.columns(2)
     with left:
         picture = figures.encoding_heatmap(stored, first=window.start, title="whisper-tiny")
         figures.mark_cell(picture, column, moment)

@@ -1,10 +1,11 @@
 import numpy as np
 import streamlit as st
 
-from pe_core import hands, lab, sinusoidal, stretching, ui
+from pe_core import lab, sinusoidal, stretching, ui
+from pe_core.analysis import hands
 from pe_core.arguments import Array
-from pe_core.figures import lab as pictures
 from pe_core.figures import mark_x
+from pe_core.figures.lessons import longer_than_training as pictures
 from pe_core.lab import measure, model, reading, results, trained
 from pe_core.ui import passages
 
@@ -42,7 +43,7 @@ def edge() -> None:
         "time. Perplexity 5 means as unsure as a choice among 5."
     )
     curves = {name: results.curve(scheme) for name, scheme in SCHEMES.items()}
-    picture, question = (st.container(), st.container()) if ui.presenting() else st.columns([7, 3])
+    picture, question = (st.container(), st.container()) if ui.presenting() else ui.columns([7, 3])
     with question:
         guessed = ui.quiz(
             "Which will still work at position 512?",
@@ -139,7 +140,7 @@ def text() -> None:
         if share is None
         else f"Below the line, **{share:.0%}** of attention goes 64 or more back."
     )
-    left, right = st.columns([4, 3])
+    left, right = ui.columns([4, 3])
     with left:
         ui.chart(
             pictures.surprise(passage, found.losses, found.unknown),
@@ -204,7 +205,7 @@ def angles() -> None:
             "All three fail: {:.0f}, {:.0f} and {:.0f} at 256–511. At base 10 every angle is "
             "familiar, but their **combination** is new."
         ).format(*(far(curve) for curve, _ in runs.values()))
-    left, right = st.columns(2)
+    left, right = ui.columns(2)
     with left:
         ui.chart(
             pictures.seen_angles(
@@ -262,7 +263,7 @@ def stretch() -> None:
         f"{inside(plain):.1f} to **{inside(curve):.1f}**."
     )
     slower = measure.slowing(METHODS[name], factor)
-    left, right = st.columns([7, 4])
+    left, right = ui.columns([7, 4])
     with left:
         picture = pictures.perplexity(runs, title=f"Stretched to {stop}", chosen=name)
         mark_x(picture, stop, series=0)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pe_core import criteria
+from pe_core.analysis import criteria
 from pe_core.arguments import Array
 from pe_core.check import reader
 from pe_core.check.mistakes import LOW_PRECISION, SAME_ROW

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pe_core import designs, sinusoidal
+from pe_core import sinusoidal
+from pe_core.analysis import designs
 from pe_core.arguments import Array
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from pe_core.anatomy import Spectrum
+from pe_core.analysis.anatomy import Spectrum
 from pe_core.arguments import Array
 from pe_core.figures.heatmaps import heatmap
 from pe_core.figures.lines import curves, dots, line

@@ -1,5 +1,7 @@
 """Everything that touches Streamlit, the URL or the browser. See docs/adding-a-lesson.md."""
 
+from streamlit import columns
+
 from pe_core.ui.blocks import (
     caption,
     fold,
@@ -24,6 +26,7 @@ __all__ = [
     "caption",
     "chart",
     "choice",
+    "columns",
     "controls",
     "end_page",
     "exercise",

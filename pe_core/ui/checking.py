@@ -15,7 +15,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from pe_core import check
 from pe_core.arguments import Array
 from pe_core.check import examples
-from pe_core.figures import checked
+from pe_core.figures.lessons import check_my_table as checked
 from pe_core.ui import blocks
 
 MAX_MEGABYTES = 25

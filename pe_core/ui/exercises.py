@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from pe_core import marking, typed
+from pe_core.teaching import marking, typed
 from pe_core.ui.page import presenting
 
 

@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from pe_core import typed
+from pe_core.teaching import typed
 from pe_core.ui import links, page
 from pe_core.ui.settings import SENTENCE_LIMIT, SHARED, Setting
 

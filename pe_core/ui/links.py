@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from pe_core import typed
+from pe_core.teaching import typed
 from pe_core.ui.page import current
 from pe_core.ui.settings import SENTENCE_LIMIT, SHARED
 

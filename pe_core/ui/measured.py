@@ -6,8 +6,10 @@ from typing import Any
 
 import streamlit as st
 
-from pe_core import consecutive, fitted_shift, learned
+from pe_core import learned
+from pe_core.analysis import consecutive
 from pe_core.arguments import Array
+from pe_core.lessons import learned_tables as fitted_shift
 
 
 # Unlike `lru_cache`, this makes a class that arrives together wait for one computation.

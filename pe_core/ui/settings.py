@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pe_core import typed
 from pe_core.figures.windows import LAST_POSITION
+from pe_core.teaching import typed
 
 SENTENCE_LIMIT = 200  # characters of text in a URL
 

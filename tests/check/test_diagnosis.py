@@ -17,10 +17,11 @@ from implementations import (
     table,
 )
 
-from pe_core import designs, sinusoidal
+from pe_core import sinusoidal
+from pe_core.analysis import designs
 from pe_core.check import diagnose, examples
 from pe_core.check.mistakes import MISTAKES
-from pe_core.figures import checked
+from pe_core.figures.lessons import check_my_table as checked
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -3,7 +3,9 @@ from typing import NamedTuple
 import numpy as np
 import streamlit as st
 
-from pe_core import comparison, figures, hands, lab, sinusoidal, ui, worksheet
+from pe_core import figures, lab, sinusoidal, ui
+from pe_core.analysis import comparison, hands
+from pe_core.teaching import worksheet
 
 ui.start_page("How do I teach this in one lesson?")
 
@@ -144,7 +146,7 @@ def show_sheet(*, answers: bool) -> None:
             f"From position 0 the cosines are {sheet.cosines[:14].round(2).tolist()}.",
         ),
     ]
-    for column, (picture, alt) in zip(st.columns(3), pictures, strict=True):
+    for column, (picture, alt) in zip(ui.columns(3), pictures, strict=True):
         with column:
             ui.chart(picture, alt=alt, height=0.8)
     pos, offset = sheet.pos, sheet.offset

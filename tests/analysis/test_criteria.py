@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pe_core import criteria, designs
+from pe_core.analysis import criteria, designs
 
 
 def scores(table, **options):

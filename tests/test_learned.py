@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 from reference import CASES, assert_matches, cases
 
-from pe_core import anatomy, audio, learned, patches, sinusoidal
+from pe_core import learned, sinusoidal
+from pe_core.analysis import anatomy, patches
+from pe_core.lessons import images_and_audio as audio
 
 FLOAT16 = 2**-11  # the most that rounding changes a value, as a share of it
 MODELS = {source.checkpoint: model for model, source in learned.SOURCES.items()}

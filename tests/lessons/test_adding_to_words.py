@@ -3,7 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pe_core import adding, anatomy, attention, sinusoidal, words
+from pe_core import attention, sinusoidal
+from pe_core.analysis import anatomy, words
+from pe_core.lessons import adding_to_words as adding
 
 seeds = st.integers(0, 10**6)
 

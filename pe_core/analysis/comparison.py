@@ -6,7 +6,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
-from pe_core import arguments, consecutive, sinusoidal
+from pe_core import arguments, sinusoidal
+from pe_core.analysis import consecutive
 from pe_core.arguments import Array
 
 MEASURES = ("dot product", "cosine", "distance")

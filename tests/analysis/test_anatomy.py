@@ -5,7 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pe_core import anatomy, fitted_shift, learned, sinusoidal
+from pe_core import learned, sinusoidal
+from pe_core.analysis import anatomy
+from pe_core.lessons import learned_tables as fitted_shift
 
 
 def noise(n_pos, d_model):

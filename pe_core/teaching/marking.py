@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from numbers import Integral
 from typing import NamedTuple
 
-from pe_core import typed
+from pe_core.teaching import typed
 
 
 class Mark(NamedTuple):

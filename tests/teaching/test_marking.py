@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pe_core import marking, typed
+from pe_core.teaching import marking, typed
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ def show(name: str, report: checking.Report, height: float) -> None:
     found, (drawn, rows, columns, largest) = report
     checking.verdict(name, found.verdict, found.headline, found.notes)
     part = f"Rows {rows[0]:,} to {rows[-1]:,} and columns {columns[0]:,} to {columns[-1]:,}"
-    places = st.columns(3 if largest is not None else [2, 3])
+    places = ui.columns(3 if largest is not None else [2, 3])
     for place, (title, figure) in zip(places, drawn.items(), strict=False):
         with place:
             ui.chart(figure, alt=f"{title}. {part}. {found.headline}", height=height)
@@ -51,7 +51,7 @@ def yours() -> None:
     ui.prose("The numbers alone say what your code does. No code is run, and no file is kept.")
     given, result = None, st.container()
     if not ui.presenting():
-        way_in, result = st.columns([1, 3])
+        way_in, result = ui.columns([1, 3])
         with way_in:
             given = checking.ask()
     name, outcome = given or (

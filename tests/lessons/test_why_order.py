@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pe_core import attention, criteria, designs, reordering, words
+from pe_core import attention
+from pe_core.analysis import criteria, designs, words
+from pe_core.lessons import why_order as reordering
 
 seeds = st.integers(0, 10**6)
 sentences = st.lists(st.sampled_from(["the", "cat", "猫", "🐈", "<b>"]), min_size=1, max_size=12)

@@ -5,7 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pe_core import alibi, attention, relative, schemes, scoring, sinusoidal, stretching, words
+from pe_core import alibi, attention, relative, sinusoidal, stretching
+from pe_core.analysis import words
+from pe_core.lessons import attention_bias as schemes
+from pe_core.lessons import rope as scoring
 
 seeds = st.integers(0, 10**6)
 positions = st.integers(0, 10_000)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pe_core import comparison, sinusoidal
+from pe_core import sinusoidal
+from pe_core.analysis import comparison
 from pe_core.arguments import Array
 
 # Bases with a whole square root keep the working easy.

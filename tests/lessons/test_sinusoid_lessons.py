@@ -8,7 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from pe_core import by_hand, comparison, consecutive, hands, shifting, sinusoidal
+from pe_core import sinusoidal
+from pe_core.analysis import comparison, consecutive, hands, shifting
+from pe_core.lessons import wavelengths as by_hand
 
 widths = st.integers(1, 64).map(lambda n_pairs: 2 * n_pairs)
 bases = st.floats(2, 1e8)

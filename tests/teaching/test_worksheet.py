@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from pe_core import worksheet
+from pe_core.teaching import worksheet
 
 
 @pytest.mark.parametrize("seed", range(1, 21))

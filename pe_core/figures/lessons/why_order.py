@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from pe_core.analysis.criteria import Score
 from pe_core.arguments import Array
-from pe_core.criteria import Score
 from pe_core.figures.dials import BARE
 from pe_core.figures.heatmaps import encoding_heatmap, heatmap
 from pe_core.figures.lines import curves, line

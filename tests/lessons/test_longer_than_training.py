@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
-from pe_core import hands, lab, sinusoidal, stretching
-from pe_core.figures import lab as pictures
+from pe_core import lab, sinusoidal, stretching
+from pe_core.analysis import hands
+from pe_core.figures.lessons import longer_than_training as pictures
 from pe_core.lab import measure, model, reading, results, trained
 
 

@@ -1,0 +1,1 @@
+"""Measurements of any table of positions."""

@@ -1,0 +1,1 @@
+"""What one lesson alone computes. Each module is named after its page."""

@@ -1,0 +1,1 @@
+"""Marking, the glossary, decks, rooms and homework. No Streamlit."""

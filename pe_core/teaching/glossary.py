@@ -1,0 +1,294 @@
+"""The subject's terms, each defined once, with a link to the scene that shows it."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+
+class Term(NamedTuple):
+    name: str
+    meaning: str  # plain text, one or two sentences
+    link: str
+    pattern: str = ""  # how a text uses it, where that is not the name or its plural
+
+
+# fmt: off
+TERMS = (
+    # What a model does with words
+    Term("transformer",
+         "The kind of model behind today's chatbots. It reads all the words of a text at once.",
+         "./Start?scene=words", r"transformers?(?! library)"),
+    Term("attention",
+         "The step in which each word takes a mix of the words around it, with more of those "
+         "that match it well.",
+         "./Start?scene=attention", r"(?<!pay )attention"),
+    Term("vector",
+         "A list of numbers. You can picture it as an arrow, or as a point.",
+         "./Start?scene=attention"),
+    Term("embedding",
+         "The list of numbers that stands for one word inside a model.",
+         "./Adding_to_words?scene=one_vector"),
+    Term("token",
+         "One piece of text as a model reads it: a word, a part of a word or one character. "
+         "Each token has one position, counted from 0.",
+         "./Start?scene=count"),
+    Term("query",
+         "The list of numbers with which a word asks what to look at. It is compared with the "
+         "key of each word.",
+         "./Why_order?scene=attention", r"quer(?:y|ies)"),
+    Term("key",
+         "The list of numbers by which a word is found. A word gets much attention when its key "
+         "matches the query.",
+         "./Why_order?scene=attention",
+         r"(?<!answer )(?<!arrow )(?<!config )(?<!teacher's )(?<!room )(?<!the tab )"
+         r"keys?(?! (?:idea|point|step)s?\b)"),
+    Term("score",
+         "How well one word's query matches another word's key: their dot product. A higher "
+         "score gets a larger share of the attention.",
+         "./Why_order?scene=attention", r"(?<!your )(?<!to )(?<!can )scores?(?! (?:it|them)\b)"),
+    Term("softmax",
+         "The rule that turns scores into shares that are positive and add up to 1.",
+         "./Why_order?scene=attention"),
+    Term("weights",
+         "A model's weights are the numbers that training sets. Attention weights are another "
+         "thing: the shares in one word's mix, which add up to 1.",
+         "./Why_order?scene=attention", r"weights"),
+    Term("head",
+         "One copy of attention, with its own queries and keys. A layer runs several heads side "
+         "by side, and we count them from 0.",
+         "./Attention_bias?scene=slopes", r"(?<!your )heads?(?! (?:for|to|towards|start)\b)"),
+    Term("layer",
+         "One round of attention, and the arithmetic after it. A model is a stack of layers, "
+         "and we count them from 0.",
+         "./Adding_to_words?scene=depth"),
+    Term("causal mask",
+         "A rule that lets each word see only itself and the words before it. Models that write "
+         "text use it.",
+         "./Why_order?scene=mask", r"causal(?: mask)?|mask"),
+    Term("decoder",
+         "A model that writes one token after another. Each token sees only those before it.",
+         "./Why_order?scene=mask"),
+    Term("encoder",
+         "A model that reads its whole input at once. Each token sees those on both sides.",
+         "./Images_and_audio?scene=whisper"),
+    Term("recurrent network",
+         "An older kind of model. It reads one word after another, so it always knows the order.",
+         "./Why_order?scene=recurrence", r"recurrent(?: networks?)?|recurrence"),
+    Term("residual stream",
+         "The list of numbers that a word carries through the model. Each layer adds to it.",
+         "./Adding_to_words?scene=depth", r"residual(?: stream)?"),
+    Term("context",
+         "The tokens that a model can see at one time.",
+         "./Wavelengths?scene=ladder"),
+
+    # The sinusoid
+    Term("positional encoding",
+         "Numbers that tell a model the position of each word.",
+         "./Start?scene=table", r"(?:position(?:al)? )?encodings?"),
+    Term("sinusoid",
+         "A wave with the shape of a sine. “The sinusoid” is the positional encoding of 2017, "
+         "a table of such waves.",
+         "./Start?scene=table", r"sinusoid(?:s|al)?"),
+    Term("clock hand",
+         "Our picture of two columns: a hand that turns by a fixed angle for each position. Its "
+         "tip is at (sine, cosine).",
+         "./Start?scene=hand", r"(?:clock|fast|slow|fastest|slowest) hands?"),
+    Term("radian",
+         "A unit of angle, about 57 degrees. A whole turn is 2π, or about 6.28, radians.",
+         "./Start?scene=table"),
+    Term("sine",
+         "How far to the right of the centre the tip of a clock hand is, from −1 to 1.",
+         "./Start?scene=shadows"),
+    Term("cosine",
+         "How far above the centre the tip of a clock hand is, from −1 to 1. The cosine of two "
+         "vectors is that of the angle between them: 1 when they point the same way.",
+         "./Start?scene=shadows"),
+    Term("pair",
+         "Two columns that hold the sine and the cosine of one angle: one clock hand. Pair 0 is "
+         "the fastest.",
+         "./Wavelengths?scene=clocks",
+         r"pair(?= \d)|(?:(?<=each )|(?<=fastest )|(?<=slowest )|(?<=slow )|(?<=fast ))"
+         r"pairs?(?! of (?:positions|words|rows|patches))"),
+    Term("wavelength",
+         "How many tokens a clock hand takes to make one whole turn.",
+         "./Wavelengths?scene=ladder"),
+    Term("frequency",
+         "The speed of a clock hand: the angle that it turns for each token.",
+         "./Wavelengths?scene=clocks", r"frequenc(?:y|ies)"),
+    Term("d_model",
+         "How many numbers stand for each word, and so how many columns the table has.",
+         "./Start?scene=table"),
+    Term("base",
+         "The number that sets how much slower each clock hand is than the one before. The 2017 "
+         "paper uses 10,000.",
+         "./Start?scene=table", r"bases?(?! (?:model|path|url)\b)"),
+    Term("heatmap",
+         "A table drawn in colours. Here orange is above 0 and blue is below 0.",
+         "./Start?scene=table"),
+    Term("interleaved",
+         "With the two columns of each pair side by side: sine, cosine, sine, cosine.",
+         "./RoPE?scene=pairings"),
+
+    # Comparing and moving rows
+    Term("dot product",
+         "Multiply two lists number by number, then add up the results. It is large when the "
+         "lists are alike.",
+         "./Start?scene=dot"),
+    Term("offset",
+         "The gap from one position to another. From position 20 to position 23 it is 3.",
+         "./Start?scene=dot"),
+    Term("matrix",
+         "A table of numbers that makes a new list from an old one. Each new number is the dot "
+         "product of one row of the table with the old list.",
+         "./Start?scene=turn", r"(?:rotation )?matri(?:x|ces)"),
+    Term("absolute position",
+         "Where a word is, counted from the start of the text.",
+         "./RoPE?scene=shift"),
+    Term("relative position",
+         "Where a word is, counted from another word. It stays the same when both words move "
+         "together.",
+         "./RoPE?scene=shift"),
+    Term("concatenate",
+         "To join two lists end to end, making one longer list.",
+         "./Adding_to_words?scene=concatenate", r"concatenat(?:e[sd]?|ing|ion)"),
+    Term("orthogonal",
+         "At right angles. The dot product of two orthogonal vectors is 0.",
+         "./Adding_to_words?scene=concatenate"),
+
+    # What came after
+    Term("RoPE",
+         "Rotary position embedding. It adds nothing to a word: it turns the word's own numbers, "
+         "two at a time, like clock hands.",
+         "./Start?scene=rope", r"RoPE|rotary(?: position)?(?: embeddings?)?"),
+    Term("d_head",
+         "How many numbers one head has in each query and each key.",
+         "./RoPE?scene=decay"),
+    Term("half-split",
+         "With each column of the first half paired with the same column of the second half.",
+         "./RoPE?scene=pairings"),
+    Term("linear stretching",
+         "Slowing all of RoPE's clock hands by one factor, so that a longer text fits the angles "
+         "seen in training.",
+         "./RoPE?scene=stretch", r"linear stretching|position interpolation"),
+    Term("NTK scaling",
+         "Fitting RoPE to a longer text by raising the base, which slows the slow hands most. "
+         "The dynamic kind raises it further as the text grows.",
+         "./RoPE?scene=stretch", r"(?:dynamic )?NTK(?: scaling)?"),
+    Term("YaRN",
+         "Fitting RoPE to a longer text by slowing the slow hands and leaving the fast ones.",
+         "./RoPE?scene=stretch"),
+    Term("bias",
+         "A number that is added to a score. Here it depends on how far apart the two words are.",
+         "./Attention_bias?scene=slopes", r"bias(?:es)?"),
+    Term("ALiBi",
+         "Attention with linear biases. The further away a word is, the more is taken off its "
+         "score.",
+         "./Attention_bias?scene=slopes"),
+    Term("T5",
+         "A language model of 2019. It learns a number to add to the score for each group of "
+         "offsets.",
+         "./Attention_bias?scene=t5"),
+    Term("bucket",
+         "A group of offsets that share one learned number.",
+         "./Attention_bias?scene=t5"),
+    Term("Shaw's vectors",
+         "One learned vector for each offset, added to the key. All offsets past a limit share "
+         "one vector.",
+         "./Attention_bias?scene=shaw", r"Shaw(?:['’]s(?: vectors)?)?(?! et al)"),
+    Term("learned table",
+         "A positional encoding with no formula. Training sets one row for each position, up to "
+         "a fixed last row.",
+         "./Learned_tables?scene=heatmap"),
+
+    # Real models
+    Term("GPT-2",
+         "A language model of 2019 that writes text. It has a learned table of 1,024 positions.",
+         "./Learned_tables?scene=heatmap"),
+    Term("BERT",
+         "A language model of 2018 that fills in missing words. It has a learned table of 512 "
+         "positions.",
+         "./Learned_tables?scene=heatmap&model=BERT"),
+    Term("Llama",
+         "A family of language models, from 2023 on, that use RoPE.",
+         "./RoPE?scene=stretch"),
+    Term("ViT",
+         "The vision transformer. It reads an image as a list of small squares.",
+         "./Images_and_audio?scene=vit", r"ViT|vision transformers?"),
+    Term("MAE",
+         "Masked autoencoder: a vision transformer that learns by filling in hidden patches.",
+         "./Images_and_audio?scene=halves"),
+    Term("patch",
+         "A small square of an image. A vision transformer treats it as one token.",
+         "./Images_and_audio?scene=patch", r"patch(?:es)?"),
+    Term("class token",
+         "An extra token at position 0, whose output stands for the whole input.",
+         "./Learned_tables?scene=heatmap&model=ViT"),
+    Term("Whisper",
+         "A model that writes down speech. Each of its positions is 20 milliseconds of sound.",
+         "./Images_and_audio?scene=whisper"),
+
+    # Measuring
+    Term("training length",
+         "The length of the longest text that a model saw while it learned.",
+         "./Longer_than_training?scene=edge"),
+    Term("extrapolation",
+         "Using a model on a text that is longer than any it saw in training.",
+         "./Longer_than_training?scene=edge", r"extrapolat(?:e[sd]?|ing|ion)"),
+    Term("fine-tuning",
+         "Training a finished model a little more, on new examples.",
+         "./Longer_than_training?scene=stretch", r"fine-tun(?:e[sd]?|ing)"),
+    Term("perplexity",
+         "How unsure a model is about the next token. Perplexity 5 is as unsure as a choice "
+         "among 5, so lower is better.",
+         "./Longer_than_training?scene=edge", r"perplexit(?:y|ies)"),
+    Term("nat",
+         "A unit of surprise. A token to which the model gave the chance p costs −ln p nats.",
+         "./Longer_than_training?scene=text"),
+    Term("BLEU",
+         "A mark from 0 to 100 for how close a model's translation is to a person's.",
+         "./Longer_than_training?scene=published"),
+    Term("variance",
+         "How much numbers spread out: their mean squared distance from their average.",
+         "./Learned_tables?scene=helix"),
+    Term("standard deviation",
+         "The typical distance of numbers from their average: the square root of the variance.",
+         "./Adding_to_words?scene=drowning"),
+    Term("principal component",
+         "One of the directions in which the rows of a table differ most.",
+         "./Learned_tables?scene=helix", r"(?:principal )?components?"),
+    Term("helix",
+         "A curve that goes round a circle while it moves forward, like a spring.",
+         "./Learned_tables?scene=helix"),
+    Term("spectrum",
+         "How much of each wavelength a signal holds.",
+         "./Learned_tables?scene=waves", r"spectr(?:um|a)"),
+    Term("probe",
+         "A simple formula, fitted to read one fact, such as position, from a model's numbers.",
+         "./Adding_to_words?scene=depth"),
+    Term("log scale",
+         "An axis on which each equal step multiplies the value: 1, 10, 100, 1,000.",
+         "./Wavelengths?scene=ladder", r"log (?:scale|axis)"),
+    Term("float",
+         "A number as a computer stores it, in 16, 32 or 64 bits. Fewer bits keep fewer digits: "
+         "bfloat16 cannot tell 256 from 257.",
+         "./Rotation?scene=error", r"b?float(?:16|32|64)|floats"),
+)
+# fmt: on
+
+# One group for each term. A hyphen joins a name, as in "bert-base", so it does not end a word.
+_USE = re.compile(
+    r"(?<![\w-])(?:"
+    + "|".join(f"({term.pattern or re.escape(term.name) + 's?'})" for term in TERMS)
+    + r")(?![\w-])",
+    re.IGNORECASE,
+)
+
+
+def uses(text: str) -> Iterator[tuple[re.Match[str], Term]]:
+    """Yield each use of a term in a run of plain text, in order.
+
+    >>> [(use[0], term.name) for use, term in uses("The answer key lists queries and keys.")]
+    [('queries', 'query'), ('keys', 'key')]
+    """
+    for use in _USE.finditer(text):
+        yield use, TERMS[(use.lastindex or 0) - 1]

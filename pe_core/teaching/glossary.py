@@ -271,7 +271,7 @@ TERMS = (
     Term("float",
          "A number as a computer stores it, in 16, 32 or 64 bits. Fewer bits keep fewer digits: "
          "bfloat16 cannot tell 256 from 257.",
-         "./Rotation?scene=error", r"b?float(?:16|32|64)|floats"),
+         "./Rotation?scene=error", r"b?float(?:16|32|64|s)?"),
 )
 # fmt: on
 

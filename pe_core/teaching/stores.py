@@ -1,0 +1,159 @@
+"""Where live rooms are kept: in this process, or in Redis or Valkey when there are replicas."""
+
+import math
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, Protocol
+
+from pe_core.arguments import refuse
+
+SETTING = "PE_EXPLORER_ROOMS"
+_NO_LIMIT = 2**31
+
+
+class Store(Protocol):
+    """Named tables of text, each gone at a stated time. Any call may raise ConnectionError."""
+
+    def read(self, table: str) -> dict[str, str]: ...
+
+    def get(self, table: str, key: str) -> str | None: ...
+
+    def size(self, table: str) -> int: ...
+
+    def put(
+        self,
+        table: str,
+        key: str,
+        value: str,
+        *,
+        until: float,
+        limit: int = _NO_LIMIT,
+        replace: bool = True,
+    ) -> bool:
+        """Set a key in one step, and return whether that was done.
+
+        A new key is refused once the table holds `limit`, and an old one unless `replace`.
+        """
+
+    def drop(self, table: str) -> None: ...
+
+
+class InProcess:
+    def __init__(self, clock: Callable[[], float] = time.time) -> None:
+        self._clock = clock
+        self._lock = threading.Lock()
+        self._tables: dict[str, tuple[float, dict[str, str]]] = {}
+        self._next_expiry = math.inf
+
+    @contextmanager
+    def _table(self, table: str) -> Iterator[dict[str, str]]:
+        with self._lock:
+            if (now := self._clock()) >= self._next_expiry:
+                self._tables = {name: t for name, t in self._tables.items() if t[0] > now}
+                self._next_expiry = min((t[0] for t in self._tables.values()), default=math.inf)
+            yield self._tables.get(table, (0, {}))[1]
+
+    def read(self, table: str) -> dict[str, str]:
+        with self._table(table) as rows:
+            return dict(rows)
+
+    def get(self, table: str, key: str) -> str | None:
+        with self._table(table) as rows:
+            return rows.get(key)
+
+    def size(self, table: str) -> int:
+        with self._table(table) as rows:
+            return len(rows)
+
+    def put(
+        self,
+        table: str,
+        key: str,
+        value: str,
+        *,
+        until: float,
+        limit: int = _NO_LIMIT,
+        replace: bool = True,
+    ) -> bool:
+        with self._table(table) as rows:
+            if not (replace if key in rows else len(rows) < limit):
+                return False
+            rows[key] = value
+            self._tables[table] = until, rows
+            self._next_expiry = min(self._next_expiry, until)
+            return True
+
+    def drop(self, table: str) -> None:
+        with self._lock:
+            self._tables.pop(table, None)
+
+
+_PUT = """
+local key, value, until_ms, limit, replace = unpack(ARGV)
+if redis.call("HEXISTS", KEYS[1], key) == 1 then
+  if replace == "0" then return 0 end
+elseif redis.call("HLEN", KEYS[1]) >= tonumber(limit) then
+  return 0
+end
+redis.call("HSET", KEYS[1], key, value)
+redis.call("PEXPIREAT", KEYS[1], until_ms)
+return 1
+"""
+
+
+class InRedis:
+    def __init__(self, url: str) -> None:
+        try:
+            import redis
+        except ImportError:
+            raise ValueError(f"{SETTING} needs the extra: pip install '.[redis]'") from None
+        self._failure = redis.RedisError
+        # A hall's phones all ask at once. They queue for a few connections.
+        pool = redis.BlockingConnectionPool.from_url(
+            url, decode_responses=True, socket_timeout=2, max_connections=16, timeout=5
+        )
+        self._client: Any = redis.Redis(connection_pool=pool)
+
+    def _call(self, *words: str | int) -> Any:
+        try:
+            return self._client.execute_command(*words)
+        except self._failure as error:
+            raise ConnectionError("the rooms' database does not answer") from error
+
+    def read(self, table: str) -> dict[str, str]:
+        return self._call("HGETALL", f"pe:{table}")
+
+    def get(self, table: str, key: str) -> str | None:
+        return self._call("HGET", f"pe:{table}", key)
+
+    def size(self, table: str) -> int:
+        return self._call("HLEN", f"pe:{table}")
+
+    def put(
+        self,
+        table: str,
+        key: str,
+        value: str,
+        *,
+        until: float,
+        limit: int = _NO_LIMIT,
+        replace: bool = True,
+    ) -> bool:
+        values = key, value, int(until * 1000), limit, int(replace)
+        return bool(self._call("EVAL", _PUT, 1, f"pe:{table}", *values))
+
+    def drop(self, table: str) -> None:
+        self._call("DEL", f"pe:{table}")
+
+
+def connect(url: str) -> Store:
+    """Return the store that the setting names. An empty one means this process."""
+    if not url:
+        return InProcess()
+    scheme = url.partition("://")[0] if "://" in url else ""
+    if scheme not in ("redis", "rediss", "unix"):
+        # Only the scheme is quoted, since the rest may hold a password.
+        refuse(f"the scheme of {SETTING}", scheme, "redis://, rediss:// or unix://")
+    return InRedis(url)

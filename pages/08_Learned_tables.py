@@ -3,8 +3,7 @@ import numpy as np
 from pe_core import figures, learned, ui
 from pe_core.analysis import anatomy, consecutive
 from pe_core.figures import real_tables
-from pe_core.lessons import learned_tables as fitted_shift
-from pe_core.ui import measured
+from pe_core.lessons import learned_tables
 
 MODELS = {"GPT-2": "gpt2", "BERT": "bert", "ViT": "vit"}
 N_BUSIEST = 64
@@ -26,7 +25,7 @@ def heatmap() -> None:
         f"{name} has no formula: it keeps {n_rows:,} rows of trainable numbers, one for each "
         "position. These are its real weights."
     )
-    order, share = measured.once(anatomy.busiest_columns, model)
+    order, share = anatomy.busiest_columns(table)
     kept, every = (order[:N_BUSIEST], d_model // N_BUSIEST) if busiest else (slice(None), 1)
     left, right = ui.columns(2)
     with left:
@@ -79,7 +78,7 @@ def heatmap() -> None:
 
 
 def ends() -> None:
-    lengths = measured.once(anatomy.lengths, model)
+    lengths = anatomy.lengths(table)
     first, typical, last = lengths[0], np.median(lengths), lengths[-1]
     remark = {
         "gpt2": "Both ends are outliers. The last is so short that it looks untrained, though "
@@ -137,7 +136,7 @@ def similarity() -> None:
 def offsets() -> None:
     stops = [*range(32), *range(32, n_rows, 4), n_rows - 1]
     apart = min(ui.slider("apart", "Offset", stops, 100, high=1023), n_rows - 1)
-    real, formula = measured.beside_sinusoid(anatomy.by_offset, model)
+    real, formula = [learned_tables.recorded(model, v).by_offset for v in ("learned", "sinusoid")]
     x = np.arange(n_rows)
     picture = figures.curves(
         real_tables.band(x, real.low, real.high),
@@ -169,7 +168,10 @@ def pairs() -> None:
     }[model]
     titles = {name: f"[measured] {remark}", "Sinusoid": "[identity] Each diagonal is constant."}
     for side, cosines, (title, caption) in zip(
-        ui.columns(2), measured.beside_sinusoid(anatomy.cosines, model), titles.items(), strict=True
+        ui.columns(2),
+        [learned_tables.cosines(model, v) for v in ("learned", "sinusoid")],
+        titles.items(),
+        strict=True,
     ):
         with side:
             ui.chart(
@@ -199,7 +201,7 @@ def helix() -> None:
         "vit": "Each cluster is one row of patches.",
     }[model]
     titles = {name: shape, "Sinusoid": "Its other hands turn out of sight."}
-    found = measured.beside_sinusoid(anatomy.components, model)
+    found = [learned_tables.recorded(model, v).components for v in ("learned", "sinusoid")]
     for side, (path, share), (title, remark) in zip(
         ui.columns(2), found, titles.items(), strict=True
     ):
@@ -232,9 +234,9 @@ def waves() -> None:
         "Training was free to put any numbers here. Split each column into waves that fit the "
         "table once, twice and so on, and see which it chose."
     )
-    real, formula = measured.beside_sinusoid(anatomy.spectrum, model)
+    real, formula = [learned_tables.recorded(model, v).spectrum for v in ("learned", "sinusoid")]
     top, theirs = real.strongest(2), formula.strongest(2)
-    path = measured.once(anatomy.components, model).path
+    path = learned_tables.recorded(model).components.path
     reach = 1.1 * np.abs(path).max()
     left, right = ui.columns(2)
     with left:
@@ -288,10 +290,11 @@ def shift() -> None:
         f"One matrix [shifts every sinusoid row]({ui.link('Rotation')}). Fit such a matrix to "
         f"some of {name}'s positions, and score it on positions that it has not seen."
     )
-    offsets = fitted_shift.OFFSETS
-    score = fitted_shift.misses_in_far_half if beyond else fitted_shift.misses_in_gaps
+    offsets = learned_tables.OFFSETS
+    score = learned_tables.misses_in_far_half if beyond else learned_tables.misses_in_gaps
     real, formula, control = (
-        measured.once(score, model, version) for version in ("learned", "sinusoid", "shuffled")
+        learned_tables.recorded(model, version).misses[beyond]
+        for version in ("learned", "sinusoid", "shuffled")
     )
     remark = (
         f"Even the sinusoid's fit misses by {formula[-1]:.0%} there: its exact matrix exists, "
@@ -327,7 +330,7 @@ def shift() -> None:
             "head for the middle of the table. The first and last rows are left out."
         )
 
-    ui.show_source(score, fitted_shift.misses)
+    ui.show_source(score, learned_tables.misses)
 
 
 ui.end_page()

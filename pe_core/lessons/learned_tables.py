@@ -1,16 +1,83 @@
-"""How well can one matrix move a table's rows on by an offset, when no formula gives the matrix?
+"""What is in the learned tables, beside controls of the same size.
 
-`criteria.shift_is_linear` asks whether an exact matrix exists. A learned table is noisy and has
-none, so here the fit is damped, and a shuffled table shows what fitting achieves by itself.
+No control on the page changes these findings, so scripts/measure_tables.py records them.
 """
+
+from functools import lru_cache
+from typing import NamedTuple, get_type_hints
 
 import numpy as np
 
-from pe_core import arguments
+from pe_core import arguments, learned, sinusoidal
+from pe_core.analysis import anatomy
 from pe_core.arguments import Array
 
+PATH = learned.path("gpt2").with_name("findings.npz")
+MODELS = ("gpt2", "bert", "vit")
+VERSIONS = ("learned", "sinusoid", "shuffled", "random walk")
 OFFSETS = (1, 2, 4, 8, 16, 32, 64)
 DAMPING = 1e-3  # ridge penalty, as a share of a row's mean squared length
+
+
+class Misses(NamedTuple):
+    """How far a fitted matrix is from shifting the rows: (n_offsets,) each."""
+
+    gaps: Array
+    far_half: Array
+
+
+class Findings(NamedTuple):
+    by_offset: anatomy.ByOffset
+    components: anatomy.Components
+    spectrum: anatomy.Spectrum
+    misses: Misses
+
+
+def table(model: str, version: str = "learned") -> Array:
+    """Return a model's table, or a control of its size: (n_rows, d_model)."""
+    arguments.one_of("model", model, MODELS)
+    arguments.one_of("version", version, VERSIONS)
+    rows, rng = learned.table(model), np.random.default_rng(0)
+    if version == "sinusoid":
+        return sinusoidal.encode(np.arange(len(rows)), rows.shape[1]).astype(np.float32)
+    if version == "shuffled":  # the first and last rows stay: in GPT-2 they are unlike the rest
+        return np.vstack([rows[:1], rng.permutation(rows[1:-1]), rows[-1:]])
+    if version == "random walk":  # each row is the one before, plus noise
+        return rng.standard_normal(rows.shape, np.float32).cumsum(axis=0)
+    return rows
+
+
+def measure(rows: Array) -> Findings:
+    """Make every slow measurement of one table."""
+    return Findings(
+        anatomy.by_offset(rows),
+        anatomy.components(rows),
+        anatomy.spectrum(rows),
+        Misses(misses_in_gaps(rows), misses_in_far_half(rows)),
+    )
+
+
+@lru_cache(maxsize=len(MODELS) * len(VERSIONS))
+def recorded(model: str, version: str = "learned") -> Findings:
+    """Return `measure(table(model, version))`, from the file that holds it.
+
+    >>> f"{recorded('gpt2').components.share[2]:.0%}"
+    '90%'
+    """
+    arguments.one_of("model", model, MODELS)
+    arguments.one_of("version", version, VERSIONS)
+    with np.load(PATH) as file:
+        parts = (
+            kind(*(file[f"{model}/{version}/{part}/{field}"] for field in kind._fields))
+            for part, kind in get_type_hints(Findings).items()
+        )
+        return Findings(*parts)
+
+
+@lru_cache(maxsize=2)  # the two that are on screen together, at 4 MB each
+def cosines(model: str, version: str = "learned") -> Array:
+    """Return the cosine between every two rows: (n_rows, n_rows)."""
+    return anatomy.cosines(table(model, version))
 
 
 def misses_in_gaps(table: Array) -> Array:
@@ -34,6 +101,7 @@ def _starts(table: Array) -> Array:
 def misses(table: Array, fitted: Array, scored: Array) -> Array:
     """Fit a matrix on the positions `fitted`, and return its error on `scored`: (n_offsets,).
 
+    A learned table is noisy and has no exact matrix, so the fit is damped.
     The error is a share of the distance to go, so standing still scores 1.
     Write each scored row as a mix of the fitted rows: a matrix moves it by the same mix of
     their moves. That is ridge regression, with one solve for all the offsets.
@@ -48,9 +116,3 @@ def misses(table: Array, fitted: Array, scored: Array) -> Array:
         error = mix @ moves[fitted] - moves[scored]
         errors.append(np.linalg.norm(error) / np.linalg.norm(moves[scored]))
     return np.array(errors)
-
-
-def shuffled(table: Array) -> Array:
-    """Return the control: the same rows, with all but the first and last in a random order."""
-    inner = np.random.default_rng(0).permutation(table[1:-1])
-    return np.vstack([table[:1], inner, table[-1:]])

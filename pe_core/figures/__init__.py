@@ -4,7 +4,10 @@ A figure is Plotly's plain dictionary form, which `plotly.graph_objects.Figure(f
 Building those objects would cost more than the rest of an update put together.
 """
 
-from pe_core.figures.dials import clocks, numbered, playable
+from pe_core.figures.dials import clocks, dial_centres, numbered, playable
+from pe_core.figures.export import standalone
+from pe_core.figures.frames import animate
+from pe_core.figures.handles import grab, grab_column, grab_curve, grab_hand, grab_row, grab_word
 from pe_core.figures.heatmaps import MAX_SIDE, encoding_heatmap, heatmap
 from pe_core.figures.lines import bars, curves, dots, ladder, line, long_line
 from pe_core.figures.marks import mark_cell, mark_x, mark_y
@@ -16,12 +19,20 @@ __all__ = [
     "MAX_SIDE",
     "Figure",
     "Trace",
+    "animate",
     "bars",
     "clocks",
     "curves",
+    "dial_centres",
     "dots",
     "encoding_heatmap",
     "figure",
+    "grab",
+    "grab_column",
+    "grab_curve",
+    "grab_hand",
+    "grab_row",
+    "grab_word",
     "heatmap",
     "ladder",
     "line",
@@ -32,6 +43,7 @@ __all__ = [
     "numbered",
     "playable",
     "rotation_blocks",
+    "standalone",
     "turning_hands",
     "window",
 ]

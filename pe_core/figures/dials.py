@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pe_core.arguments import Array
+from pe_core.figures.frames import animate
 from pe_core.figures.style import FIRST, MUTED, SECOND, Figure, Trace, axis, figure
 
 PITCH_X, PITCH_Y = 2.5, 3.2  # between dials of radius 1
@@ -76,12 +77,16 @@ def playable(angles: Array, labels: Sequence[str], moments: Sequence[str]) -> Fi
     """Return dials that can play through `angles` (n_moments, n_dials) in the browser."""
     dials = clocks(angles[0], labels, title=moments[0])
     centres = dial_centres(angles.shape[1])
-    hands = len(dials["data"]) - 1
-    dials["frames"] = [
-        {"name": moment, "traces": [hands], "data": [_hands(centres, row)]}
-        for moment, row in zip(moments, angles, strict=True)
-    ]
-    return dials
+    *faces, hands = dials["data"]
+    return animate(
+        [
+            {
+                "data": [*faces, hands | _hands(centres, row)],
+                "layout": dials["layout"] | {"title": {"text": moment}},
+            }
+            for moment, row in zip(moments, angles, strict=True)
+        ]
+    )
 
 
 def numbered(

@@ -21,6 +21,14 @@ _LEVELS = np.linspace(-1, 1, 2 * SHADES + 1)
 _PALETTE = np.column_stack(
     [np.where(_LEVELS[:, None] < 0, NEGATIVE, POSITIVE), np.rint(255 * abs(_LEVELS))]
 ).astype(np.uint8)
+# A PNG has no colour bar. Away from the app, whose key is above the picture, this trace draws one.
+_KEY = {
+    "type": "scatter",
+    "x": [None],
+    "y": [None],
+    "marker": {"color": [0], "coloraxis": "coloraxis"},
+    "showlegend": False,
+}
 
 
 def heatmap(
@@ -71,7 +79,7 @@ def heatmap(
         yaxis=_cell_axis(y_title, first_row, n_rows, y_labels, downwards=True)
         | {"scaleanchor": "x" if square else False},
         coloraxis={"colorscale": scale, "cmin": -limit * signed, "cmax": limit, "showscale": False},
-        meta={"sharp": max(values.shape) <= SHARP_SIDE},
+        meta={"sharp": max(values.shape) <= SHARP_SIDE, "key": _KEY},
     )
 
 

@@ -1,63 +1,83 @@
-"""Labelled lines and boxes, drawn onto a finished figure."""
+"""Labelled lines, rings and dots, drawn onto a finished figure."""
 
 import math
 from typing import Any
 
 from pe_core.figures.style import DASHES, INK, PAPER, SERIES, Figure
 
+Marks = dict[str, list[dict[str, Any]]]  # a layout's "shapes" and "annotations"
 
-def _mark(figure: Figure, along: str, value: float, label: str, series: int | None) -> None:
+
+def add(figure: Figure, marks: Marks) -> None:
+    """Draw `marks` over whatever `figure` has."""
     layout = figure["layout"]
+    for kind, parts in marks.items():
+        layout[kind] = [*layout.get(kind, ()), *parts]
+
+
+def _place(figure: Figure, along: str, value: float) -> float:
+    """Return `value` as Plotly wants it in ranges and annotations: a log axis takes its log."""
+    return math.log10(value) if figure["layout"][f"{along}axis"].get("type") == "log" else value
+
+
+def rule(figure: Figure, along: str, value: float, label: str, series: int | None) -> Marks:
+    """Return a line across the picture, at `value` on the axis `along`."""
     across = "y" if along == "x" else "x"
-    axis = layout[f"{along}axis"]
-    place = math.log10(value) if axis.get("type") == "log" else float(value)
-    start, end = axis.get("range", (place - 1, place + 1))
+    place = _place(figure, along, float(value))
+    start, end = figure["layout"][f"{along}axis"].get("range", (place - 1, place + 1))
     fraction = (place - start) / (end - start)
+    shapes = []
     if 0 <= fraction <= 1:
-        line = {"color": INK, "width": 2, "dash": DASHES[1 if series is None else series]}
+        line = {"color": INK, "width": 2, "dash": DASHES[1 if series is None else series % 6]}
         ends = {f"{along}0": value, f"{along}1": value, f"{across}0": 0, f"{across}1": 1}
-        shape = {"type": "line", f"{across}ref": "paper", "line": line, **ends}
-        layout.setdefault("shapes", []).append(shape)
+        shapes.append({"type": "line", f"{across}ref": "paper", "line": line, **ends})
     else:
         label += " " + {"x": "←→", "y": "↓↑"}[along][fraction > 1]
     low, high = ("left", "right") if along == "x" else ("bottom", "top")
     # Series 0 and 1 keep their labels at opposite ends, so the two never collide.
     far_end = (series != 1) == (along == "x")
     note: dict[str, Any] = {
-        "text": label,
         "xref": "paper",
         "yref": "paper",
         along: min(max(fraction, 0), 1),
         f"{along}anchor": high if fraction > 0.6 else low,
         across: int(far_end),
-        "showarrow": False,
-        "bgcolor": PAPER,
-        "bordercolor": PAPER if series is None else SERIES[series],
-        "borderwidth": 1.5,
     }
-    if label:
-        layout.setdefault("annotations", []).append(note)
+    return {"shapes": shapes, "annotations": _tag(label, series, **note)}
+
+
+def _tag(text: str, series: int | None, **place: Any) -> list[dict[str, Any]]:
+    border = {"bordercolor": PAPER if series is None else SERIES[series % 8], "borderwidth": 1.5}
+    return [{"text": text, "showarrow": False, "bgcolor": PAPER, **border, **place}] if text else []
+
+
+def _circle(x: float, y: float, radius: float, **style: Any) -> dict[str, Any]:
+    box = {"x0": -radius, "x1": radius, "y0": -radius, "y1": radius}
+    anchor = {"xanchor": x, "yanchor": y, "xsizemode": "pixel", "ysizemode": "pixel"}
+    return {"type": "circle", **anchor, **box, **style}
+
+
+def spot(figure: Figure, x: float, y: float, label: str, series: int, *, dot: bool) -> Marks:
+    """Return a label at a point, or a dot there with the label above it."""
+    style = {"fillcolor": SERIES[series % 8], "line": {"color": PAPER, "width": 1.5}}
+    place = {"x": _place(figure, "x", x), "y": _place(figure, "y", y), "yshift": 22 if dot else 0}
+    return {
+        "shapes": [_circle(x, y, 7, **style)] if dot else [],
+        "annotations": _tag(label, series, **place),
+    }
 
 
 def mark_x(figure: Figure, x: float, label: str = "", *, series: int | None = None) -> None:
     """Draw a vertical line. Out of range, its label stays at the edge with an arrow."""
-    _mark(figure, "x", x, label, series)
+    add(figure, rule(figure, "x", x, label, series))
 
 
 def mark_y(figure: Figure, y: float, label: str = "", *, series: int | None = None) -> None:
     """Draw a horizontal line. Out of range, its label stays at the edge with an arrow."""
-    _mark(figure, "y", y, label, series)
+    add(figure, rule(figure, "y", y, label, series))
 
 
 def mark_cell(figure: Figure, x: int, y: int) -> None:
     """Ring one cell of a heatmap, at a size that shows however small the cell is."""
-    for colour, width in [(PAPER, 5), (INK, 2)]:
-        ring = {"type": "circle", "xanchor": x, "yanchor": y, "x0": -8, "x1": 8, "y0": -8, "y1": 8}
-        figure["layout"].setdefault("shapes", []).append(
-            {
-                **ring,
-                "xsizemode": "pixel",
-                "ysizemode": "pixel",
-                "line": {"color": colour, "width": width},
-            }
-        )
+    strokes = [{"color": PAPER, "width": 5}, {"color": INK, "width": 2}]
+    add(figure, {"shapes": [_circle(x, y, 8, line=stroke) for stroke in strokes]})

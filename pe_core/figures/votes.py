@@ -1,0 +1,67 @@
+"""A room's answers to a question that asks for a number."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from pe_core.arguments import Array
+from pe_core.figures.lines import dots
+from pe_core.figures.marks import mark_x
+from pe_core.figures.style import MUTED, Figure, axis, figure
+
+PILES = 60  # answers closer than this share of the line are piled up
+_HOVER = "%{customdata}<extra></extra>"
+
+
+def _span(values: Array, answer: float | None) -> tuple[float, float]:
+    """Return a stretch of line with the answer and most votes on it: one joke must not crush it."""
+    middle = np.quantile(values, 0.5, method="lower") if len(values) else answer or 0
+    ends = np.array([middle, middle if answer is None else answer])
+    away = abs(values - middle)
+    usual = np.quantile(away, 0.75, method="lower") if len(values) else 0
+    kept = np.append(ends, values[away <= 4 * max(usual, abs(ends).max())])
+    low, high = float(kept.min()), float(kept.max())
+    margin = 0.12 * (high - low) or 0.5 * abs(low) or 1
+    return low - margin, high + margin
+
+
+def number_line(
+    rounds: Sequence[Sequence[float]], answer: float | None, is_right: Callable[[float], bool]
+) -> Figure:
+    """Return a dot for each vote, the last round lowest. Votes off the line wait at its ends."""
+    low, high = _span(np.concatenate([np.asarray(votes, float) for votes in rounds]), answer)
+    step = (high - low) / PILES
+    traces, notes = [], []
+    for nth, votes in enumerate(rounds):
+        values, floor = np.sort(votes), len(rounds) - 1 - nth
+        x = values.clip(low, high)
+        piles = np.round((x - low) / step)
+        level = np.arange(len(x)) - np.searchsorted(piles, piles)
+        rise = min(0.07 * len(rounds), 0.68 / (level.max(initial=0) + 1))
+        y = floor + 0.08 + rise * level
+        right = np.array([is_right(value) for value in values], bool)
+        for chosen, series in [(right, 0), (~right, 6 if answer is not None else 0)]:
+            trace = dots(x[chosen], y[chosen], series=series, size=18 if len(x) <= 60 else 12)
+            trace["marker"]["symbol"] = "circle"
+            traces.append(trace | {"customdata": values[chosen], "hovertemplate": _HOVER})
+        for beyond, end, words in [
+            (values < low, low, "← {} lower"),
+            (values > high, high, "{} higher →"),
+        ]:
+            if beyond.any():
+                side = "left" if end == low else "right"
+                place = {"x": end, "y": y[beyond].max(), "xanchor": side, "yanchor": "bottom"}
+                notes.append({"text": words.format(beyond.sum()), "yshift": 10, **place})
+        if len(rounds) > 1:
+            place = {"x": 0, "xref": "paper", "y": floor + 0.9, "xanchor": "left"}
+            notes.append({"text": f"<b>Round {nth + 1}</b>", **place})
+    picture = figure(
+        traces,
+        xaxis=axis("one dot for each answer", (low - step, high + step), zeroline=False),
+        yaxis=axis("", (0, len(rounds)), dtick=1, showticklabels=False, gridcolor=MUTED),
+        annotations=[note | {"showarrow": False} for note in notes],
+        margin={"l": 16, "r": 16, "t": 8, "b": 46},
+    )
+    if answer is not None:
+        mark_x(picture, answer, f"✓ {answer:,.6g}")
+    return picture

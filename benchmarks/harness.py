@@ -74,22 +74,21 @@ def chromium() -> Iterator[Browser]:
         yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
+SETTLED = """(() => {
+  const root = document.documentElement;
+  const drawn = document.querySelector("[data-test-script-state=notRunning]")
+    && document.querySelector(".pe-slot-header") && !root.hasAttribute("data-busy")
+    && !document.querySelector("[data-stale=true], .pe-chart-holder:not([data-drawn])")
+    && [...document.querySelectorAll(".pe-slot .math")].every((math) => math.latex !== undefined);
+  window.calm = drawn || document.querySelector("[data-testid=stException]")
+    ? (window.calm ?? 0) + 1 : 0;
+  return window.calm > 3 && !(window.calm = 0);
+})()"""
+
+
 def settle(page: Page) -> None:
     """Wait until the app has drawn what the URL names and nothing has changed for a moment."""
-    page.wait_for_function(
-        """() => {
-          const drawn = document.querySelector("[data-test-script-state=notRunning]")
-            && document.documentElement.style.getPropertyValue("--pe-text")
-            && !document.querySelector("[data-stale=true], [data-testid=stSkeleton]")
-            && [...document.querySelectorAll("[class*=st-key-chart_]")]
-              .every((chart) => chart.querySelector(".main-svg"));
-          window.calm = drawn || document.querySelector("[data-testid=stException]")
-            ? (window.calm ?? 0) + 1 : 0;
-          return window.calm > 4 && !(window.calm = 0);
-        }""",
-        polling=50,
-        timeout=60_000,
-    )
+    page.wait_for_function(f"() => {SETTLED}", polling=40, timeout=60_000)
 
 
 def go(page: Page, href: str) -> None:
@@ -108,12 +107,13 @@ def go(page: Page, href: str) -> None:
 
 def thumb(page: Page, name: str) -> tuple[float, float]:
     """Return where a slider's thumb is on screen."""
-    x, y = page.evaluate(
-        """(name) => {
-          const value = document.querySelector(`.st-key-${name} [data-testid=stSliderThumbValue]`);
-          const box = value.parentElement.getBoundingClientRect();
-          return [box.x + box.width / 2, box.y + box.height / 2];
-        }""",
-        name,
+    x, y = page.locator(f".st-key-{name} input[type=range]").evaluate(
+        """(input) => {
+          // Streamlit's own slider, as in the baseline, keeps its input inside its thumb.
+          const thumb = input.closest(".pe-slider") ? 18 : Infinity;
+          const box = input.getBoundingClientRect();
+          const along = (input.value / input.max - 0.5) * Math.max(box.width - thumb, 0);
+          return [box.x + box.width / 2 + (along || 0), box.y + box.height / 2];
+        }"""
     )
     return x, y

@@ -105,7 +105,7 @@ def block() -> None:
     turn = sinusoidal.angles(offset, d_model, base=base)[pair]
     (cos, sin), (minus_sin, _) = sinusoidal.shift_blocks(offset, d_model, base=base)[pair]
     before, after = sinusoidal.encode([pos, there], d_model, base=base)[:, 2 * pair : 2 * pair + 2]
-    left, right = ui.columns([2, 3], vertical_alignment="center")
+    left, right = ui.columns([2, 3], center=True)
     with left:
         ui.chart(
             figures.turning_hands(

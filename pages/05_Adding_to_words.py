@@ -211,7 +211,7 @@ def concatenate() -> None:
         "Give the word *e* and the position *p* columns of their own, and the next thing that "
         "they meet is a matrix *W*. Cut *W* down the middle, and it has added them anyway."
     )
-    left, right = ui.columns(2, vertical_alignment="center")
+    left, right = ui.columns(2, center=True)
     with left:
         ui.formula(
             rf"\overbrace{{{matrix(w, 'rr|rr')}}}^{{W \,=\, [W_1 \,|\, W_2]}}"

@@ -109,7 +109,7 @@ def shift() -> None:
             figures.line(shifts, curve, name, series=series),
             figures.dots(by, curve[by], series=series, size=14),
         ]
-    left, right = ui.columns([3, 2], vertical_alignment="center")
+    left, right = ui.columns([3, 2], center=True)
     with left:
         ui.chart(
             figures.curves(

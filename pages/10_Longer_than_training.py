@@ -1,5 +1,4 @@
 import numpy as np
-import streamlit as st
 
 from pe_core import lab, sinusoidal, stretching, ui
 from pe_core.analysis import hands
@@ -7,7 +6,6 @@ from pe_core.arguments import Array
 from pe_core.figures import mark_x
 from pe_core.figures.lessons import longer_than_training as pictures
 from pe_core.lab import measure, model, reading, results, trained
-from pe_core.ui import passages
 
 SCHEMES = {
     "Sinusoid": "sinusoidal",
@@ -43,7 +41,7 @@ def edge() -> None:
         "time. Perplexity 5 means as unsure as a choice among 5."
     )
     curves = {name: results.curve(scheme) for name, scheme in SCHEMES.items()}
-    picture, question = (st.container(), st.container()) if ui.presenting() else ui.columns([7, 3])
+    picture, question = ui.columns([7, 3])
     with question:
         guessed = ui.quiz(
             "Which will still work at position 512?",
@@ -119,9 +117,10 @@ def text() -> None:
     name = ui.choice("scheme", "Model", list(SCHEMES))
     layer = int(ui.choice("layer", "Layer", ["1", "2", "3"]))
     head = ui.choice("head", "Head", ["All", "0", "1", "2", "3"])
-    passage = passages.passage(
-        f"Paste your own text: 2 to {TEXT_LIMIT} characters", lab.PASSAGE, limit=TEXT_LIMIT
-    )
+    ui.not_in_link("Your text")
+    label = f"Paste your own text: 2 to {TEXT_LIMIT} characters"
+    typed = ui.field("passage", label, lines=2, limit=TEXT_LIMIT, button="Read it")
+    passage = typed if len(typed) > 1 else lab.PASSAGE
     found = reading.read(
         SCHEMES[name], passage, layer=layer - 1, head=None if head == "All" else int(head)
     )
@@ -156,7 +155,7 @@ def text() -> None:
             height=0.88,
         )
     if unseen := lab.unseen(passage):
-        st.text(
+        ui.note(
             "Never seen in training, so read as “unknown”, greyed and left out of the perplexity: "
             + " ".join(c if c.isprintable() else f"U+{ord(c):04X}" for c in unseen)
         )

@@ -1,5 +1,3 @@
-import streamlit as st
-
 from pe_core import check, figures, sinusoidal, ui
 from pe_core.check import examples
 from pe_core.ui import checking
@@ -21,7 +19,7 @@ def show(name: str, report: checking.Report, height: float) -> None:
             + (", within rounding." if found.ok else ". The first wrong cell is ringed.")
         )
     if found.scores:
-        with places[1] if largest is None else st.container():
+        with places[1]:
             checking.scores(found)
         ui.caption(
             f"[measured] {part} are drawn; values past the key take its end colours. "
@@ -49,11 +47,9 @@ def offer_examples() -> None:
 def yours() -> None:
     ui.not_in_link("Your table")
     ui.prose("The numbers alone say what your code does. No code is run, and no file is kept.")
-    given, result = None, st.container()
-    if not ui.presenting():
-        way_in, result = ui.columns([1, 3])
-        with way_in:
-            given = checking.ask()
+    way_in, result = ui.columns([1, 3])
+    with way_in:
+        given = checking.ask()
     name, outcome = given or (
         "An example, until you give yours",
         checking.example("column-as-pair-index"),

@@ -1,7 +1,6 @@
 from typing import NamedTuple
 
 import numpy as np
-import streamlit as st
 
 from pe_core import figures, lab, sinusoidal, ui
 from pe_core.analysis import comparison, hands
@@ -104,7 +103,7 @@ def show_plan(steps: list[Step]) -> None:
     )
     for span, step in zip(spans, steps, strict=True):
         links = " · ".join(f"[{text}]({href})" for text, href in step.links.items())
-        st.markdown(f":gray-badge[{span} min] **{step.ask}** {links}  \n*Expect:* {step.expect}")
+        ui.prose(f"[{span} min]{{.pe-badge}} **{step.ask}** {links}  \n*Expect:* {step.expect}")
 
 
 @ui.scene("50 minutes")

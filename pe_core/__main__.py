@@ -1,26 +1,30 @@
-"""The `pe-explorer` command: serve the app, or check a table."""
+"""The `pe-explorer` command: serve the app, or run one of `COMMANDS`."""
 
 import argparse
+import importlib
 import os
 import socket
 import sys
-from pathlib import Path
 
-PACKAGE = Path(__file__).parent
-# A wheel carries the app inside the package; a clone has it one folder up.
-APP = (PACKAGE / "_app" if (PACKAGE / "_app").is_dir() else PACKAGE.parent) / "app.py"
+from pe_core import __version__
+
+# Each is imported only when it is called, so that none waits for another's libraries.
+COMMANDS = {
+    "check": "pe_core.check.command",
+    "model": "pe_core.configs.command",
+    "homework": "pe_core.teaching.homework.command",
+}
 
 
 def main() -> int:
-    if sys.argv[1:2] == ["check"]:
-        from pe_core.check import command
-
-        return command.main(sys.argv[2:])
+    if len(sys.argv) > 1 and sys.argv[1] in COMMANDS:
+        return importlib.import_module(COMMANDS[sys.argv[1]]).main(sys.argv[2:])
     parser = argparse.ArgumentParser(
         prog="pe-explorer",
         description="Serve the Positional Encoding Explorer on 127.0.0.1.",
         epilog="Other flags go to `streamlit run`, such as --server.port 8600. "
-        "To diagnose a table: pe-explorer check FILE...",
+        "Other commands, each with its own --help: check (diagnose a table), "
+        "model (read a config.json), homework (write questions for a course site).",
         allow_abbrev=False,
     )
     parser.add_argument(
@@ -28,6 +32,7 @@ def main() -> int:
         action="store_true",
         help="serve everyone on this computer's networks, and print the address to give them",
     )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     options, flags = parser.parse_known_args()
     return serve(flags, classroom=options.classroom)
 
@@ -50,6 +55,8 @@ def serve(flags: list[str], *, classroom: bool) -> int:
             print("If phones cannot reach it, try this computer's other addresses:", *others)
     os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "127.0.0.1")
     from streamlit.web import cli
+
+    from pe_core.ui.recording import APP
 
     return cli.main(["run", str(APP), *flags], prog_name="pe-explorer")
 

@@ -25,13 +25,13 @@ def follow(page, text):
 def type_exact(page, name, text):
     field = page.locator(f".st-key-exact_{name} input")
     if not field.is_visible():
-        page.get_by_role("button", name="Type").click()
+        page.locator(".pe-exact summary").click()
     field.fill(text)
     field.press("Enter")
     settle(page)
 
 
 def answer(page, text):
-    page.locator("[class*=st-key-exercise_] input[type=text]").first.fill(text)
-    page.get_by_role("button", name="Check").first.click()
+    page.locator(".pe-answer input").first.fill(text)
+    page.get_by_role("button", name="Check", exact=True).first.click()
     settle(page)

@@ -1,105 +1,154 @@
-"""The words round a picture. The projector view keeps captions, formulas and tables alone."""
+"""What a scene is made of. The `ui` calls make these, and a surface draws them."""
 
-import inspect
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache
-from html import escape
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
-import streamlit as st
-
-from pe_core.ui.links import anchor, carried, link, title
-from pe_core.ui.page import presenting
-
-# Every claim is visibly one of these. A caption opens with the tag: "[identity] Each row ...".
-KINDS = {"[identity]": "Identity", "[measured]": "Measured here", "[published]": "Published"}
+from pe_core.figures import Figure
+from pe_core.ui.settings import Setting
 
 
-_source = lru_cache(maxsize=128)(inspect.getsource)
+@dataclass
+class Prose:
+    markdown: str
+    is_caption: bool = False
 
 
-def caption(text: str) -> None:
-    """Write the sentence that says what to notice. It is Markdown, so never a user's text."""
-    for tag, label in KINDS.items():
-        text = text.replace(tag, f":gray-badge[{label}]")
-    st.markdown(text, anchors=False)
+@dataclass
+class Formula:
+    latex: str
 
 
-def prose(text: str) -> None:
-    """Write Markdown that the projector view leaves to the lecturer."""
-    if not presenting():
-        caption(text)
+@dataclass
+class Note:
+    text: str
+    kind: str
 
 
-def formula(latex: str) -> None:
-    """Write a displayed formula. Keep each line short enough for a phone."""
-    st.latex(latex)
+@dataclass
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    label: str
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[object]], *, label: str) -> None:
-    """Draw a small table of plain text, each row headed by its first cell."""
-    head = "".join(f'<th scope="col">{escape(text)}</th>' for text in header)
-    body = "".join(
-        f'<tr><th scope="row">{escape(str(first))}</th>'
-        + "".join(f"<td>{escape(str(cell))}</td>" for cell in rest)
-        + "</tr>"
-        for first, *rest in rows
-    )
-    st.html(
-        f'<div class="pe-table" role="region" tabindex="0" aria-label="{escape(label)}">'
-        f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
-    )
+@dataclass
+class Code:
+    functions: Sequence[Callable[..., Any]]
+    ran: bool = False  # a claim that the scene called each one, which the tests check
 
 
-def try_this(links: Mapping[str, str]) -> None:
-    """Offer links, made with `link`, to settings where something surprising happens."""
-    if not presenting():
-        chips = "".join(anchor(text, href) for text, href in links.items())
-        st.html(f'<p class="pe-try"><b>Try this</b>{chips}</p>')
+@dataclass
+class Chart:
+    figure: Figure
+    alt: str
+    json: str  # all that the browser needs to draw it
 
 
-def route(pages: Mapping[str, str]) -> None:
-    """Offer a card for each page, with a line on what it holds."""
-    if not presenting():
-        cards = "".join(
-            f'<a href="{escape(link(name, **carried()))}"><b>{title(name)}</b>{escape(line)}</a>'
-            for name, line in pages.items()
-        )
-        st.html(f'<nav class="pe-route" aria-label="Where to go next">{cards}</nav>')
+@dataclass
+class Links:
+    """Chips to try, or cards if there are `lines` to describe them."""
+
+    hrefs: Mapping[str, str]
+    lines: Sequence[str] = ()
 
 
-def questions(answers: Mapping[str, str]) -> None:
-    """Write numbered questions for printing. An empty answer leaves room for a pen."""
-    items = "".join(f"<li>{escape(q)} <b>{escape(a)}</b></li>" for q, a in answers.items())
-    st.html(
-        f'<ol class="pe-questions">{items}</ol>'
-        '<button type="button" class="pe-button" data-action="print">Print this sheet</button>'
-    )
+@dataclass
+class Html:
+    markup: str
 
 
-def listing(function: Callable[..., Any]) -> None:
-    """Show a short function in the open. Unlike `st.code`, this downloads no highlighter."""
-    source = escape(_source(function))
-    st.html(f'<pre class="pe-listing" tabindex="0" role="region" aria-label="Code">{source}</pre>')
+@dataclass
+class Control:
+    name: str  # in the URL
+    label: str
+    value: Any  # the one in use
+    shown: bool
+    inline: bool
 
 
-def fold(label: str) -> Callable[[Callable[[], None]], None]:
-    """Put a function's output in a fold. It runs only while the fold is open."""
-
-    def draw_folded(draw: Callable[[], None]) -> None:
-        if presenting():
-            return
-        expander = st.expander(label, on_change="rerun")
-        if expander.open:
-            with expander:
-                draw()
-
-    return draw_folded
+@dataclass
+class Slider(Control):
+    setting: Setting
+    stops: Sequence[float]
+    play: bool
+    refused: str  # what was just typed for it, if that was not legal
 
 
-def show_source(*functions: Callable[..., Any]) -> None:
-    """Fold away the code that ran, read from the core itself."""
+@dataclass
+class Choice(Control):
+    options: Mapping[str, str]  # id: label
 
-    @fold("The code that ran")
-    def source() -> None:
-        st.code("\n\n".join(map(_source, functions)), language="python")
+
+@dataclass
+class Sentence(Control):
+    typed: str  # which is not in use if it is too long
+
+
+@dataclass
+class Field:
+    name: str
+    label: str
+    placeholder: str
+    lines: int
+    button: str
+
+
+@dataclass
+class Button:
+    name: str
+    label: str
+
+
+@dataclass
+class Upload:
+    name: str
+    label: str
+    paste: str
+    max_megabytes: float
+
+
+@dataclass
+class Question:
+    """An exercise, whose answer is a number, or a quiz, whose answer is one of its `options`."""
+
+    name: str  # of the field that holds what the student has given
+    text: str
+    answer: Any
+    why: str
+    options: Mapping[str, str] = field(default_factory=dict)  # each with why it is right or wrong
+    marking: Mapping[str, Any] = field(default_factory=dict)  # the keywords of `marking.mark`
+    outcome: Literal["", "right", "wrong"] = ""
+    remark: str = ""
+
+
+@dataclass
+class Fold:
+    name: str
+    label: str
+    is_open: bool
+    blocks: list["Block"] = field(default_factory=list)
+
+
+@dataclass
+class Columns:
+    widths: Sequence[float]
+    center: bool
+    sides: list[list["Block"]]
+
+
+Block = (
+    Prose | Formula | Note | Table | Code | Chart | Links | Html
+    | Control | Field | Button | Upload | Question | Fold | Columns
+)  # fmt: skip
+
+
+def flatten(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Yield every block in reading order, with those inside folds and columns."""
+    for block in blocks:
+        yield block
+        if isinstance(block, Fold):
+            yield from flatten(block.blocks)
+        elif isinstance(block, Columns):
+            for side in block.sides:
+                yield from flatten(side)

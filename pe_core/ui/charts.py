@@ -5,9 +5,7 @@ import json
 from typing import Any
 
 from pe_core.figures import Figure
-from pe_core.ui import blocks, browser, page
-
-_chart = browser.component("chart")
+from pe_core.ui import blocks, page, text
 
 
 def chart(
@@ -24,20 +22,17 @@ def chart(
     the screen has for a picture. `picks` holds the names and values of two sliders, which a
     click or an arrow key sets to a cell's x and y.
     """
-    this = page.current.get()
-    this.n_charts += 1
     data = {
         "figure": figure,
         "alt": alt,
         "height": height,
         "picks": picks,
         "projector": page.presenting(),
-        "plotly": browser.PLOTLY_URL,
     }
     payload = json.dumps(data, default=_for_plotly, separators=(",", ":"))
-    _chart(key=f"chart_{this.n_charts}", data=payload.encode())
+    page.current.get().add(blocks.Chart(figure, alt, payload))
     if caption:
-        blocks.caption(caption)
+        text.caption(caption)
 
 
 def _for_plotly(value: Any) -> Any:

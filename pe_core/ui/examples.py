@@ -1,8 +1,6 @@
 """The controls of the lessons that run on random vectors: a typed sentence and a seed."""
 
-import streamlit as st
-
-from pe_core.ui import inputs
+from pe_core.ui import inputs, text
 
 WORD_LIMIT = 12  # a phone has room to label this many rows
 
@@ -11,11 +9,12 @@ def words(name: str, default: str) -> list[str]:
     """Draw a field for a sentence, and return its words. With none or too many, use `default`."""
     typed = inputs.sentence(name, f"Your sentence (up to {WORD_LIMIT} words)", default).split()
     if not typed:
-        st.info("Type a few words, with spaces between them. The example stands in until you do.")
+        text.note("Type a few words, with spaces between them. The example stands in until you do.")
     elif len(typed) > WORD_LIMIT:
-        st.error(
+        text.note(
             f"That is {len(typed)} words, and the limit is {WORD_LIMIT}. "
-            "The example stands in until you shorten it."
+            "The example stands in until you shorten it.",
+            "error",
         )
     else:
         return typed

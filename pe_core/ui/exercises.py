@@ -1,12 +1,13 @@
-"""Predict, answer, get checked, see why. Answers stay in the session, out of the URL."""
+"""Predict, answer, get checked, see why. Answers stay in the browser, out of the URL."""
 
-import zlib
 from collections.abc import Mapping
+from typing import Any
 
-import streamlit as st
-
-from pe_core.teaching import marking, typed
-from pe_core.ui.page import presenting
+from pe_core import arguments
+from pe_core.teaching import marking
+from pe_core.ui.blocks import Question
+from pe_core.ui.fields import field_name
+from pe_core.ui.page import current
 
 
 def exercise(
@@ -15,32 +16,27 @@ def exercise(
     answer: float,
     why: str,
     mistakes: Mapping[float, str] | None = None,
-    within: float = 0.02,
     on_projector: bool = False,
-) -> None:
-    """Ask for a number. See `marking.mark` for `mistakes` and `within`."""
-    if presenting() and not on_projector:
-        return
-    key = _key(question, answer)
-    box = st.container(key=f"exercise_{key}")
-    row = box.container(horizontal=True, vertical_alignment="bottom")
-    text = row.text_input(
-        f"**Your turn.** {question}",
-        key=f"answer_{key}",
-        autocomplete="off",
-        persist_state="session",
+    **options: Any,
+) -> bool:
+    """Ask for a number. See `marking.mark` for `mistakes` and the options.
+
+    Return whether the student has tried, or True on the projector, where the room does.
+    """
+    page = current.get()
+    if page.presenting and not on_projector:
+        return True
+    options["mistakes"] = mistakes or {}
+    # A new question, or a new answer to it, gets an empty field.
+    block = Question(
+        field_name("answer", question, f"{answer}"), question, answer, why, {}, options
     )
-    row.button("Check", key=f"check_{key}")  # leaving the field is what sends it
-    if not text.strip():
-        return
-    mark = marking.mark(text, answer, mistakes or {}, within=within)
-    shown = typed.spell(answer if answer == int(answer) else float(f"{answer:.4g}"))
-    if mark.right:
-        box.success(f"**Right: {shown}.** {why}")
-        return
-    box.warning(mark.remark)
-    if box.toggle("Show the answer", key=f"reveal_{key}"):
-        box.info(f"**{shown}.** {why}")
+    page.add(block)
+    if not (text := page.recall(block.name).strip()):
+        return False
+    mark = marking.mark(text, answer, **options)
+    block.outcome, block.remark = "right" if mark.right else "wrong", mark.remark
+    return True
 
 
 def quiz(question: str, options: Mapping[str, str], *, answer: str) -> bool:
@@ -48,24 +44,13 @@ def quiz(question: str, options: Mapping[str, str], *, answer: str) -> bool:
 
     Return whether the student has chosen, or True on the projector, where the room does.
     """
-    if presenting():
+    arguments.one_of("answer", answer, options)
+    page = current.get()
+    if page.presenting:
         return True
-    key = _key(question, answer)
-    box = st.container(key=f"exercise_{key}")
-    chosen = box.radio(
-        f"**Your turn.** {question}",
-        list(options),
-        None,
-        key=f"answer_{key}",
-        persist_state="session",
-    )
-    if chosen == answer:
-        box.success(f"**Right.** {options[answer]}")
-    elif chosen is not None:
-        box.warning(f"**Not quite.** {options[chosen]}")
-    return chosen is not None
-
-
-def _key(question: str, answer: object) -> int:
-    """A new question, or a new answer to it, gets an empty field."""
-    return zlib.crc32(f"{question}{answer}".encode())
+    block = Question(field_name("answer", question), question, answer, options[answer], options)
+    page.add(block)
+    if (chosen := page.recall(block.name)) not in options:
+        return False
+    block.outcome, block.remark = "right" if chosen == answer else "wrong", options[chosen]
+    return True

@@ -1,22 +1,24 @@
-"""The controls in the bar. Each one's name is its key and its URL parameter."""
+"""The controls. Each one's name is its URL parameter, and each shows the value in use."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-
 from pe_core.teaching import typed
-from pe_core.ui import links, page
+from pe_core.ui import blocks
+from pe_core.ui.page import current
 from pe_core.ui.settings import SENTENCE_LIMIT, SHARED, Setting
 
 
 def controls(*names: str) -> tuple[Any, ...]:
     """Draw sliders for the shared settings, and return their values."""
-    return tuple(_slider(name, SHARED[name]) for name in names)
+    return tuple(shared(name) for name in names)
+
+
+def shared(name: str, *, stops: Sequence[float] | None = None, **options: Any) -> Any:
+    """Draw one shared setting's slider, with other `stops` or any option of `slider`."""
+    setting = SHARED[name] if stops is None else replace(SHARED[name], stops=stops)
+    return _slider(name, setting, **{"play": name in ("pos", "offset"), **options})
 
 
 def slider(
@@ -28,128 +30,96 @@ def slider(
     low: float | None = None,
     high: float | None = None,
     step: int | None = 1,
-    shown: bool = True,
+    **options: Any,
 ) -> Any:
     """Draw a slider of the page's own, and return its value.
 
     Any multiple of `step` (any number, if it is None) from `low` to `high` can be typed or
-    linked. They default to the first and last stops. One that is not `shown` is set by a chart.
+    linked. They default to the first and last stops. The options are those of `_slider`.
     """
     low, high = min(stops) if low is None else low, max(stops) if high is None else high
-    return _slider(name, Setting(label, stops, default, low, high, step), shown=shown)
+    return _slider(name, Setting(label, stops, default, low, high, step), **options)
 
 
-def slider_like(shared: str, name: str, label: str, default: float) -> Any:
+def slider_like(shared: str, name: str, label: str, default: float, **options: Any) -> Any:
     """Draw a second slider with the stops and legal values of a shared one."""
-    return _slider(name, replace(SHARED[shared], label=label, default=default))
+    return _slider(name, replace(SHARED[shared], label=label, default=default), **options)
 
 
-def _slider(name: str, setting: Setting, *, shown: bool = True) -> float:
-    this = page.current.get()
-    this.sliders[name] = setting
-    spelling = st.query_params.get(name, "")
-    linked = setting.read(spelling)
-    chosen = setting.read(str(st.session_state.get(name)))
-    extra: set[Any] = {setting.default, linked, chosen}
-    stops = {*(setting.stops if shown else (setting.low, setting.high)), *extra} - {None}
-    with app_wide():
-        place = this.bar if shown else _unseen(name)
-        value: float = place.select_slider(
-            setting.label,
-            sorted(stops),
-            setting.default,
-            # Streamlit knows a stop by its label, so a link's "5e5" has to be the label.
-            format_func=lambda stop: (
-                spelling if stop == linked != setting.default else typed.spell(stop)
-            ),
-            key=name,
-            bind="query-params",
-        )
-    # A preview counts only while the slider still rests where the drag began.
-    if this.held.get("name") == name and setting.read(str(this.held.get("from"))) == value:
-        held = setting.read(str(this.held.get("value")))
-        return value if held is None else held
+def _slider(
+    name: str,
+    setting: Setting,
+    *,
+    least: float | None = None,
+    most: float | None = None,
+    play: bool = False,
+    shown: bool = True,
+    inline: bool = False,
+) -> float:
+    """`least` and `most` are the range that the other controls allow now."""
+    page = current.get()
+    low, high = setting.low if least is None else least, setting.high if most is None else most
+    now = replace(setting, low=low, high=high)
+    entered = page.request.presses.get(f"exact_{name}", "").strip()
+    exact = now.read(entered) if entered else None
+    wanted = setting.read(page.request.query.get(name, "")) if exact is None else exact
+    value = min(max(setting.default if wanted is None else wanted, low), high)
+    # Where the range cuts the slider short, its end is a stop too.
+    stops = {min(max(stop, low), high) for stop in (*setting.stops, setting.default, value)}
+    refused = entered if exact is None else ""
+    label = setting.label
+    _add(blocks.Slider(name, label, value, shown, inline, now, sorted(stops), play, refused))
+    if exact is not None or name in page.request.query:
+        _correct(name, "" if value == setting.default else typed.spell(value))
     return value
 
 
-@contextmanager
-def app_wide() -> Iterator[None]:
-    """Count what is drawn inside as the whole app's, not as this page's.
-
-    On a change of page Streamlit strips from the URL whatever the last page's own controls
-    had bound, even if the link asks for it.
-    """
-    context: Any = get_script_run_ctx()
-    with context.run_with_active_hash(context.pages_manager.main_script_hash):
-        yield
-
-
-def keep_carried() -> None:
-    """Keep in the URL the shared settings that this scene does not use, by unseen controls."""
-    this = page.current.get()
-    for name in links.carried():
-        if name in this.sliders or name in this.words:
-            continue
-        if name in SHARED:
-            _slider(name, SHARED[name], shown=False)
-        else:
-            with app_wide():
-                _unseen(name).text_input(name, key=name, bind="query-params")
+def choice(
+    name: str,
+    label: str,
+    options: Sequence[str] | Mapping[str, str],
+    *,
+    shown: bool = True,
+    inline: bool = False,
+) -> str:
+    """Draw a choice among words, or `{id: label}`, and return its id. The first is the default."""
+    labels = options if isinstance(options, Mapping) else {word: word for word in options}
+    default, wanted = next(iter(labels)), current.get().request.query.get(name, "")
+    value = wanted if wanted in labels else default
+    _add(blocks.Choice(name, label, value, shown, inline, labels))
+    _correct(name, "" if value == default else value)
+    return value
 
 
-def _unseen(name: str) -> DeltaGenerator:
-    return page.current.get().bar.container(key=f"unseen_{name}")  # page.css hides it
-
-
-def choice(name: str, label: str, options: Sequence[str]) -> str:
-    """Draw a choice among a few words, and return the chosen one. The first is the default."""
-    this = page.current.get()
-    this.words.append(name)
-    with app_wide():
-        if sum(len(option) + 3 for option in options) > 22:
-            return this.bar.selectbox(
-                label, options, key=name, bind="query-params", filter_mode=None
-            )
-        chosen = this.bar.segmented_control(
-            label, options, default=options[0], required=True, key=name, bind="query-params"
-        )
-    return chosen or options[0]
-
-
-def sentence(name: str, label: str, default: str) -> str:
+def sentence(
+    name: str, label: str, default: str, *, shown: bool = True, inline: bool = False
+) -> str:
     """Draw a field for a short text, and return it. Past the limit, say so and use `default`."""
-    this = page.current.get()
-    this.words.append(name)
-    with app_wide():
-        text = this.bar.text_input(label, default, key=name, bind="query-params")
-    if len(text) <= SENTENCE_LIMIT:
+    page = current.get()
+    text = page.request.query.get(name, default)
+    fits = len(text) <= SENTENCE_LIMIT
+    _add(blocks.Sentence(name, label, text if fits else default, shown, inline, text))
+    if text == default:
+        _correct(name, "")
+    if fits:
         return text
-    st.error(
+    problem = (
         f"That is {len(text):,} characters, and the limit is {SENTENCE_LIMIT}. "
         "The example stands in until you shorten it."
     )
+    page.add(blocks.Note(problem, "error"))
     return default
 
 
-def exact_fields() -> None:
-    """Draw the tucked-away fields in which any slider's value can be typed."""
-    this = page.current.get()
-    if not this.sliders:
-        return
-    panel = this.bar.popover("Type", key="exact", on_change="rerun")
-    if panel.open:
-        for name, setting in this.sliders.items():
-            key = f"exact_{name}"
-            now = typed.spell(st.session_state[name])
-            text = panel.text_input(
-                setting.label, placeholder=now, key=key, on_change=_take, args=(name, setting)
-            )
-            if text.strip():
-                panel.error(f"{setting.label} must be {setting.allowed}.")
+def _add(control: blocks.Control) -> None:
+    page = current.get()
+    page.controls[control.name] = control
+    if control.inline and control.shown:
+        page.add(control)
 
 
-def _take(name: str, setting: Setting) -> None:
-    value = setting.read(st.session_state[f"exact_{name}"])
-    if value is not None:
-        st.session_state[name] = value
-        st.session_state[f"exact_{name}"] = ""
+def _correct(name: str, text: str) -> None:
+    """Have the address bar say what is in use."""
+    page = current.get()
+    if page.request.query.get(name, "") != text:
+        page.amended.setdefault(name, text)

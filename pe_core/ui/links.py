@@ -1,13 +1,18 @@
-"""Links within the app. They are relative, so they work under any base path."""
+"""Links within the app, and what Share offers. They are relative, to work under any base path."""
 
-from html import escape
+from collections.abc import Mapping
 from urllib.parse import urlencode
 
-import streamlit as st
-
+from pe_core import tables
 from pe_core.teaching import typed
-from pe_core.ui.page import current
+from pe_core.ui.page import Page, current
 from pe_core.ui.settings import SENTENCE_LIMIT, SHARED
+
+
+def href(page: str, settings: Mapping[str, float | str]) -> str:
+    """Return the link to a page at these settings. Empty ones are left out."""
+    query = urlencode({name: text for name, text in _spelled(settings).items() if text})
+    return f"./{page}?{query}".removesuffix("?")
 
 
 def link(page: str | None = None, **settings: float | str) -> str:
@@ -17,15 +22,39 @@ def link(page: str | None = None, **settings: float | str) -> str:
     """
     if page is None:
         this = current.get()
-        page, settings = this.name, {"scene": this.scene, **settings}
-    spelled = {k: v if isinstance(v, str) else typed.spell(v) for k, v in settings.items()}
-    query = urlencode({name: text for name, text in spelled.items() if text})
-    return f"./{page}?{query}".removesuffix("?")
+        return href(this.name, {"scene": this.scene, **settings})
+    return href(page, settings)
 
 
-def carried() -> dict[str, str]:
+def here(**settings: float | str) -> str:
+    """Return a link to this scene as it is now, but for these settings."""
+    page = current.get()
+    return href(page.name, {"scene": page.scene, **in_use(page), **settings})
+
+
+def amend(**settings: float | str) -> None:
+    """Change some settings in the address bar. An empty one is dropped."""
+    current.get().amended |= _spelled(settings)
+
+
+def go(link: str) -> None:
+    """Send the reader to a link within the app."""
+    current.get().destination = link
+
+
+def not_in_link(what: str) -> None:
+    """Have Share say that `what`, such as "Your table", stays out of the link."""
+    current.get().not_in_link = what
+
+
+def offer_table(table: tables.Table) -> None:
+    """Have Share offer this table, which should be the one on screen."""
+    current.get().table = table
+
+
+def carried(page: Page) -> dict[str, str]:
     """Return the shared settings in the URL, which follow the reader from page to page."""
-    query = st.query_params.to_dict()
+    query = page.query
     values = {name: SHARED[name].read(text) for name, text in query.items() if name in SHARED}
     settings = {name: typed.spell(value) for name, value in values.items() if value is not None}
     if 0 < len(query.get("sentence", "")) <= SENTENCE_LIMIT:
@@ -33,11 +62,16 @@ def carried() -> dict[str, str]:
     return settings
 
 
+def in_use(page: Page) -> dict[str, str]:
+    """Return the carried settings, and those of the page's controls that are off their defaults."""
+    own = {name: text for name, text in page.query.items() if name in page.controls}
+    return carried(page) | {name: text for name, text in own.items() if len(text) <= SENTENCE_LIMIT}
+
+
 def title(page: str) -> str:
     """Return a page's name as a reader sees it."""
     return page.replace("_", " ") or "Explorer"
 
 
-def anchor(text: str, href: str, attributes: str = "") -> str:
-    """Return the HTML of a link."""
-    return f'<a href="{escape(href)}" {attributes}>{escape(text)}</a>'
+def _spelled(settings: Mapping[str, float | str]) -> dict[str, str]:
+    return {k: v if isinstance(v, str) else typed.spell(v) for k, v in settings.items()}

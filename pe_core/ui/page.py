@@ -1,49 +1,133 @@
-"""What the frame has learnt about the page during this one run of it."""
+"""What a reader asks for, and the record of the page that answers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
+from pe_core import tables
+from pe_core.figures import Figure
+from pe_core.ui.blocks import Block, Chart, Control, Formula, Note, Prose, Question, Table, flatten
 
-from pe_core.tables import Table
-from pe_core.ui.settings import SENTENCE_LIMIT, Setting
+Kind = TypeVar("Kind")
+
+
+@dataclass(frozen=True)
+class Request:
+    """All that a page may depend on. The browser holds it, so a lost session loses nothing."""
+
+    query: Mapping[str, str] = field(default_factory=dict)
+    fields: Mapping[str, str] = field(default_factory=dict)  # answers and the like: not in the URL
+    presses: Mapping[str, str] = field(default_factory=dict)  # buttons, each sent once
+    files: Mapping[str, bytes] = field(default_factory=dict)  # sent when `uploads` asks for them
+    memory: dict[str, Any] = field(default_factory=dict)  # the reader's own; it may be emptied
+    open_folds: bool = False
 
 
 class Scene(NamedTuple):
     title: str
-    draw: Callable[[], None]
+    run: Callable[[], None]
+    deeper: bool
 
 
 @dataclass
 class Page:
     name: str  # in the URL; empty for the Explorer
-    heading: str
     lessons: list[str]  # every page's name, in reading order
-    header: DeltaGenerator
-    bar: DeltaGenerator
-    held: dict[str, Any]  # the slider under a thumb, if there is one
+    request: Request
+    on_block: Callable[[int], None] | None = None  # told the number of each outermost block
+
+    heading: str = ""
+    story: bool = False
     scenes: dict[str, Scene] = field(default_factory=dict)
     scene: str = ""
-    sliders: dict[str, Setting] = field(default_factory=dict)
-    words: list[str] = field(default_factory=list)  # names of the other controls
-    n_charts: int = 0
-    table: Table | None = None
+    controls: dict[str, Control] = field(default_factory=dict)
+    blocks: list[Block] = field(default_factory=list)
+    table: tables.Table | None = None
     not_in_link: str = ""
 
-    def settings(self) -> dict[str, str]:
-        """Return the controls on screen that are not at their defaults, as the URL has them."""
-        query = st.query_params.to_dict()
-        names = [name for name in [*self.sliders, *self.words] if name in query]
-        return {name: query[name] for name in names if len(query[name]) <= SENTENCE_LIMIT}
+    # What the browser is to do besides drawing.
+    amended: dict[str, str] = field(default_factory=dict)  # settings; "" drops one
+    remembered: dict[str, tuple[str, bool]] = field(default_factory=dict)  # and whether they last
+    destination: str = ""
+    download: tuple[str, bytes] | None = None
+
+    # Another reader may have this result if the fields that it read are empty for both.
+    reads: set[str] = field(default_factory=set)
+    shared: bool = True
+
+    inside: list[list[Block]] = field(default_factory=list)  # the open folds and columns
+
+    def add(self, block: Block) -> None:
+        if self.inside:
+            self.inside[-1].append(block)
+            return
+        if self.on_block:
+            self.on_block(len(self.blocks))
+        self.blocks.append(block)
+
+    def recall(self, name: str) -> str:
+        self.reads.add(name)
+        if name in self.remembered:
+            return self.remembered[name][0]
+        return self.request.fields.get(name, "")
+
+    @property
+    def query(self) -> dict[str, str]:
+        """Return the settings that the address bar will hold."""
+        return {k: text for k, text in {**self.request.query, **self.amended}.items() if text}
+
+    @property
+    def presenting(self) -> bool:
+        return self.request.query.get("view") == "present"
+
+    def of_kind(self, kind: type[Kind]) -> list[Kind]:
+        return [block for block in flatten(self.blocks) if isinstance(block, kind)]
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return {name: control.value for name, control in self.controls.items()}
+
+    @property
+    def figures(self) -> list[Figure]:
+        return [chart.figure for chart in self.of_kind(Chart)]
+
+    @property
+    def questions(self) -> list[Question]:
+        return self.of_kind(Question)
+
+    @property
+    def text(self) -> str:
+        """Return the heading and every sentence, formula, table and question, as Markdown."""
+        parts = [self.heading]
+        for block in flatten(self.blocks):
+            match block:
+                case Prose(markdown=text) | Note(text=text) | Question(text=text):
+                    parts.append(text)
+                case Formula(latex):
+                    parts.append(f"$${latex}$$")
+                case Table(header, rows):
+                    parts.append("\n".join(" | ".join(row) for row in [header, *rows]))
+        return "\n\n".join(parts)
 
 
 # Each run has a thread of its own, so nothing here outlives it or reaches another student.
 current: ContextVar[Page] = ContextVar("page")
 
 
+@dataclass
+class Place:
+    """A fold or a column. Within a `with`, new blocks go into it."""
+
+    blocks: list[Block]
+
+    def __enter__(self) -> None:
+        current.get().inside.append(self.blocks)
+
+    def __exit__(self, *_: object) -> None:
+        current.get().inside.pop()
+
+
 def presenting() -> bool:
     """Return whether this is the projector view."""
-    return st.query_params.get("view") == "present"
+    return current.get().presenting

@@ -1,5 +1,5 @@
 // What a reader can do to a chart: pick a cell, play it, save it, print it.
-import { amend } from "./address.js";
+import { commit } from "./settings.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -11,7 +11,7 @@ export function enablePicking(chart) {
     if (!inside(xaxis, point[0]) || !inside(yaxis, point[1])) return;
     const { picks } = chart.spec;
     Object.keys(picks).forEach((name, i) => (picks[name] = point[i])); // quick presses add up
-    amend(picks);
+    commit(picks);
   }
   plot.addEventListener("click", (event) => {
     if (!chart.spec.picks) return;

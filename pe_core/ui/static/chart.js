@@ -1,7 +1,7 @@
 // One chart, redrawn in place. Python builds the figure; this fits it to the theme and the screen.
 import { enablePicking, play, save } from "./chart-tools.js";
 import { loadPlotly } from "./plotly.js";
-import { dragging } from "./preview.js";
+import { dragging } from "./settings.js";
 
 const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
 const XLINK = "http://www.w3.org/1999/xlink";
@@ -72,6 +72,7 @@ function draw(chart) {
   if (rest !== chart.drawn || chart.spec.figure.frames) Plotly.react(chart.plot, data, fitted, CONFIG);
   chart.drawn = rest;
   chart.box.inert = false;
+  chart.box.parentElement.dataset.drawn = "";
   chart.sources = data.flatMap((trace) => trace.source ?? []);
   showImages(chart);
 }
@@ -91,35 +92,30 @@ function purgeOnceDrawn(plot) {
   setTimeout(() => (plot._promises?.length ? purgeOnceDrawn(plot) : window.Plotly?.purge(plot)), 100);
 }
 
-export default function ({ data, parentElement }) {
-  if (!charts.has(parentElement)) charts.set(parentElement, build(parentElement));
-  const chart = charts.get(parentElement);
-  const theme = getComputedStyle(parentElement);
-  chart.paper = theme.getPropertyValue("--st-background-color");
-  const text = new TextDecoder()
-    .decode(data)
-    .replaceAll('color":"#010203"', `color":"${theme.getPropertyValue("--st-text-color")}"`)
-    .replaceAll('color":"#fefdfc"', `color":"${chart.paper}"`);
-  if (text !== chart.text) {
-    chart.text = text;
-    chart.stop?.();
-    chart.spec = JSON.parse(text);
-    const { figure, projector, plotly } = chart.spec;
-    figure.layout.font = { family: theme.fontFamily, ...figure.layout.font };
-    if (projector) enlarge(figure);
-    describe(chart);
-    loadPlotly(plotly).then(() => {
-      cancelAnimationFrame(chart.due);
-      // In a drag the next request leaves first, so that the server works while this draws.
-      if (dragging()) chart.due = requestAnimationFrame(() => draw(chart));
-      else draw(chart);
-    });
-  }
-  return () => {
-    chart.stop?.();
-    chart.resizes.disconnect();
-    purgeOnceDrawn(chart.plot);
-    chart.box.remove();
-    charts.delete(parentElement);
-  };
+export function show(holder, text, theme) {
+  if (!charts.has(holder)) charts.set(holder, build(holder));
+  const chart = charts.get(holder);
+  chart.paper = theme.paper;
+  chart.stop?.();
+  chart.spec = JSON.parse(
+    text.replaceAll('color":"#010203"', `color":"${theme.ink}"`).replaceAll('color":"#fefdfc"', `color":"${theme.paper}"`),
+  );
+  const { figure, projector } = chart.spec;
+  figure.layout.font = { family: theme.font, ...figure.layout.font };
+  if (projector) enlarge(figure);
+  describe(chart);
+  loadPlotly().then(() => {
+    cancelAnimationFrame(chart.due);
+    // In a drag the next request leaves first, so that the server works while this draws.
+    if (dragging()) chart.due = requestAnimationFrame(() => draw(chart));
+    else draw(chart);
+  });
+}
+
+export function drop(holder) {
+  const chart = charts.get(holder);
+  chart.stop?.();
+  chart.resizes.disconnect();
+  purgeOnceDrawn(chart.plot);
+  charts.delete(holder);
 }

@@ -1,13 +1,20 @@
-// Page-wide glue: links without a reload, the header's buttons and the presentation clicker.
-import { follow } from "./address.js";
-import { answered, watchSliders } from "./preview.js";
+// Where the page starts in the browser: its two components, its links and its header's buttons.
+import { pause, play } from "./controls.js";
+import { keep } from "./fields.js";
+import { loadPlotly } from "./plotly.js";
+import { refit } from "./projector.js";
+import { ask, press, receive, runWaiting, whenShown } from "./requests.js";
+import { amend, dragging, follow } from "./settings.js";
+import { draw, slot } from "./slots.js";
+import "./terms.js";
+import { readTheme } from "./theme.js";
+import { save } from "./uploads.js";
 
-let send; // (name, value): starts a run on the server
-let place;
-let tab;
+loadPlotly();
 
 const actions = {
-  share: () => send("share", true),
+  play,
+  share: () => ask(pause(), keep("share", "open")),
   print: () => print(),
   copy(button) {
     // navigator.clipboard is missing over plain HTTP, which is how a laptop serves a room.
@@ -16,69 +23,61 @@ const actions = {
   },
 };
 
-const closeMenu = () => document.querySelector(".pe-top details[open]")?.removeAttribute("open");
+function closeMenus(except) {
+  for (const menu of document.querySelectorAll(".pe-drop[open]")) menu.open = menu.contains(except);
+}
 
 addEventListener("click", (event) => {
-  if (!event.target.closest(".pe-top summary")) closeMenu();
-  const button = event.target.closest("[data-action]");
-  if (button) actions[button.dataset.action](button);
-  const link = event.target.closest('a[href^="./"]');
-  if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
-    event.preventDefault();
-    follow(link);
-  }
+  const { target } = event;
+  const link = target.closest('a[href^="./"]');
+  closeMenus(link ? null : target);
+  const button = target.closest("button");
+  if (button?.dataset.action) actions[button.dataset.action](button);
+  if (button?.dataset.press) press(button.dataset.press, button.value);
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  pause();
+  // A link is rewritten in place as settings change, so a value just typed goes with it.
+  const [text, href, at] = [link.textContent, link.getAttribute("href"), location.pathname];
+  whenShown(() => {
+    const same = link.textContent === text && location.pathname === at;
+    follow(same ? link.getAttribute("href") : href);
+    document.querySelector(".stMain").scrollTo(0, 0);
+  });
 });
 
-addEventListener(
-  "keydown",
-  (event) => {
-    if (event.key === "Escape") closeMenu();
-    // Clickers send Page Down or an arrow. Arrows belong to a control while it has the focus.
-    const free = !event.target.closest("input, textarea, [role=radiogroup], [role=application]");
-    const arrows = free && !event.altKey ? { ArrowRight: "next", ArrowLeft: "prev" } : {};
-    const way = { PageDown: "next", PageUp: "prev", ...arrows }[event.key];
-    const link = way && document.querySelector(`.pe-present a[rel=${way}]`);
-    if (!link) return;
-    event.preventDefault();
-    event.stopPropagation();
-    follow(link);
-  },
-  true,
-);
+addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus(null));
 
-watchSliders((held) => send("held", held));
+let shown; // the reply on screen
+let bytes;
 
-// On the projector, pictures give up whatever height it takes for the scene to fit.
-const root = document.documentElement.style;
-let trimmed = 0;
-function trim(pixels) {
-  trimmed = Math.min(pixels, innerHeight / 2);
-  root.setProperty("--pe-trim", `${trimmed}px`);
+function obey(reply) {
+  for (const [name, [text, lasting]] of Object.entries(reply.remember)) keep(name, text, lasting);
+  if (reply.isCurrent && !dragging()) amend(reply.amend);
+  if (reply.save) save(reply.save, reply.file);
+  if (reply.go) follow(reply.go);
 }
-const fit = new ResizeObserver(() => {
-  const main = document.querySelector(".stMain");
-  const spare = main.clientHeight - main.scrollHeight;
-  if (spare < 0 && document.querySelector(".pe-present")) {
-    requestAnimationFrame(() => trim(trimmed - spare));
-  }
-});
-addEventListener("resize", () => trim(0));
 
-export default function ({ data, parentElement, setTriggerValue }) {
-  send = setTriggerValue;
-  const run = JSON.parse(new TextDecoder().decode(data));
-  answered(run.answered);
-  // Streamlit gives its theme's colours to components alone; the page's styles need them too.
-  const theme = getComputedStyle(parentElement);
-  for (const name of ["background", "secondary-background", "text", "link"]) {
-    root.setProperty(`--pe-${name}`, theme.getPropertyValue(`--st-${name}-color`));
+export function page({ data, parentElement, setStateValue }) {
+  const reply = data === bytes ? null : receive(data, setStateValue); // a new theme repeats the data
+  bytes = data;
+  const before = shown;
+  if (reply) obey((shown = reply));
+  if (!shown) return;
+  const theme = readTheme(parentElement);
+  const own = shown.own.map(slot);
+  if (own.some((element, i) => parentElement.children[i] !== element)) parentElement.replaceChildren(...own);
+  for (const [name, on] of Object.entries(shown.looks)) document.documentElement.classList.toggle(name, on);
+  if (reply || theme !== page.theme) draw(shown, (page.theme = theme));
+  if (shown.place !== before?.place || shown.looks["pe-projector"] !== before.looks["pe-projector"]) {
+    // On a phone the row of tabs is wider than the screen.
+    const tab = document.querySelector(".pe-tabs [aria-current]");
+    tab?.parentElement.scrollTo(tab.offsetLeft - 100, 0);
+    refit();
   }
-  // A redrawn row of tabs starts at its left end, which on a phone can hide the current one.
-  const current = document.querySelector(".pe-tabs [aria-current]");
-  if (current !== tab) current?.parentElement.scrollTo(current.offsetLeft - 100, 0);
-  tab = current;
-  if (run.place === place) return;
-  place = run.place;
-  trim(0);
-  fit.observe(document.querySelector(".block-container"));
+  runWaiting();
+}
+
+export function place({ data, parentElement }) {
+  parentElement.replaceChildren(slot(new TextDecoder().decode(data)));
 }

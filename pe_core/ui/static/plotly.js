@@ -15,7 +15,7 @@ async function load(address) {
 }
 
 // On bad Wi-Fi a download can fail half way, so keep trying.
-export function loadPlotly(address) {
+export function loadPlotly(address = pe.fullPlotly) {
   loading ??= load(address).catch(async () => {
     await new Promise((resume) => setTimeout(resume, 3000));
     loading = undefined;

@@ -2,6 +2,7 @@
 
 import ctypes
 import platform
+from functools import cache
 
 import numpy  # noqa: F401  # its BLAS must be loaded before it can be limited
 from threadpoolctl import threadpool_limits
@@ -9,7 +10,9 @@ from threadpoolctl import threadpool_limits
 M_MMAP_THRESHOLD, M_ARENA_MAX = -3, -8  # from glibc's malloc.h
 
 
+@cache
 def prepare_for_a_class() -> None:
+    """Call this when the app starts. It acts once."""
     # The arrays are small, and BLAS threads that spin would take the CPU from other students.
     threadpool_limits(1, "blas")
     # Left alone, glibc gives threads heaps of their own, and each holds on to the largest tables

@@ -1,0 +1,1 @@
+"""A recorded page as HTML. No Streamlit."""

@@ -1,0 +1,40 @@
+// What the reader has typed or opened that stays out of the link. ui/fields.py reads it.
+
+const PREFIX = "pe.";
+const FLEETING = /^(share$|given_)/; // these mean nothing after a reload
+
+// A frame on another site may be refused storage, and any storage may be full.
+function stored(act) {
+  try {
+    act();
+  } catch {}
+}
+
+export const fields = {};
+for (const store of ["localStorage", "sessionStorage"]) {
+  stored(() => {
+    for (const [key, text] of Object.entries(window[store])) {
+      if (key.startsWith(PREFIX)) fields[key.slice(PREFIX.length)] = text;
+    }
+  });
+}
+// Community Cloud shows the app at /~/+/ inside the page that people know.
+fields.address = new URL(".", location.href).href.replace("/~/+/", "/");
+
+export function keep(name, text, lasting = false) {
+  if (text) fields[name] = text;
+  else delete fields[name];
+  if (FLEETING.test(name)) return;
+  stored(() => {
+    sessionStorage.removeItem(PREFIX + name);
+    if (!text) localStorage.removeItem(PREFIX + name);
+    else (lasting ? localStorage : sessionStorage).setItem(PREFIX + name, text);
+  });
+}
+
+// What lasts is the same in every tab.
+addEventListener("storage", ({ key, newValue, storageArea }) => {
+  if (!key?.startsWith(PREFIX) || storageArea !== localStorage) return;
+  if (newValue) fields[key.slice(PREFIX.length)] = newValue;
+  else delete fields[key.slice(PREFIX.length)];
+});

@@ -1,0 +1,33 @@
+// The projector view: the clicker, and pictures that give up height until the scene fits.
+import { whenShown } from "./requests.js";
+
+addEventListener("keydown", (event) => {
+  // Clickers send Page Down or an arrow. Arrows belong to a control while it has the focus.
+  const free = !event.target.closest("input, textarea, select, [role=slider], [role=application]");
+  const arrows = free && !event.altKey ? { ArrowRight: "next", ArrowLeft: "prev" } : {};
+  const way = { PageDown: "next", PageUp: "prev", ...arrows }[event.key];
+  if (!way || !document.querySelector(".pe-present")) return;
+  event.preventDefault();
+  event.stopPropagation();
+  whenShown(() => document.querySelector(`.pe-present [rel=${way}]`)?.click());
+}, true);
+
+let trimmed = 0;
+function trim(pixels) {
+  trimmed = Math.min(pixels, innerHeight / 2);
+  document.documentElement.style.setProperty("--pe-trim", `${trimmed}px`);
+}
+
+const fit = new ResizeObserver(() => {
+  if (!document.querySelector(".pe-present")) return;
+  const main = document.querySelector(".stMain");
+  const spare = main.clientHeight - main.scrollHeight;
+  if (spare < 0) requestAnimationFrame(() => trim(trimmed - spare));
+});
+
+export function refit() {
+  if (trimmed) trim(0);
+  fit.disconnect();
+  fit.observe(document.querySelector(".block-container"));
+}
+addEventListener("resize", refit);

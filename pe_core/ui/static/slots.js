@@ -1,0 +1,58 @@
+// Puts a reply on screen. Each slot is HTML from Python, changed in place where it differs.
+import { drop, show } from "./chart.js";
+import { fill, inHand } from "./controls.js";
+import { typeset } from "./formulas.js";
+import morphdom from "./vendor/morphdom.js";
+
+const slots = new Map(); // name -> element
+const holders = new Set();
+
+export function slot(name) {
+  if (!slots.has(name)) {
+    const className = `pe-slot pe-slot-${name.split("_")[0]}`;
+    slots.set(name, Object.assign(document.createElement("div"), { className }));
+  }
+  return slots.get(name);
+}
+
+function mayChange(old, fresh, isCurrent) {
+  if (old.matches(".pe-chart-holder") || inHand(old)) return false;
+  if (old.latex !== undefined && fresh.matches(".math") && old.latex === fresh.textContent) return false;
+  delete old.latex;
+  if (old.matches("details, dialog")) fresh.toggleAttribute("open", old.open);
+  // An answer to an earlier request must not move a control that has moved on since.
+  if (old.matches("input, textarea, select")) return isCurrent && !old.typing;
+  return !(old.matches(".pe-slider") && !isCurrent && old.contains(document.activeElement));
+}
+
+export function draw(reply, theme) {
+  for (const [name, element] of slots) {
+    if (reply.slots.includes(name)) continue;
+    element.replaceChildren();
+    element.html = undefined;
+  }
+  for (const name of reply.slots) {
+    const [element, html] = [slot(name), reply.pieces[name]];
+    if (html !== element.html || (reply.isCurrent && element.querySelector("[data-unanswered]"))) {
+      const onBeforeElUpdated = (old, fresh) => mayChange(old, fresh, reply.isCurrent);
+      const fresh = Object.assign(document.createElement("div"), { innerHTML: html });
+      morphdom(element, fresh, { childrenOnly: true, onBeforeElUpdated });
+      // What was left as it stood is caught up by the next reply.
+      element.html = reply.isCurrent && !element.querySelector(":active, [aria-pressed=true]") ? html : undefined;
+      typeset(element);
+    }
+    fill(element);
+  }
+  drawCharts(reply, theme);
+}
+
+function drawCharts(reply, theme) {
+  const now = reply.slots.flatMap((name) => [...slot(name).querySelectorAll(".pe-chart-holder")]);
+  for (const holder of holders) if (!now.includes(holder) && holders.delete(holder)) drop(holder);
+  for (const holder of now) {
+    holders.add(holder);
+    const text = reply.pieces[holder.id];
+    if (text !== holder.text || theme !== holder.theme) show(holder, text, theme);
+    Object.assign(holder, { text, theme });
+  }
+}

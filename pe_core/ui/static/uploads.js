@@ -1,0 +1,32 @@
+// Files and long pastes. The server learns of each by its name and size, and asks for the bytes.
+import { keep } from "./fields.js";
+
+export const LONGEST_IN_BOX = 200_000; // characters; a box with more would jam the page
+const given = {};
+let count = 0;
+
+export function give(name, source) {
+  const isText = typeof source === "string";
+  const blob = isText ? new Blob([source]) : source;
+  given[name] = { blob, text: isText && source.length <= LONGEST_IN_BOX ? source : "" };
+  const stamp = `${performance.timeOrigin}.${++count}`;
+  keep(`given_${name}`, source === "" ? "" : `${stamp} ${blob.size} ${source.name ?? "Pasted text"}`);
+}
+
+export const pasted = (name) => given[name]?.text ?? "";
+
+// Returns base64, or null if the file has gone or changed since it was chosen.
+export function encodeUpload(name) {
+  const reader = new FileReader();
+  reader.readAsDataURL(new Blob([given[name]?.blob ?? ""]));
+  return new Promise((done) => {
+    reader.onload = () => done(reader.result.split(",")[1] ?? "");
+    reader.onerror = () => done(keep(`given_${name}`, "") ?? null);
+  });
+}
+
+export function save(filename, bytes) {
+  const href = URL.createObjectURL(new Blob([bytes]));
+  Object.assign(document.createElement("a"), { href, download: filename }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

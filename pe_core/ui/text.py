@@ -1,0 +1,119 @@
+"""The words round a picture. The projector view keeps captions, formulas and tables alone."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from html import escape
+from typing import Any
+
+from pe_core import arguments
+from pe_core.ui import blocks
+from pe_core.ui.fields import field_name
+from pe_core.ui.links import carried, link, title
+from pe_core.ui.page import Place, current, presenting
+
+
+def caption(markdown: str) -> None:
+    """Write the sentence that says what to notice."""
+    current.get().add(blocks.Prose(markdown, is_caption=True))
+
+
+def prose(markdown: str) -> None:
+    """Write Markdown that the projector view leaves to the lecturer."""
+    if not presenting():
+        current.get().add(blocks.Prose(markdown))
+
+
+def plain(text: str) -> str:
+    r"""Return a user's text as Markdown that shows it as it was typed, on one line.
+
+    >>> print(plain("**a** [b]"))
+    \*\*a\*\* \[b\]
+    """
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(text.split()))
+
+
+def tint(markdown: str, series: int) -> str:
+    """Return words in the colour that `series` has in a picture."""
+    return f"[{markdown}]{{.pe-tint .pe-series-{series}}}"
+
+
+def formula(latex: str) -> None:
+    """Write a displayed formula. Keep each line short enough for a phone."""
+    current.get().add(blocks.Formula(latex))
+
+
+def note(text: str, kind: str = "info") -> None:
+    """Write a message in plain text, which may quote the user."""
+    arguments.one_of("kind", kind, ["info", "error", "success"])
+    current.get().add(blocks.Note(text, kind))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]], *, label: str) -> None:
+    """Write a small table of plain text, each row headed by its first cell."""
+    current.get().add(blocks.Table(header, [[str(cell) for cell in row] for row in rows], label))
+
+
+def html(markup: str) -> None:
+    """Write HTML as it is. Escape whatever a user has typed."""
+    current.get().add(blocks.Html(markup))
+
+
+def try_this(links: Mapping[str, str]) -> None:
+    """Offer links, made with `link` or `here`, to settings where something surprising happens."""
+    if not presenting():
+        current.get().add(blocks.Links(links))
+
+
+def route(pages: Mapping[str, str]) -> None:
+    """Offer a card for each page, with a line on what it holds."""
+    if not presenting():
+        settings = carried(current.get())
+        hrefs = {title(name): link(name, **settings) for name in pages}
+        current.get().add(blocks.Links(hrefs, list(pages.values())))
+
+
+def questions(answers: Mapping[str, str]) -> None:
+    """Write numbered questions for printing. An empty answer leaves room for a pen."""
+    items = "".join(f"<li>{escape(q)} <b>{escape(a)}</b></li>" for q, a in answers.items())
+    html(
+        f'<ol class="pe-questions">{items}</ol>'
+        '<button type="button" class="pe-button" data-action="print">Print this sheet</button>'
+    )
+
+
+def columns(widths: int | Sequence[float], *, center: bool = False) -> list[Place]:
+    """Return places side by side, to fill by `with`. They stack on a phone."""
+    page, shares = current.get(), [1] * widths if isinstance(widths, int) else widths
+    row = blocks.Columns(shares, center, [[] for _ in shares])
+    page.add(row)
+    return [Place(side) for side in row.sides]
+
+
+def listing(function: Callable[..., Any]) -> None:
+    """Show a short function in the open."""
+    current.get().add(blocks.Code([function]))
+
+
+def fold(label: str) -> Callable[[Callable[[], None]], None]:
+    """Put a function's output in a fold. It runs only while the fold is open."""
+
+    def add(run: Callable[[], None]) -> None:
+        page = current.get()
+        if page.presenting:
+            return
+        name = field_name("fold", page.name, page.scene, label)
+        folded = blocks.Fold(name, label, bool(page.recall(name)) or page.request.open_folds)
+        page.add(folded)
+        if folded.is_open:
+            with Place(folded.blocks):
+                run()
+
+    return add
+
+
+def show_source(*functions: Callable[..., Any], earlier: bool = False) -> None:
+    """Fold away the code that this scene ran, or that ran `earlier` to record its numbers."""
+
+    @fold("The code that recorded these numbers" if earlier else "The code that ran")
+    def source() -> None:
+        current.get().add(blocks.Code(functions, ran=not earlier))

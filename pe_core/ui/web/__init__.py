@@ -1,0 +1,1 @@
+"""The Streamlit surface, and the server round it. Nothing else imports Streamlit."""

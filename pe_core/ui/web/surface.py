@@ -1,0 +1,72 @@
+"""Draw a page in Streamlit, as one element. static/requests.js is the other end.
+
+Each element costs the server and the browser more than our maths does, so a page's blocks and
+controls travel together. The browser sends its whole state with each request, and asks again
+until it is answered. So the session holds nothing that a student would miss.
+"""
+
+import base64
+import json
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NoReturn
+
+import streamlit as st
+
+from pe_core.ui.page import Request
+from pe_core.ui.uploads import FileNeeded
+from pe_core.ui.web import assets, process, replies
+
+
+def serve(file: Path, heading: str, names: Mapping[str, Any]) -> NoReturn:
+    """Draw the page in `file`, whose imports so far are among `names`, and end the run."""
+    process.prepare_for_a_class()
+    st.set_page_config(f"{heading} · Positional Encoding Explorer", "🕰️", layout="wide")
+    origins = (v.__name__ if isinstance(v, ModuleType) else "" for v in names.values())
+    st.session_state["opened"] = time.time()
+    _draw(file, mixed="streamlit" in origins)
+    st.stop()
+
+
+@st.fragment  # so that an update skips Streamlit's search for pages, and its page-wide redraw
+def _draw(file: Path, *, mixed: bool) -> None:
+    state = st.session_state
+    key = f"page_{file.stem}".replace("__", "_")
+    sent = state.get(key, {}).get("request") or {}
+    request = _read(sent, again=sent.get("id") == state.get("answered"))
+    head = {"id": sent.get("id"), "query": request.query, "opened": state.pop("opened", None)}
+    download = b""
+    try:
+        if mixed:
+            reply = replies.answer_in_places(file, request, assets.place)
+        else:
+            reply = replies.answer(file, request)
+    except FileNeeded as needed:
+        head["needs"] = str(needed)
+    else:
+        held = sent.get("have", ())
+        head |= reply.orders
+        head["pieces"] = {
+            name: [digest] if digest in held else [digest, text]
+            for name, (digest, text) in reply.pieces.items()
+        }
+        download = reply.download
+    data = json.dumps(head, separators=(",", ":")).encode() + b"\n" + download
+    assets.page(key=key, data=data, on_request_change=lambda: None)
+    state["answered"] = sent.get("id")
+
+
+def _read(sent: Mapping[str, Any], *, again: bool) -> Request:
+    """Return the browser's request or, before it has made one, that of the address alone."""
+    memory = st.session_state.setdefault("memory", {})
+    if not sent:
+        return Request(_texts(st.query_params.to_dict()), memory=memory)
+    presses = {} if again else _texts(sent["presses"])
+    files = {name: base64.b64decode(text) for name, text in sent["files"].items()}
+    return Request(_texts(sent["query"]), _texts(sent["fields"]), presses, files, memory)
+
+
+def _texts(values: Mapping[str, Any]) -> dict[str, str]:
+    return {name: str(text) for name, text in values.items() if not name.startswith("embed")}

@@ -83,6 +83,8 @@ class Choice(Control):
 @dataclass
 class Sentence(Control):
     typed: str  # which is not in use if it is too long
+    placeholder: str
+    code: bool
 
 
 @dataclass

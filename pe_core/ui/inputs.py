@@ -92,19 +92,31 @@ def choice(
 
 
 def sentence(
-    name: str, label: str, default: str, *, shown: bool = True, inline: bool = False
+    name: str,
+    label: str,
+    default: str,
+    *,
+    limit: int = SENTENCE_LIMIT,
+    placeholder: str = "",
+    code: bool = False,
+    shown: bool = True,
+    inline: bool = False,
 ) -> str:
-    """Draw a field for a short text, and return it. Past the limit, say so and use `default`."""
+    """Draw a field for a short text, and return it. Past the `limit`, say so and use `default`.
+
+    The page follows `code` as it is typed, and a phone does not correct it.
+    """
     page = current.get()
     text = page.request.query.get(name, default)
-    fits = len(text) <= SENTENCE_LIMIT
-    _add(blocks.Sentence(name, label, text if fits else default, shown, inline, text))
+    fits = len(text) <= limit
+    value = text if fits else default
+    _add(blocks.Sentence(name, label, value, shown, inline, text, placeholder, code))
     if text == default:
         _correct(name, "")
     if fits:
         return text
     problem = (
-        f"That is {len(text):,} characters, and the limit is {SENTENCE_LIMIT}. "
+        f"That is {len(text):,} characters, and the limit is {limit:,}. "
         "The example stands in until you shorten it."
     )
     page.add(blocks.Note(problem, "error"))

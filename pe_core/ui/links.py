@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 
 from pe_core import tables
 from pe_core.teaching import typed
+from pe_core.ui.blocks import Sentence
 from pe_core.ui.page import Page, current
 from pe_core.ui.settings import SENTENCE_LIMIT, SHARED
 
@@ -65,7 +66,10 @@ def carried(page: Page) -> dict[str, str]:
 def in_use(page: Page) -> dict[str, str]:
     """Return the carried settings, and those of the page's controls that are off their defaults."""
     own = {name: text for name, text in page.query.items() if name in page.controls}
-    return carried(page) | {name: text for name, text in own.items() if len(text) <= SENTENCE_LIMIT}
+    too_long = [
+        c.name for c in page.controls.values() if isinstance(c, Sentence) and c.typed != c.value
+    ]
+    return carried(page) | {name: text for name, text in own.items() if name not in too_long}
 
 
 def title(page: str) -> str:

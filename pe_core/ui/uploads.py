@@ -45,7 +45,7 @@ class Given:
 def upload(name: str, label: str, *, max_megabytes: float, paste: str = "") -> Given | None:
     """Offer to take a file, except on the projector, and return the last one given.
 
-    `paste` is the label of a box that takes text as well.
+    `paste` is the label of a box that takes text as well. `pressed(name)` says that one is new.
     """
     page, block = current.get(), blocks.Upload(name, label, paste, max_megabytes)
     if not page.presenting:

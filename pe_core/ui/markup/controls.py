@@ -6,6 +6,7 @@ from pe_core.teaching import typed
 from pe_core.ui.blocks import Choice, Control, Field, Sentence, Slider, Upload
 from pe_core.ui.page import Page
 
+AS_CODE = 'data-live autocapitalize="off" autocorrect="off" autocomplete="off" spellcheck="false"'
 SIDE_BY_SIDE = 22  # characters of options, with 3 for each gap, that a phone has room for
 
 
@@ -27,7 +28,10 @@ def control(block: Control) -> str:
             kind, body = "slider", _slider(block, caption, named)
         case Sentence(typed=text):
             kind = "sentence"
-            body = f'{caption}<input type="text" {named} value="{escape(text)}" maxlength="2000">'
+            body = (
+                f'{caption}<input type="text" {named} value="{escape(text)}" maxlength="2000" '
+                f'placeholder="{escape(block.placeholder)}"{_flag(AS_CODE, block.code)}>'
+            )
         case Choice() if sum(len(text) + 3 for text in block.options.values()) > SIDE_BY_SIDE:
             options = "".join(
                 f'<option value="{escape(key)}"{_flag("selected", key == block.value)}>'

@@ -45,6 +45,11 @@ export function play(button) {
 export const pause = () => stopPlaying?.();
 addEventListener("pe-leave", pause);
 
+function offer(name, source) {
+  give(name, source);
+  press(name, "");
+}
+
 function change(input) {
   const { setting, field, upload } = input.dataset;
   const value = input.type === "checkbox" && !input.checked ? "" : input.value;
@@ -53,9 +58,9 @@ function change(input) {
   if (input.dataset.press) press(input.dataset.press, value);
   if (field) keep(field, value);
   if (upload && input.type === "file" && !input.files.length) return;
-  if (upload) give(upload, input.files?.[0] ?? value);
+  if (upload) offer(upload, input.files?.[0] ?? value);
   if (input.type === "file") input.value = ""; // so that the same file can be chosen again
-  if (field || upload) ask();
+  if (field) ask();
 }
 
 addEventListener("input", ({ target }) => {
@@ -64,6 +69,7 @@ addEventListener("input", ({ target }) => {
   if (!target.matches("textarea, [type=text]")) return;
   target.typing = true;
   target.toggleAttribute("data-unanswered", true); // page.css hides the verdict on the old text
+  if ("live" in target.dataset) commit({ [target.dataset.setting]: target.value });
 });
 
 addEventListener("change", ({ target }) => {
@@ -81,8 +87,7 @@ addEventListener("paste", (event) => {
   if (!event.target.dataset?.upload || text.length <= LONGEST_IN_BOX) return;
   event.preventDefault();
   event.target.typing = false;
-  give(event.target.dataset.upload, text);
-  ask();
+  offer(event.target.dataset.upload, text);
 });
 
 addEventListener("pointerdown", ({ target }) => {

@@ -1,9 +1,11 @@
 """The two pictures of a rotation, which the Explorer and the Rotation lesson share."""
 
 from pe_core.arguments import Array
+from pe_core.figures.canvas import Canvas, box
 from pe_core.figures.dials import clocks
-from pe_core.figures.heatmaps import heatmap
-from pe_core.figures.style import Figure
+from pe_core.figures.style import MUTED, Figure
+
+CELL = 33  # pixels, which hold a number such as −0.84
 
 
 def turning_hands(angles: Array, pairs: Array, *, per_row: int = 4, title: str = "") -> Figure:
@@ -14,14 +16,14 @@ def turning_hands(angles: Array, pairs: Array, *, per_row: int = 4, title: str =
 
 
 def rotation_blocks(columns: Array, blocks: Array, *, title: str) -> Figure:
-    """Return part of the shift matrix, with its numbers."""
-    labels = [str(column) for column in columns]
-    return heatmap(
-        blocks,
-        x_title="column",
-        y_title="row",
-        x_labels=labels,
-        y_labels=labels,
-        numbers=".2f",
-        title=title,
-    )
+    """Return part of the shift matrix on a square grid, with each block named after its pair."""
+    side = CELL * len(columns)
+    sheet = Canvas(side + 2, side + 2)
+    sheet.cells(1 + 1j, CELL * (1 + 1j), blocks, 2)
+    sheet.line(box(1 + 1j, side * (1 + 1j)), MUTED, 0.8)
+    if len(columns) > 2:
+        for i, column in enumerate(columns[::2]):
+            middle = (2 * i + 1) * CELL * (1 + 1j)
+            beside, anchor = (CELL + 6, "start") if 2 * i + 2 < len(columns) else (-CELL - 4, "end")
+            sheet.text(middle + beside, f"pair {column // 2}", anchor=anchor)
+    return sheet.figure(title)

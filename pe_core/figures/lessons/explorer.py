@@ -1,0 +1,69 @@
+"""The Explorer's pictures. Positions are handles, so that moving one redraws only the hands."""
+
+import numpy as np
+
+from pe_core.arguments import Array
+from pe_core.figures.dials import dial_centres
+from pe_core.figures.handles import grab_column, grab_curve, grab_hand, grab_row
+from pe_core.figures.heatmaps import encoding_heatmap
+from pe_core.figures.lines import curves, line
+from pe_core.figures.rotation import turning_hands
+from pe_core.figures.style import INK, Figure
+
+COLUMN_SERIES = 2
+THIN = {"color": INK, "width": 1.5}
+
+
+def table(encoding: Array, shown: range, pos: int, offset: int, column: int) -> Figure:
+    """Return the heatmap, with handles on two rows and one column."""
+    picture = encoding_heatmap(encoding, first=shown.start, title="1. A row for each position")
+    grab_row(picture, "pos", at=pos, label=f"position {pos:,}")
+    there = f"position {pos + offset:,}"
+    grab_row(picture, "offset", at=offset, origin=pos, label=there, series=1)
+    grab_column(picture, "column", at=column, label=f"column {column}", series=COLUMN_SERIES)
+    return picture
+
+
+def wave(encoding: Array, shown: range, pos: int, offset: int, column: int) -> Figure:
+    """Return one column of the heatmap as a curve, with a dot for each of the two rows."""
+    curve = line(shown, encoding[:, column], series=COLUMN_SERIES)
+    curve["line"]["dash"] = "solid"
+    picture = curves(
+        curve,
+        x_title="position",
+        y_title="value",
+        x_range=(shown.start, shown[-1]),
+        y_range=(-1.2, 1.2),
+        title=f"2. Column {column} is a wave",
+    )
+    grab_curve(picture, "offset", curve, at=offset, origin=pos, series=1)
+    grab_curve(picture, "pos", curve, at=pos)
+    return picture
+
+
+def likeness(offsets: Array, dot_products: Array, offset: int) -> Figure:
+    """Return the dot product against the offset, filling its frame."""
+    curve = line(offsets, dot_products, line=THIN)
+    low, high = dot_products.min(), dot_products.max()
+    room = 0.1 * (high - low)
+    picture = curves(
+        curve,
+        x_title="offset",
+        y_title="dot product",
+        x_range=offsets[[0, -1]].tolist(),
+        y_range=(low - room, high + room),
+        title="3. How alike are two rows?",
+    )
+    grab_curve(picture, "offset", curve, at=offset, series=1)
+    return picture
+
+
+def hands(angles: Array, pairs: Array, shown: range, pos: int) -> Figure:
+    """Return the hands of `pairs` at two positions. The fastest can be turned.
+
+    `angles` is (2, n_pairs).
+    """
+    picture = turning_hands(angles, pairs, title="4. An offset turns each pair")
+    radians = np.array(shown)  # pair 0 turns one radian for each position
+    grab_hand(picture, "pos", shown, radians, at=pos, centre=dial_centres(1)[0])
+    return picture

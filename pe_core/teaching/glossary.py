@@ -31,7 +31,7 @@ TERMS = (
     Term("token",
          "One piece of text as a model reads it: a word, a part of a word or one character. "
          "Each token has one position, counted from 0.",
-         "./Start?scene=count"),
+         "./Wavelengths?scene=clocks"),
     Term("query",
          "The list of numbers with which a word asks what to look at. It is compared with the "
          "key of each word.",
@@ -95,7 +95,7 @@ TERMS = (
          "./Start?scene=hand", r"(?:clock|fast|slow|fastest|slowest) hands?"),
     Term("radian",
          "A unit of angle, about 57 degrees. A whole turn is 2π, or about 6.28, radians.",
-         "./Start?scene=table"),
+         "./Start?scene=formula"),
     Term("sine",
          "How far to the right of the centre the tip of a clock hand is, from −1 to 1.",
          "./Start?scene=shadows"),
@@ -117,11 +117,11 @@ TERMS = (
          "./Wavelengths?scene=clocks", r"frequenc(?:y|ies)"),
     Term("d_model",
          "How many numbers stand for each word, and so how many columns the table has.",
-         "./Start?scene=table"),
+         "./Start?scene=formula"),
     Term("base",
          "The number that sets how much slower each clock hand is than the one before. The 2017 "
          "paper uses 10,000.",
-         "./Start?scene=table", r"bases?(?! (?:model|path|url)\b)"),
+         "./Start?scene=formula", r"bases?(?! (?:model|path|url)\b)"),
     Term("heatmap",
          "A table drawn in colours. Here orange is above 0 and blue is below 0.",
          "./Start?scene=table"),

@@ -6,6 +6,7 @@ import { refit } from "./projector.js";
 import { ask, press, receive, runWaiting, whenShown } from "./requests.js";
 import { amend, dragging, follow } from "./settings.js";
 import { draw, slot } from "./slots.js";
+import "./symbols.js";
 import "./terms.js";
 import { readTheme } from "./theme.js";
 import { save } from "./uploads.js";

@@ -1,0 +1,289 @@
+"""The whole idea in ten minutes, for a reader who knows none of it."""
+
+from pe_core import ui
+from pe_core.figures.canvas import number
+from pe_core.figures.lessons import start_gaps, start_hands, start_words
+from pe_core.figures.lessons.start_marks import WORD_SERIES
+from pe_core.lessons import start as story
+
+DOG, MAN, BITES = (ui.tint(f"“{word}”", series) for word, series in WORD_SERIES.items())
+GAP = ui.tint("gap", start_gaps.GAP_SERIES)
+
+ui.start_page("How does a transformer know word order?", story=True)
+
+
+def arranged() -> tuple[str, ...]:
+    """The three words, in the order that the reader has dragged them into."""
+    return story.ORDERS[ui.slider("arranged", "Order", range(len(story.ORDERS)), 0, shown=False)]
+
+
+def position(name: str, default: int) -> int:
+    return ui.slider(name, "Position", start_hands.POSITIONS, default, play=True)
+
+
+def two_words() -> tuple[int, int]:
+    """Where "dog" stands, and how far after it "man" does."""
+    first = ui.slider("first", "Position", start_gaps.PLACES, 4, play=True)
+    return first, ui.slider("gap", "Gap", start_gaps.GAPS, 3)
+
+
+@ui.scene("Order changes the meaning")
+def words() -> None:
+    order = arranged()
+    ui.prose(
+        "A chatbot is built on a **transformer**: a program that reads all the words of a text "
+        "at once. So how does it know which word came first?\n\n"
+        f"Drag {DOG} to the other end of the sentence."
+    )
+    meaning = {
+        "dog": "The dog bites, and the man is bitten.",
+        "man": "The same three words, but now the man bites. Only their order tells you so.",
+        None: "The same three words, but who bites whom? In this order they do not say.",
+    }[story.biter(order)]
+    ui.chart(start_words.biting(order), alt=f"“{' '.join(order)}”. {meaning}", caption=meaning)
+
+
+@ui.scene("The order gets lost")
+def attention() -> None:
+    order = arranged()
+    now, first = story.mix(order), story.mix(story.ORDERS[0])
+    ui.prose(
+        "To a transformer, each word is a list of numbers. Each word takes a mix of all the "
+        "lists, with more of those that are like its own. This is **attention**.\n\n"
+        f"Drag the words, and watch the mix for {DOG}."
+    )
+    own, bites, man = first.shares
+    ui.chart(
+        start_words.mixing(order, now, first),
+        alt=f"In “{' '.join(order)}”, the mix for “dog” is {now.result.round(1).tolist()}.",
+        caption=f"The mix is {own:.0%} {DOG}, {man:.0%} {MAN} and {bites:.0%} {BITES}. "
+        + (
+            "We made up these short lists; real ones are much longer."
+            if order == story.ORDERS[0]
+            else f"**It is the same in every order**, so {DOG} cannot tell who bites whom."
+        ),
+    )
+
+
+@ui.scene("First idea: count")
+def count() -> None:
+    pos = ui.slider("count", "Position", start_words.COUNTS, 0, play=True)
+    ui.prose(
+        "Number the words 0, 1, 2 and so on, and add each word's **position** to its numbers. "
+        "But texts are long.\n\n"
+        f"Drag {DOG} to position 500. Would {MAN} look any different there?"
+    )
+    difference = story.counted_difference(pos)
+    ui.chart(
+        start_words.counting(pos),
+        alt=f"Four bars for “dog” and four for “man”, with {pos} added to each.",
+        caption="Each bar is one number of the list. Here the two words are easy to tell apart."
+        if difference > 0.1
+        else f"Now the bars of the two words differ by at most **{difference:.1%}** of their "
+        "height. The position hides the word.",
+    )
+
+
+@ui.scene("Second idea: turn a hand")
+def hand() -> None:
+    pos = position("place", 3)
+    ui.prose(
+        "We need something that changes with position but never grows. So let each step forward "
+        "turn a **clock hand** by the same angle, about 57°.\n\n"
+        f"Drag {DOG}, or turn the hand. What happens at position 44?"
+    )
+    twin = story.nearest_earlier(pos)
+    ui.chart(
+        start_hands.one_hand(pos),
+        alt=f"A clock hand at position {pos}, on a dial marked with the positions before it.",
+        caption="The hand never grows. But it comes round again: "
+        f"position {pos} is only **{twin[1]:.0f}°** from "
+        f"{ui.tint(f'position {twin[0]}', start_hands.CLASH_SERIES)}, so they are easy to confuse."
+        if twin
+        else "So far, each position has its own direction, and the hand keeps its length.",
+    )
+
+
+@ui.scene("The hand gives two numbers")
+def shadows() -> None:
+    pos = ui.slider("traced", "Position", start_hands.TRACED, 2, step=None, play=True)
+    ui.prose(
+        "We cannot add a hand to a list. So measure its two shadows: how far its tip is to the "
+        "right (the **sine**), and how far up (the **cosine**).\n\n"
+        "Turn the hand. Each shadow draws a wave."
+    )
+    sine, cosine = (number(value, 2) for value in story.rows(int(pos))[:2])
+    ui.chart(
+        start_hands.shadows(pos),
+        alt=f"A hand at position {pos:g} draws a sine wave and a cosine wave, and fills a table.",
+        caption=f"Position {int(pos)} becomes the two numbers **{sine}** and **{cosine}**. "
+        "They always stay between −1 (blue) and 1 (orange).",
+    )
+
+
+@ui.scene("Add slower hands")
+def hands() -> None:
+    n_hands = int(ui.choice("hands", "Hands", ["1", "2", "3"]))
+    pos = position("spot", 44)
+    ui.prose(
+        "One hand points almost the same way at many positions. A clock has this problem too, and "
+        "solves it with slower hands.\n\n"
+        f"Choose 2 hands, then 3. Can you tell where {DOG} is from the hands alone?"
+    )
+    fitting = story.look_alikes(pos, n_hands)[1].tolist()
+    ui.chart(
+        start_hands.more_hands(pos, n_hands),
+        alt=f"With {n_hands} of 3 hands, the positions that look like {pos} are {fitting}.",
+        caption=f"Only position **{pos}** fits every hand. The slow hand says roughly where, and "
+        "the fast hand says exactly."
+        if fitting == [pos]
+        else f"**{len(fitting)} positions** look almost the same, so {DOG} could be at any of "
+        "them.",
+    )
+
+
+@ui.scene("A row for each position")
+def table() -> None:
+    pos = position("row", 12)
+    ui.prose(
+        "Take four hands, and write each one's sine (sin) and cosine (cos) side by side. Each "
+        "position gets a row of eight numbers, drawn as colours.\n\n"
+        f"Drag {DOG} down to write more rows."
+    )
+    ui.chart(
+        start_hands.table(pos),
+        alt=f"Rows 0 to {pos} of a table. The left columns change quickly and the right slowly.",
+        caption="Fast hands make thin stripes and slow hands make wide ones, so no two rows are "
+        "the same. This table is a **positional encoding**.",
+    )
+
+
+@ui.scene("The table as a formula")
+def formula() -> None:
+    pos = ui.slider("row", "Position", start_hands.POSITIONS, 12, shown=False)
+    d_model = ui.slider("columns", "d_model", range(4, 17, 2), story.D_MODEL, step=2)
+    base = ui.slider("slowing", "base", (2, 5, 10, 30, 100, 300, 1000, 10_000), story.BASE)
+    ui.prose(
+        "The first transformer, in 2017, used just such a table. One formula gives every hand's "
+        "angle, in **radians** (one radian is about 57°).\n\n"
+        "Touch a coloured symbol to find its part of the picture."
+    )
+    ui.formula(start_hands.FORMULA)
+    ui.chart(
+        start_hands.named_table(pos, d_model, base),
+        alt=f"The table with {d_model} columns at base {base:,}. pos is the row, i numbers the "
+        "hands from 0, d_model is the width, and base sets how much slower each hand is.",
+        caption="A larger **d_model** gives more hands, and a larger **base** makes the later "
+        "ones slower. The 2017 transformer used 512 and 10,000.",
+    )
+
+
+@ui.scene("Add each row to its word")
+def add() -> None:
+    order = arranged()
+    now, first = story.mix(order, encoded=True), story.mix(story.ORDERS[0], encoded=True)
+    ui.prose(
+        "Back to our sentence. Its lists have four numbers, so we use a table of two hands. Add "
+        "each position's row to the word that stands there, then mix as before.\n\n"
+        f"Drag {DOG} to the other end."
+    )
+    own = order.index("dog")
+    ui.chart(
+        start_words.mixing(order, now, first),
+        alt=f"In “{' '.join(order)}”, the mix for “dog” is {now.result.round(1).tolist()}.",
+        caption="The rows stay where they are. A word that moves gets another row."
+        if order == story.ORDERS[0]
+        else f"Now {DOG} takes {now.shares[own]:.0%} of its own list, not {first.shares[0]:.0%}. "
+        "**A new order gives a new mix**: attention can tell who bites whom.",
+    )
+
+
+@ui.scene("Only the gap matters")
+def dot() -> None:
+    pos, gap = two_words()
+    ui.prose(
+        "Attention measures how alike two lists are: it multiplies them number by number, and "
+        "adds up. This is the **dot product**. Try it on two rows of the table.\n\n"
+        f"Drag {DOG} to move both words. Drag {MAN} to change the {GAP}."
+    )
+    total = number(story.dot(pos, gap).total, 2)
+    ui.chart(
+        start_gaps.dot_product(pos, gap),
+        alt=f"The dot product of rows {pos} and {pos + gap} is {total}.",
+        caption=f"Any two rows with a {GAP} of {gap} give **{total}**, wherever they are. So the "
+        "rows carry a clue to how far apart two words stand.",
+    )
+
+
+@ui.scene("A gap is a turn")
+def turn() -> None:
+    pos, gap = two_words()
+    ui.prose(
+        f"Why does only the {GAP} matter? To go back from {MAN} to {DOG}, each hand turns by its "
+        "own angle. A grid of numbers, the **rotation matrix**, makes these turns.\n\n"
+        f"Drag {DOG}. What stays the same?"
+    )
+    ui.chart(
+        start_gaps.turning_back(pos, gap),
+        alt=f"Four hands at positions {pos} and {pos + gap}, and the matrix that turns one set "
+        "into the other.",
+        caption=f"The angles and the matrix stay: **“{gap} back” is the same turn everywhere**. "
+        f"Each line of the matrix, in a dot product with row {pos + gap}, gives one number of "
+        f"row {pos}.",
+    )
+
+
+@ui.scene("Today: turn the word itself")
+def rope() -> None:
+    pos, gap = two_words()
+    ui.prose(
+        "Most newer transformers add no rows. Just before comparing two words, they read each "
+        "word's own numbers as hands, and turn them by its position. This is **RoPE**.\n\n"
+        f"Drag {DOG}: both words turn together."
+    )
+    turned = number(story.matches(pos, gap)[1].item(), 2)
+    ui.chart(
+        start_gaps.turned_words(pos, gap),
+        alt=f"Turned to positions {pos} and {pos + gap}, the two words have dot product {turned}.",
+        caption=f"Turned, these two words give **{turned}** wherever they stand, while the {GAP} "
+        f"is {gap}. With rows added to the words, the result goes up and down.",
+    )
+    ui.quiz(
+        "Attention is given no positions. In which sentence does “cat” get the same mix as in "
+        "“cat sees bird”?",
+        {
+            "cat sees fish": "“fish” has another list of numbers, so the mix changes.",
+            "bird sees cat": "The same three lists go into the mix, and their order is lost.",
+            "In neither": "Look at step 2 again: what did the mix depend on?",
+        },
+        answer="bird sees cat",
+    )
+    ui.quiz(
+        "Why does the table need slow hands as well as a fast one?",
+        {
+            "To keep the numbers small": "Every hand stays between −1 and 1, fast or slow.",
+            "To tell neighbours apart": "The fast hand does that. A slow hand hardly moves.",
+            "To tell far positions apart": "The fast hand comes round again, and a slow one "
+            "shows which time round it is.",
+        },
+        answer="To tell far positions apart",
+    )
+    ui.quiz(
+        "Which two rows have the same dot product as rows 2 and 7?",
+        {
+            "Rows 4 and 14": "Their gap is 10. The gap from 2 to 7 is 5.",
+            "Rows 100 and 105": "Both gaps are 5, and only the gap matters.",
+            "Rows 2 and 9": "Sharing a row is not enough: their gap is 7, not 5.",
+        },
+        answer="Rows 100 and 105",
+    )
+    ui.route(
+        {
+            "": "A full-size table, with every setting in your hands.",
+            "Why_order": "The first lesson. Each lesson looks closely at one part of this story.",
+        }
+    )
+    ui.try_this({"Invent your own encoding": ui.link("Playground", scene="head")})
+
+
+ui.end_page()

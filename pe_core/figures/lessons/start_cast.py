@@ -1,0 +1,69 @@
+"""The dog and the man, drawn in profile. Each faces right, around the point 0."""
+
+import numpy as np
+
+from pe_core.arguments import Array
+from pe_core.figures.canvas import Canvas, around, faded
+from pe_core.figures.lessons.start_marks import DOG, MAN
+from pe_core.figures.style import INK
+
+DARK = "#1f2630"  # on a coloured face, in either theme
+JAW_ANGLE = 0.55  # radians, when biting
+
+# fmt: off
+SHAPES = {
+    "dog": {
+        "head": [-58+74j, -58+74j, -46+10j, -44-30j, -18-48j, 12-42j, 24-20j, 62-20j, 68-4j,
+                 60+8j, 60+8j, 4+10j, 4+10j, -2+34j, 0+74j, 0+74j],
+        "jaw": [-14+10j, -14+10j, 56+10j, 56+10j, 54+24j, 20+30j, -14+32j],
+        "trim": [-34-46j, -10-42j, -14-8j, -24+20j, -46+14j, -50-20j],
+        "hinge": [2+10j], "eye": [8-22j], "teeth": [26+9j, 38+9j, 50+9j],
+    },
+    "man": {
+        "head": [-54+74j, -54+74j, -50+52j, -16+46j, -18+28j, -36+8j, -36-34j, 0-48j, 34-36j,
+                 36-16j, 52+2j, 38+4j, 39+14j, 39+14j, 2+16j, 2+16j, 8+46j, 34+54j, 38+74j, 38+74j],
+        "jaw": [-12+16j, -12+16j, 39+16j, 39+16j, 38+40j, 12+40j, -12+30j],
+        "trim": [-54-28j, -54-37j, -34-37j, -34-37j, -32-70j, 30-70j, 32-37j, 32-37j, 54-37j,
+                 54-28j, 54-28j, -54-28j],
+        "hinge": [0+16j], "eye": [20-14j], "teeth": [17+15j, 25+15j, 33+15j],
+    },
+}
+# fmt: on
+
+
+def _rounded(outline: Array) -> Array:
+    """Cut each corner three times over. A point that is given twice stays sharp."""
+    for _ in range(3):
+        step = np.roll(outline, -1) - outline
+        outline = (outline[:, None] + step[:, None] * [0.25, 0.75]).ravel()
+    return outline
+
+
+def draw(sheet: Canvas, who: str, centre: complex, *, facing: int, mood: str) -> None:
+    """Draw "dog" or "man" facing right (1) or left (-1). `mood` is "biting", "bitten" or "calm"."""
+    shape = {name: np.array(points) for name, points in SHAPES[who].items()}
+    colour = DOG if who == "dog" else MAN
+    lean = np.exp(-0.12j if mood == "bitten" else 0)
+
+    def placed(points: Array) -> Array:
+        points = (points - 74j) * lean + 74j
+        return centre + facing * points.real + 1j * points.imag
+
+    def on_jaw(points: Array) -> Array:
+        drop = {"biting": JAW_ANGLE, "bitten": 0.12, "calm": 0}[mood]
+        return placed(shape["hinge"] + (points - shape["hinge"]) * np.exp(1j * drop))
+
+    if mood == "biting":
+        for tooth in shape["teeth"]:
+            sheet.fill(placed(tooth + np.array([-4 - 2j, 8j, 4 - 2j])), INK)
+            sheet.fill(on_jaw(tooth + np.array([-4 + 3j, -6j, 4 + 3j])), INK)
+    sheet.fill(placed(_rounded(shape["head"])), colour)
+    sheet.fill(on_jaw(_rounded(shape["jaw"])), faded(colour, 1))
+    sheet.fill(placed(_rounded(shape["trim"])), "#0b625d" if who == "dog" else "#73317f")
+    eye, circle = shape["eye"][0], np.linspace(0, 2 * np.pi, 21)
+    sheet.fill(placed(around(eye, 9 if mood == "bitten" else 6.5, circle)), "white")
+    sheet.dots(placed(shape["eye"] + 2), DARK, 6)
+    if mood == "biting":
+        sheet.line(placed(eye + np.array([-9 - 11j, 9 - 4j])), DARK, 3)
+    if who == "dog":
+        sheet.fill(placed(around(62 - 13j, 7, circle)), "#0b625d")

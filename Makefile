@@ -1,16 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Reading or writing text without naming its encoding warns, and the tests fail on that.
+PYTEST := PYTHONWARNDEFAULTENCODING=1 $(BIN)/pytest --numprocesses 2
 
-.PHONY: run test
+.PHONY: run quick test
 
 run: .venv/run.installed
 	$(BIN)/pe-explorer $(FLAGS)
+
+quick: .venv/test.installed
+	$(PYTEST) -q --ignore tests/browser -m "not slow"
 
 test: .venv/test.installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/pytest -rs
+	$(PYTEST) -rsf
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

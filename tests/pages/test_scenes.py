@@ -1,0 +1,120 @@
+"""Every scene and fold, with no server: at its defaults, its ends and seeded random settings."""
+
+import gc
+import inspect
+import json
+import math
+import re
+import runpy
+import sys
+from functools import cache
+from pathlib import Path
+
+import plotly.graph_objects as go
+import pytest
+from scenes import answered, at, every_page, every_scene, scenes_of, variations
+
+from pe_core.ui import blocks, recording
+from pe_core.ui.web import replies
+
+KEYS = Path(__file__).parent / "keys"
+
+
+@cache
+def keys(name):
+    file = KEYS / f"{(name or 'Explorer').lower()}.py"
+    return runpy.run_path(str(file))["KEYS"] if file.exists() else {}
+
+
+def refuse(constant):
+    raise AssertionError(f"{constant} is in a chart, and JSON.parse would throw")
+
+
+def check_words(page):
+    said = [page.text, *(chart.alt for chart in page.of_kind(blocks.Chart))]
+    said += [text for q in page.questions for text in (q.why, *q.options, *q.options.values())]
+    for text in said:
+        assert not re.search(r"\b(nan|inf)\b", text), text
+
+
+def check_key(page, question):
+    checks = [check for start, check in keys(page.name).items() if question.text.startswith(start)]
+    assert len(checks) == 1, f"tests/pages/keys/ needs exactly one check of: {question.text}"
+    expected = checks[0](page.values)
+    if question.options:
+        assert [o for o in question.options if o.startswith(expected)] == [question.answer]
+    else:
+        assert math.isclose(question.answer, expected, rel_tol=1e-5, abs_tol=1e-9), question.text
+    assert question.outcome == "right", question.text
+
+
+@every_scene
+def test_a_scene_is_sound_and_its_keys_are_right(link):
+    validated = set()
+    for varied in variations(link):
+        print(varied)  # shown on a failure
+        page = answered(varied)
+        check_words(page)
+        for question in page.questions:
+            check_key(page, question)
+        for index, chart in enumerate(page.of_kind(blocks.Chart)):
+            json.loads(chart.json, parse_constant=refuse)
+            # Plotly's validation is slow, so it sees each kind of figure once.
+            kind = index, *sorted({trace.get("type", "") for trace in chart.figure["data"]})
+            if kind not in validated:
+                go.Figure(chart.figure | {"frames": chart.figure.get("frames", [])[:2]})
+                validated.add(kind)
+        assert sum(len(text) for _, text in replies.compose(page).pieces.values()) < 300_000
+
+
+def functions_run_by(link):
+    ran = set()
+    sys.setprofile(lambda frame, *_: ran.add(frame.f_code))
+    try:
+        page = answered(link)
+    finally:
+        sys.setprofile(None)
+    claimed = [f for code in page.of_kind(blocks.Code) if code.ran for f in code.functions]
+    return {f.__qualname__: inspect.unwrap(f).__code__ in ran for f in claimed}
+
+
+def forget_results():
+    for thing in gc.get_objects():
+        if type(thing) is type(keys) and thing.__module__.startswith("pe_core"):
+            thing.cache_clear()
+
+
+@every_scene
+def test_the_code_that_ran_did_run(link):
+    page = recording.record(link)
+    choices = [c for c in page.controls.values() if isinstance(c, blocks.Choice)]
+    for varied in [link, *(at(link, {c.name: list(c.options)[-1]}) for c in choices)]:
+        if not all(functions_run_by(varied).values()):
+            forget_results()  # it may have run for an earlier student
+            assert all((ran := functions_run_by(varied)).values()), (varied, ran)
+
+
+@every_page
+def test_every_link_leads_to_its_scene_with_its_settings_applied(name):
+    for link in scenes_of(name):
+        html = "".join(text for _, text in replies.compose(answered(link)).pieces.values())
+        scene = html[html.index("</h1>") :]  # past the menu, whose links carry unused settings
+        for href in {
+            h.replace("&amp;", "&") for h in re.findall(r'(?:href|link)="(\./[^"]*)"', scene)
+        }:
+            page = recording.record(href)
+            asked = dict(page.request.query)
+            assert asked.pop("scene", page.scene) == page.scene, (link, href)
+            asked.pop("view", None)
+            for setting, text in asked.items() if page.name not in ("Teach", "Join") else ():
+                assert setting in page.controls, (link, href)
+                value = page.values[setting]
+                assert value == (text if isinstance(value, str) else float(text)), (link, href)
+
+
+@every_page
+def test_a_page_has_few_main_scenes(name):
+    page = recording.record(f"/{name}")
+    if page.story or name == "Teach":
+        pytest.skip("not a lesson")
+    assert sum(not scene.deeper for scene in page.scenes.values()) <= 4

@@ -6,6 +6,7 @@ in training. Leading axes, such as batch and head, broadcast.
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -30,6 +31,7 @@ def softmax(scores: Array) -> Array:
     >>> softmax(np.log([1, 3])).round(2).tolist()
     [0.25, 0.75]
     """
+    _check_shape("scores", scores, key=None)
     xp = scores.__array_namespace__()
     weights = xp.exp(scores - scores.max(axis=-1, keepdims=True))  # so that exp cannot overflow
     return weights / weights.sum(axis=-1, keepdims=True)
@@ -59,8 +61,8 @@ def attend(
     >>> weights.round(2).tolist()
     [[1.0, 0.0], [0.33, 0.67]]
     """
-    if x.ndim < 2 or x.shape[-2] == 0:
-        arguments.refuse("x's shape", x.shape, "(..., n_pos, d_model) with at least one position")
+    _check_head(x, w_query, w_key, w_value)
+    _check_options(x, w_key, added, turn, bias, relative_keys)
     xp = x.__array_namespace__()
 
     # 1. At the input: a sinusoidal or learned table, (n_pos, d_model).
@@ -84,3 +86,40 @@ def attend(
         scores = xp.where(np.tri(x.shape[-2], dtype=bool), scores, -np.inf)
     weights = softmax(scores)
     return weights @ values, weights
+
+
+def _check_head(x: Array, w_query: Array, w_key: Array, w_value: Array) -> None:
+    _check_shape("x", x, n_pos=None, d_model=None)
+    _check_shape("w_query", w_query, d_model=x.shape[-1], d_head=None)
+    _check_shape("w_key", w_key, d_model=x.shape[-1], d_head=w_query.shape[-1])
+    _check_shape("w_value", w_value, d_model=x.shape[-1], d_head=None)
+
+
+def _check_options(
+    x: Array, w_key: Array, added: Any, turn: Any, bias: Any, relative_keys: Any
+) -> None:
+    n_pos, d_model = x.shape[-2:]
+    if turn is not None and not callable(turn):
+        arguments.refuse("turn", turn, "a function of the queries or the keys")
+    for name, array, shape in [
+        ("added", added, (n_pos, d_model)),
+        ("bias", bias, (n_pos, n_pos)),
+        ("relative_keys", relative_keys, (n_pos, n_pos, w_key.shape[-1])),
+    ]:
+        ends = zip(np.shape(array)[::-1], shape[::-1], strict=False)
+        if any(size not in (1, wanted) for size, wanted in ends):
+            arguments.refuse(f"{name}'s shape", np.shape(array), f"one that broadcasts to {shape}")
+
+
+def _check_shape(name: str, array: Any, **axes: int | None) -> None:
+    """Require an array that ends in these axes. None allows any size above 0."""
+    if not hasattr(array, "__array_namespace__"):
+        arguments.refuse(name, array, "a NumPy or JAX array")
+    ends = array.shape[-len(axes) :]
+    fits = (
+        size > 0 and wanted in (None, size)
+        for size, wanted in zip(ends, axes.values(), strict=True)
+    )
+    if len(ends) < len(axes) or not all(fits):
+        named = ", ".join(f"{axis} = {size}" if size else axis for axis, size in axes.items())
+        arguments.refuse(f"{name}'s shape", array.shape, f"(..., {named}) with no empty axis")

@@ -64,6 +64,7 @@ def columns(d_model: int, *, layout: str = "interleaved") -> tuple[slice, slice]
     >>> "abcd"[sines], "abcd"[cosines]
     ('ab', 'cd')
     """
+    arguments.whole("d_model", d_model)
     arguments.one_of("layout", layout, LAYOUTS)
     n_cosines = d_model // 2
     n_sines = d_model - n_cosines

@@ -96,7 +96,28 @@ def test_huge_scores_do_not_overflow():
     assert attention.softmax(np.array([1e6, 0, 1e6])).tolist() == [0.5, 0, 0.5]
 
 
-@pytest.mark.parametrize("shape", [(0, 8), (8,)])
-def test_no_words_is_refused(shape):
-    with pytest.raises(ValueError, match=r"x's shape must be .* at least one position"):
-        attention.attend(np.zeros(shape), *draw(0)[1])
+@pytest.mark.parametrize(
+    ("name", "bad"),
+    [
+        ("x", np.zeros((0, 8))),
+        ("x", np.zeros(8)),
+        ("x", [[1.0] * 8]),
+        ("w_query", np.zeros((7, 4))),
+        ("w_key", np.zeros((8, 5))),
+        ("w_value", None),
+        ("added", np.zeros((2, 8))),
+        ("turn", "rope"),
+        ("bias", np.zeros((3, 4))),
+        ("relative_keys", np.zeros((3, 3, 5))),
+    ],
+)
+def test_a_bad_argument_is_refused_by_name(name, bad):
+    good = {"x": np.ones((3, 8))} | dict.fromkeys(["w_query", "w_key", "w_value"], np.ones((8, 4)))
+    with pytest.raises(ValueError, match=f"^{name}('s shape)? must be"):
+        attention.attend(**good | {name: bad})
+
+
+@pytest.mark.parametrize("bad", [[1, 2], np.zeros((2, 0)), np.float64(1)])
+def test_softmax_needs_a_row_of_scores(bad):
+    with pytest.raises(ValueError, match=r"^scores('s shape)? must be"):
+        attention.softmax(bad)

@@ -35,9 +35,9 @@ def megabytes(server: Server) -> float:
 async def nudge(session: Session, rng: random.Random) -> float:
     """Move a slider at random, to any of its stops, and return how long the answer took."""
     if not (sliders := session.sliders()):
-        return (await session.open(f"./{session.page}?{session.query}")).seconds
+        return (await session.ask()).seconds
     name = rng.choice(sorted(sliders))
-    return (await session.move(name, rng.choice(sliders[name].options))).seconds
+    return (await session.move(name, rng.choice(sliders[name]))).seconds
 
 
 async def crowd(url: str, size: int, lesson: Lesson, *, arrive_within: float) -> None:
@@ -151,11 +151,11 @@ def main() -> None:
     options = parser.parse_args()
     with harness.serve() as server:
         if options.soak:
-            asyncio.run(soak(server, asyncio.run(all_scenes(server.url)), options.soak))
+            asyncio.run(soak(server, all_scenes(), options.soak))
             return
         asyncio.run(join(server, first_visit_files(server)))
         asyncio.run(steady(server, "on the Explorer", ["./"], 30, options.students))
-        hrefs = asyncio.run(all_scenes(server.url))
+        hrefs = all_scenes()
         asyncio.run(steady(server, "over all pages", hrefs, 30, options.students))
         asyncio.run(hogs(server))
 

@@ -1,23 +1,22 @@
-"""A student without a browser: Streamlit's websocket protocol, spoken as its front end does."""
+"""A student without a browser: the requests of static/requests.js, over Streamlit's websocket."""
 
 import asyncio
-import html
-import re
+import json
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
+from functools import cache
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import ClientConnection, connect
 
-from benchmarks.harness import ROOT
+from pe_core.teaching import typed
+from pe_core.ui import blocks, recording
 
-PAGES = ["", *(path.stem.split("_", 1)[1] for path in sorted(ROOT.glob("pages/*.py")))]
-CACHE_RUNS = 2  # Streamlit's global.maxCachedMessageAge
+PAGES = list(recording.pages())
 
 
 class Update(NamedTuple):
@@ -28,91 +27,93 @@ class Update(NamedTuple):
 class Session:
     def __init__(self, socket: ClientConnection) -> None:
         self.socket = socket
-        self.page = ""
-        self.page_hash = ""
-        self.query = ""
-        self.states: dict[str, WidgetState] = {}
-        self.elements: list[Any] = []
-        self.cache: dict[str, tuple[int, Any]] = {}
-        self.n_runs = 0
-
-    def of_kind(self, kind: str) -> list[Any]:
-        return [getattr(e, kind) for e in self.elements if e.WhichOneof("type") == kind]
-
-    def sliders(self) -> dict[str, Any]:
-        return {slider.query_param_key: slider for slider in self.of_kind("slider")}
-
-    def choices(self) -> dict[str, list[str]]:
-        found = {box.query_param_key: list(box.options) for box in self.of_kind("selectbox")}
-        for group in self.of_kind("button_group"):
-            found[group.query_param_key] = [option.content for option in group.options]
-        return {name: options for name, options in found.items() if name}
-
-    def links(self, css_class: str = "") -> list[str]:
-        """Return the page's links within the app, or those in one kind of block."""
-        blocks = "".join(part.body for part in self.of_kind("html"))
-        if css_class:
-            blocks = "".join(re.findall(rf'class="{css_class}".*?</(?:nav|p)>', blocks))
-        found = [html.unescape(href) for href in re.findall(r'href="(\./[^"]*)"', blocks)]
-        prose = "" if css_class else "".join(part.body for part in self.of_kind("markdown"))
-        return found + re.findall(r"\]\((\./[^)]*)\)", prose)
+        self.page: str | None = None
+        self.query: dict[str, str] = {}
+        self.fields: dict[str, str] = {}
+        self.reply: dict[str, Any] = {}
+        self.pieces: dict[str, str] = {}  # each slot's HTML and each chart's JSON
+        self._held: dict[str, str] = {}  # the same by digest
+        self._page_hash = self._component = self._fragment = ""
+        self._n_requests = 0
 
     async def open(self, href: str) -> Update:
         """Follow a link such as "./Rotation?pos=3"."""
         address = urlsplit(href)
-        page = address.path.removeprefix("./")
-        if page != self.page:
-            self.page, self.page_hash = page, ""
-        self.query, self.states = address.query, {}
-        return await self._run(history=self.n_runs > 0)
+        page, self.query = address.path.removeprefix("./"), dict(parse_qsl(address.query))
+        if page == self.page:
+            return await self.ask()
+        self.page, request = page, BackMsg()
+        request.rerun_script.page_name = page
+        request.rerun_script.query_string = urlencode(self.query)
+        first = await self._send(request)
+        if not any(map(self.fields.get, self.reply["reads"])):
+            return first
+        second = await self.ask()
+        return Update(first.seconds + second.seconds, first.n_bytes + second.n_bytes)
 
     async def move(self, name: str, stop: str) -> Update:
-        """Release a slider on a stop."""
-        state = WidgetState(id=self.sliders()[name].id)
-        state.string_array_value.data.append(stop)
-        self.query = urlencode(dict(parse_qsl(self.query)) | {name: stop})
-        return await self.set(state)
+        """Release a slider or a handle on a stop."""
+        self.query[name] = stop
+        return await self.ask()
 
-    async def set(self, state: WidgetState) -> Update:
-        self.states[state.id] = state
-        return await self._run()
-
-    async def _run(self, *, history: bool = False) -> Update:
+    async def ask(self, presses: Mapping[str, str] | None = None) -> Update:
+        """Send the settings, the fields and any presses, and wait for the answer."""
+        self._n_requests += 1
+        state = {"query": self.query, "fields": self.fields, "presses": presses or {}, "files": {}}
+        sent = {"id": self._n_requests, **state, "have": list(self._held)}
         request = BackMsg()
         run = request.rerun_script
-        run.query_string, run.is_history_navigation = self.query, history
-        run.page_script_hash, run.page_name = self.page_hash, self.page
-        run.widget_states.widgets.extend(self.states.values())
-        run.cached_message_hashes.extend(self.cache)
-        self.n_runs += 1
-        self.elements, n_bytes, start = [], 0, time.perf_counter()
+        run.page_script_hash, run.fragment_id = self._page_hash, self._fragment
+        run.widget_states.widgets.add(id=self._component, json_value=json.dumps({"request": sent}))
+        return await self._send(request, self._n_requests)
+
+    async def _send(self, request: Any, number: int | None = None) -> Update:
+        start = time.perf_counter()
         await self.socket.send(request.SerializeToString())
         async with asyncio.timeout(60):
-            while True:
-                data = await self.socket.recv(decode=False)
-                n_bytes += len(data)
-                if self._take(ForwardMsg.FromString(data)):
-                    break
-        self.cache = {k: v for k, v in self.cache.items() if self.n_runs - v[0] <= CACHE_RUNS}
-        if failures := self.of_kind("exception"):
-            raise RuntimeError(f"/{self.page}?{self.query[:300]} failed: {failures[0].message}")
+            n_bytes = await self.listen()
+            while self.reply.get("id") != number and number is not None:
+                n_bytes += await self.listen()
         return Update(time.perf_counter() - start, n_bytes)
 
-    def _take(self, message: Any) -> bool:
-        """Note one message, and return whether it ends the run."""
-        if message.ref_hash:
-            message = self.cache[message.ref_hash][1]
-        if message.metadata.cacheable:
-            self.cache[message.hash] = self.n_runs, message
-        kind = message.WhichOneof("type")
-        if kind == "delta" and message.delta.HasField("new_element"):
-            self.elements.append(message.delta.new_element)
-        elif kind == "navigation":
-            self.page_hash = message.navigation.page_script_hash
-        elif kind == "page_info_changed":
-            self.query = message.page_info_changed.query_string
-        early = ForwardMsg.FINISHED_EARLY_FOR_RERUN
-        return kind == "script_finished" and message.script_finished != early
+    async def listen(self) -> int:
+        """Wait for the end of a run, which the server may start by itself. Return its bytes."""
+        n_bytes = 0
+        while True:
+            data = await self.socket.recv(decode=False)
+            n_bytes += len(data)
+            message = ForwardMsg.FromString(data)
+            match message.WhichOneof("type"):
+                case "delta":
+                    self._take(message.delta)
+                case "navigation":
+                    self._page_hash = message.navigation.page_script_hash
+                case "script_finished":
+                    if message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+                        return n_bytes
+
+    def _take(self, delta: Any) -> None:
+        element = delta.new_element
+        if element.HasField("exception"):
+            raise RuntimeError(f"/{self.page} at {self.query} failed: {element.exception.message}")
+        if not element.HasField("bidi_component"):
+            return
+        self._component, self._fragment = element.bidi_component.id, delta.fragment_id
+        self.reply = json.loads(element.bidi_component.bytes.partition(b"\n")[0])
+        given = self.reply["pieces"]
+        self.pieces = {k: v[1] if len(v) > 1 else self._held[v[0]] for k, v in given.items()}
+        self._held = {given[name][0]: text for name, text in self.pieces.items()}
+        self.fields |= {name: text for name, (text, _) in self.reply["remember"].items()}
+
+    def sliders(self) -> dict[str, list[str]]:
+        """Return the stops of each slider and handle in this scene."""
+        return stops(f"./{self.reply['place'].replace('/', '?scene=')}")
+
+
+@cache
+def stops(href: str) -> dict[str, list[str]]:
+    controls = recording.record(href).controls.values()
+    return {c.name: [*map(typed.spell, c.stops)] for c in controls if isinstance(c, blocks.Slider)}
 
 
 @asynccontextmanager
@@ -122,12 +123,11 @@ async def student(url: str) -> AsyncIterator[Session]:
         yield Session(socket)
 
 
-async def scenes(session: Session, page: str) -> list[str]:
+def scenes(page: str) -> list[str]:
     """Return a link to each scene of a page."""
-    await session.open(f"./{page}")
-    return session.links("pe-tabs") or [f"./{page}"]
+    names = recording.record(f"/{page}").scenes
+    return [f"./{page}?scene={name}" for name in names] or [f"./{page}"]
 
 
-async def all_scenes(url: str) -> list[str]:
-    async with student(url) as session:
-        return [href for page in PAGES for href in await scenes(session, page)]
+def all_scenes() -> list[str]:
+    return [href for page in PAGES for href in scenes(page)]

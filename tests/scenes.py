@@ -1,27 +1,16 @@
 """Every scene of the app, and settings to try it at."""
 
 import random
-from functools import cache
 from urllib.parse import urlencode
 
 import pytest
 
+from benchmarks.session import PAGES, all_scenes
 from pe_core.teaching import typed
 from pe_core.ui import blocks, recording
 
-PAGES = list(recording.pages())
-
-
-@cache
-def scenes_of(name):
-    """Return a link to each scene of a page."""
-    scenes = recording.record(f"/{name}").scenes
-    return [f"./{name}?scene={scene}" for scene in scenes] or [f"./{name}"]
-
-
-SCENES = [link for name in PAGES for link in scenes_of(name)]
 every_page = pytest.mark.parametrize("name", PAGES, ids=[name or "Explorer" for name in PAGES])
-every_scene = pytest.mark.parametrize("link", SCENES)
+every_scene = pytest.mark.parametrize("link", all_scenes())
 
 
 def at(link, settings):
@@ -58,7 +47,7 @@ def variations(link, n_random=4):
 
 
 def answered(link):
-    """Return a scene with its folds open and its questions answered, so that nothing is held back."""
+    """Return a scene with its folds open and its questions answered: nothing is held back."""
     fields = {}
     while True:
         page = recording.record(link, fields=fields, folds=True)

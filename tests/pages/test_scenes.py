@@ -12,8 +12,9 @@ from pathlib import Path
 
 import plotly.graph_objects as go
 import pytest
-from scenes import answered, at, every_page, every_scene, scenes_of, variations
+from scenes import answered, at, every_page, every_scene, variations
 
+from benchmarks.session import scenes
 from pe_core.ui import blocks, recording
 from pe_core.ui.web import replies
 
@@ -96,7 +97,7 @@ def test_the_code_that_ran_did_run(link):
 
 @every_page
 def test_every_link_leads_to_its_scene_with_its_settings_applied(name):
-    for link in scenes_of(name):
+    for link in scenes(name):
         html = "".join(text for _, text in replies.compose(answered(link)).pieces.values())
         scene = html[html.index("</h1>") :]  # past the menu, whose links carry unused settings
         for href in {

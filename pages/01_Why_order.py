@@ -5,10 +5,11 @@ import numpy as np
 from pe_core import attention, ui
 from pe_core.analysis import criteria, designs, words
 from pe_core.arguments import Array
+from pe_core.figures import designs as design_pictures
 from pe_core.figures.lessons import why_order as pictures
 from pe_core.figures.paths import walks
 from pe_core.lessons import why_order as reordering
-from pe_core.ui import examples
+from pe_core.ui import examples, inventing
 
 SENTENCE = "dog bites man"
 CAT_AND_MAT = {"sentence": "the cat sat on the mat", "order": "127"}  # "the mat sat on the cat"
@@ -146,68 +147,56 @@ def shuffle() -> None:
     ui.show_source(reordering.outputs, attention.attend)
 
 
-def table_size() -> tuple[int, int]:
-    length = ui.slider("length", "Length", (16, 24, 32, 48, 64, 96, 128, 192, 256), 32)
-    return length, ui.slider("width", "Columns", (2, 4, 6, 8, 12, 16, 32, 64), 8, step=2)
-
-
-def measure(name: str, length: int, width: int) -> tuple[Array, Array, list[criteria.Score]]:
-    table, longer = (designs.DESIGNS[name](n_pos, width) for n_pos in (length, 2 * length))
-    return table, longer, criteria.measure(table, longer=longer)
-
-
 @ui.scene("Design your own")
 def design() -> None:
     names = list(designs.DESIGNS)
     name = ui.choice("design", "Design", names)
-    table, longer, scores = measure(name, *table_size())
+    length, width = inventing.length(), inventing.width(8)
+    chosen = designs.DESIGNS[name]
+    judged = designs.judge(chosen, length, width)
     ui.prose(f"How would you write a position as numbers? {LESSONS[name]}")
-    failed = ", ".join(f"**{score.name}**" for score in scores if score.passed is False)
-    left, right = ui.columns(2)
+    left, right = ui.columns([3, 2], center=True)
     with left:
         ui.chart(
-            pictures.design(table, longer, title=name.capitalize()),
-            alt=f"The {name} for {len(table)} positions. {scores[0].evidence}",
+            design_pictures.design(judged, title=name.capitalize()),
+            alt=f"The {name} for {length} positions. {judged.scores[0].evidence}",
         )
     with right:
-        ui.table(
-            ["Requirement", "Measured"],
-            [(f"{pictures.VERDICTS[s.passed]} {s.name}", s.evidence) for s in scores],
-            label="The design against five requirements",
-        )
-    aside = " A matrix can scale one column, but cannot add a step to it." * ("index" in name)
-    ui.caption(f"[measured] At this size it fails: {failed or '**nothing**'}.{aside}")
+        inventing.scorecard(judged)
+    aside = (
+        " A matrix can scale one column, but cannot add a step to it." if "index" in name else ""
+    )
+    ui.caption(f"[measured] At this size it fails: **{judged.failures}**.{aside}")
     following = names[(names.index(name) + 1) % len(names)]
     ui.try_this(
         {
-            f"Next idea: {following}": ui.link(design=following),
+            f"Next idea: {following}": ui.here(design=following),
             "Binary runs out of digits": ui.link(design="binary digits", width=4),
-            "One pair is not enough": ui.link(design="full sinusoid", width=2, length=64),
+            "One fast pair collides": ui.link(design="full sinusoid", width=2, length=64),
+            "Edit this formula": ui.link(
+                "Playground", even=chosen.even, odd=chosen.odd, length=length, width=width
+            ),
         }
     )
-    ui.show_source(designs.DESIGNS[name])
+    ui.offer_table(designs.export(chosen, name, length, width))
+    ui.show_source(designs.judge, criteria.measure)
 
 
-@ui.scene("The scorecard")
+@ui.scene("The scorecard", deeper=True)
 def scorecard() -> None:
-    size = table_size()
-    scores = {name: measure(name, *size)[2] for name in designs.DESIGNS}
-    ui.prose(
-        "The last requirement is the subtle one. If one matrix takes every row to the next, one "
-        "set of weights can mean “the word before” everywhere."
-    )
-    winners = [name for name, row in scores.items() if all(score.passed for score in row)]
+    size = inventing.length(), inventing.width(8)
+    rows = {name: designs.judge(design, *size) for name, design in designs.DESIGNS.items()}
+    ui.prose("Each simple idea fails somewhere. Touch a mark to see why.")
+    winners = [name for name, row in rows.items() if row.n_passed == len(row.scores)]
     ui.chart(
-        pictures.scorecard(scores),
-        alt=" ".join(
-            f"{name} fails {', '.join(s.name for s in row if s.passed is False) or 'nothing'}."
-            for name, row in scores.items()
-        ),
-        caption=f"[measured] Passing all five at this size: **{', '.join(winners) or 'none'}**.",
+        design_pictures.scorecard(rows),
+        alt=" ".join(f"{name} fails {row.failures}." for name, row in rows.items()),
+        caption=f"[measured] Passing all five at this size: **{', '.join(winners) or 'none'}**. "
+        "The last requirement lets one matrix mean “the word before” at every position.",
     )
     ui.try_this(
         {
-            "Too narrow for anything": ui.link(width=2, length=64),
+            "Two columns are too few for these": ui.link(width=2, length=64),
             "Bounded can still drown a word": ui.link(
                 "Adding_to_words", scene="drowning", d_model=512, scale=0.02
             ),
@@ -218,7 +207,7 @@ def scorecard() -> None:
     def marks() -> None:
         ui.table(
             ["Requirement", "For the full sinusoid", "Pass mark"],
-            [(s.name, s.evidence, s.pass_mark) for s in scores["full sinusoid"]],
+            [(s.name, s.evidence, s.pass_mark) for s in rows["full sinusoid"].scores],
             label="Pass marks",
         )
         ui.prose("*Linear* means a matrix alone. The raw index needs “+ 1”, which is no matrix.")

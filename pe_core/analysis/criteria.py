@@ -12,6 +12,20 @@ from numpy.typing import ArrayLike
 from pe_core import arguments
 from pe_core.arguments import Array
 
+_FINDINGS = {
+    "bounded": ("Values stay from −1 to 1.", "Position {0} reaches a size of {value:.4g}."),
+    "distinct": ("No two positions collide.", "Positions {0} and {1} collide."),
+    "smooth": ("Neighbours are alike.", "It jumps from position {0} to {1}."),
+    "independent of length": (
+        "A longer text keeps these rows.",
+        "A longer text moves values by {value:.2g}.",
+    ),
+    "shift is linear": (
+        "One matrix takes each row to the next.",
+        "No matrix takes each row to the next.",
+    ),
+}
+
 
 @dataclass(frozen=True)
 class Score:
@@ -22,6 +36,15 @@ class Score:
     passed: bool | None
     evidence: str  # what was measured, in a sentence
     pass_mark: str
+    rows: tuple[int, ...] = ()  # the positions that the evidence is about
+
+    @property
+    def finding(self) -> str:
+        """The verdict in a few plain words."""
+        if self.passed is None:
+            return self.evidence
+        good, bad = _FINDINGS[self.name]
+        return good if self.passed else bad.format(*self.rows, value=self.value)
 
 
 def measure(table: ArrayLike, *, longer: ArrayLike | None = None) -> list[Score]:
@@ -48,9 +71,10 @@ def measure(table: ArrayLike, *, longer: ArrayLike | None = None) -> list[Score]
 
 def bounded(table: Array) -> Score:
     """Measure the largest value, whatever its sign."""
-    largest = float(np.abs(table).max())
+    sizes = np.abs(table).max(axis=1)
+    pos, largest = int(sizes.argmax()), float(sizes.max())
     evidence = f"The value furthest from zero is {largest:.4g} in size."
-    return Score("bounded", largest, largest <= 1, evidence, "at most 1")
+    return Score("bounded", largest, largest <= 1, evidence, "at most 1", (pos,))
 
 
 def distinct(table: Array) -> Score:
@@ -65,7 +89,7 @@ def distinct(table: Array) -> Score:
     a, b = sorted(divmod(int(squared.argmin()), len(table)))
     gap = float(np.linalg.norm(table[a] - table[b]) / (np.median(steps(table)) or 1))
     evidence = f"The closest positions, {a} and {b}, are {gap:.2g} of a typical step apart."
-    return Score(name, gap, gap >= 0.25, evidence, mark)
+    return Score(name, gap, gap >= 0.25, evidence, mark, (a, b))
 
 
 def smooth(table: Array) -> Score:
@@ -80,7 +104,7 @@ def smooth(table: Array) -> Score:
         f"The longest step, from {pos} to {pos + 1}, is {jump:.2f} times "
         "the typical distance between any two positions."
     )
-    return Score(name, jump, jump < 1, evidence, mark)
+    return Score(name, jump, jump < 1, evidence, mark, (pos, pos + 1))
 
 
 def independent_of_length(table: Array, longer: ArrayLike | None) -> Score:

@@ -5,8 +5,12 @@ from collections.abc import Callable
 import numpy as np
 
 from pe_core import sinusoidal
-from pe_core.analysis import designs
 from pe_core.arguments import Array
+
+
+def binary(n_pos: int, d_model: int) -> Array:
+    """Count in binary, fastest digit first. It is no sinusoid."""
+    return np.floor(np.arange(n_pos)[:, None] * 0.5 ** np.arange(d_model)) % 2
 
 
 def tutorial(n_pos: int, d_model: int) -> Array:
@@ -94,7 +98,7 @@ MISTAKEN: dict[str, Example] = {
         low_precision_positions,
     )
 }
-EXAMPLES = MISTAKEN | {"tutorial": tutorial, "whisper": whisper, "binary": designs.binary_digits}
+EXAMPLES = MISTAKEN | {"tutorial": tutorial, "whisper": whisper, "binary": binary}
 
 
 def table(name: str) -> Array:

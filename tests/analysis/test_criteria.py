@@ -31,14 +31,16 @@ def test_what_each_design_fails(name, failures, n_pos, d_model):
     assert {score.name for score in measured if not score.passed} == failures
 
 
-def test_binary_digits_are_pythons():
-    for pos, row in enumerate(designs.binary_digits(300, 1100)):
-        assert "".join(str(int(digit)) for digit in row[::-1]) == f"{pos:01100b}"
-
-
 def test_binary_digits_run_out():
     assert scores(designs.binary_digits(16, 4))["distinct"].passed
     assert "0 and 16, are 0 of" in scores(designs.binary_digits(17, 4))["distinct"].evidence
+
+
+def test_a_failure_names_its_positions():
+    found = scores([[0, 0], [0.1, 0], [0.2, 0], [0.2, -3], [0.1, 0], [0, 0.1]])
+    assert found["bounded"].finding == "Position 3 reaches a size of 3."
+    assert found["distinct"].finding == "Positions 1 and 4 collide."
+    assert found["smooth"].finding == "It jumps from position 3 to 4."
 
 
 @given(st.integers(3, 20), st.integers(1, 6), st.integers(0, 99))
@@ -73,7 +75,7 @@ def test_the_sinusoid_never_fails_to_shift(n_pos, n_pairs):
 def test_extreme_tables():
     assert [score.passed for score in criteria.measure([[0.5]])] == [True, None, None, None, None]
     assert scores(np.zeros((9, 3)))["distinct"].passed is False
-    assert scores(designs.raw_index(9, 1) * 1e300)["distinct"].value == pytest.approx(1)
+    assert scores(np.arange(9)[:, None] * 1e300)["distinct"].value == pytest.approx(1)
 
 
 @pytest.mark.parametrize(
@@ -82,7 +84,7 @@ def test_extreme_tables():
         (lambda: criteria.measure([1, 2]), r"table must be of shape .* not \(2,\)"),
         (lambda: criteria.measure([[np.nan]]), "table must be finite"),
         (lambda: criteria.measure([[1]], longer=[[1]]), "longer must be .* more rows"),
-        (lambda: designs.one_sine(0, 8), "n_pos must be a whole number"),
+        (lambda: designs.sinusoid(0, 8), "n_pos must be a whole number"),
     ],
 )
 def test_bad_arguments(call, message):

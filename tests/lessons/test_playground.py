@@ -1,0 +1,83 @@
+import numpy as np
+import pytest
+
+from pe_core.analysis import designs
+from pe_core.lessons import playground
+
+ENCODINGS = [
+    designs.DESIGNS["raw index"],
+    designs.binary_digits,
+    "random",
+    designs.sinusoid,
+    "rope",
+]
+YES, NO, PART, ANY = (0.95, 1), (0, 0.25), (0.3, 0.8), (0, 1)
+# The share of words that are right, inside the training length and beyond it, at 16 columns.
+# Where the last is a wide range, the page says that the seed matters.
+TABLE = {
+    "previous": [(NO, NO), (YES, NO), (YES, NO), (YES, PART), (YES, YES)],
+    "three": [(NO, NO), (PART, NO), (YES, NO), (YES, PART), (YES, YES)],
+    "first": [(YES, YES), (YES, ANY), (YES, (0, 0.6)), (YES, YES), (YES, NO)],
+    "half": [(NO, NO), (YES, NO), (YES, NO), (YES, NO), (NO, NO)],
+}
+SEEDS = [1, 2, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 9))]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("task", TABLE)
+def test_what_each_encoding_lets_a_head_learn(task, seed):
+    for encoding, (inside, beyond) in zip(ENCODINGS, TABLE[task], strict=True):
+        result = playground.trial(encoding, task, 16, seed=seed)
+        assert inside[0] <= result.inside <= inside[1], encoding
+        assert beyond[0] <= result.beyond <= beyond[1], encoding
+
+
+def test_the_seed_matters_for_the_first_word_in_binary():
+    shares = [
+        playground.trial(designs.binary_digits, "first", 16, seed=s).beyond for s in range(1, 9)
+    ]
+    assert min(shares) < 0.1 < 0.9 < max(shares)
+
+
+def test_the_targets():
+    targets = {name: task(np.arange(6)).tolist() for name, task in playground.TASKS.items()}
+    assert targets == {
+        "previous": [0, 0, 1, 2, 3, 4],
+        "three": [0, 0, 0, 0, 1, 2],
+        "first": [0, 0, 0, 0, 0, 0],
+        "half": [0, 0, 1, 1, 2, 2],
+    }
+
+
+def test_rows_that_are_all_alike_find_nothing_by_a_tie():
+    result = playground.trial(designs.Formulas("1"), "first", 2, seed=1)
+    assert (result.inside, result.beyond) == (1 / 32, 0)
+
+
+def test_the_film_trains_and_then_grows_and_ends_on_the_result():
+    film = playground.trial("random", "previous", 8, seed=3, film=True)
+    course = [(moment.step, len(moment.weights)) for moment in film.moments]
+    assert course == sorted(set(course))
+    assert (course[0], course[-1]) == ((0, 32), (200, 128))
+    assert film[2:] == playground.trial("random", "previous", 8, seed=3)[2:]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("text", ["0", "1e30 sin(pos j)", "1e-300 pos"])
+def test_extreme_rows_train_without_overflow(text):
+    result = playground.trial(designs.Formulas(text), "half", 32, seed=1)
+    assert np.isfinite(result.losses).all()
+
+
+def meets(challenge, design, seed):
+    if challenge.task is None:
+        return designs.judge(design, challenge.n_pos, challenge.d_model).n_passed == 5
+    result = playground.trial(design, challenge.task, challenge.d_model, seed=seed)
+    return challenge.share(result) >= playground.PASS_MARK
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("challenge", playground.CHALLENGES.values(), ids=playground.CHALLENGES)
+def test_each_challenge_has_a_solution_and_the_paper_is_not_one(challenge, seed):
+    assert meets(challenge, challenge.solution, seed)
+    assert not meets(challenge, designs.sinusoid, seed)

@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.request
 from collections.abc import Iterator, Sequence
@@ -17,6 +18,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 ROOT = Path(__file__).parent.parent
 APP = (sys.executable, "-m", "pe_core")
+PLAIN = (sys.executable, "-m", "streamlit", "run", "app.py", "--server.address=127.0.0.1")
 CHROMIUM = (
     os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 )
@@ -66,6 +68,16 @@ def wait_for(url: str) -> None:
         except OSError:
             time.sleep(0.1)
     raise TimeoutError(f"nothing answers at {url}")
+
+
+@contextmanager
+def checkout(commit: str) -> Iterator[Path]:
+    """Unpack another commit of this project, to measure it in the same run."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive = Path(folder, "commit.zip")
+        subprocess.run(["git", "archive", "-o", archive, commit], cwd=ROOT, check=True)
+        shutil.unpack_archive(archive, folder)
+        yield Path(folder)
 
 
 @contextmanager

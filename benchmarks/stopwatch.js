@@ -1,7 +1,7 @@
 // Runs inside the page. Times an input to the last frame that it causes, for either app.
 () => {
   const watch = (window.watch = { start: 0, painted: 0, pictures: 0, blank: 0, frames: 0 });
-  const PICTURES = "[class*=st-key-chart_], .stPlotlyChart";
+  const PICTURES = ".pe-chart, .stPlotlyChart";
   const afterPaint = () =>
     requestAnimationFrame(() => {
       const { port1, port2 } = new MessageChannel();
@@ -15,16 +15,17 @@
   document.addEventListener("load", (event) => event.target.localName === "image" && afterPaint(), true);
   new MutationObserver((changes) => {
     const elements = changes.map(({ target }) => (target.closest ? target : target.parentElement));
-    const shown = elements.some((element) => element?.closest(".main-svg, .st-key-scene :is(.stMarkdown, .stHtml)"));
+    const shown = elements.some((element) => element?.closest(".main-svg, .pe-slot-scene, .st-key-scene :is(.stMarkdown, .stHtml)"));
     if (shown) afterPaint();
   }).observe(document.querySelector(".stMain"), { subtree: true, childList: true, characterData: true, attributes: true });
 
-  // For drags: count the frames in which the first picture is new, and those in which any is empty.
+  // For drags: count the frames in which Plotly has drawn something new, and those with an empty
+  // picture. Handles move by themselves, with no answer from the server, so they do not count.
   let last;
   window.countFrames = () => {
     const pictures = [...document.querySelectorAll(PICTURES)];
-    const marks = pictures.map((picture) => [...picture.querySelectorAll("image, .js-line, .shapelayer path")]);
-    const now = marks[0]?.map((mark) => mark.getAttribute("href") ?? mark.getAttribute("d")).join();
+    const marks = pictures.map((picture) => [...picture.querySelectorAll("image, .js-line, .js-fill, .point, .shapelayer path")]);
+    const now = marks.flat().map((mark) => mark.getAttribute("href") ?? mark.getAttribute("d") + mark.getAttribute("transform")).join();
     watch.frames++;
     watch.blank += !marks.length || marks.some((found) => !found.length);
     watch.pictures += last !== undefined && now !== last;

@@ -58,7 +58,7 @@ def serve(flags: list[str], *, classroom: bool) -> int:
 
     from pe_core.ui.recording import APP
 
-    return cli.main(["run", str(APP), *flags], prog_name="pe-explorer")
+    return cli.main(["run", str(APP.with_name("serve.py")), *flags], prog_name="pe-explorer")
 
 
 def room_addresses() -> list[str]:

@@ -1,7 +1,6 @@
 // Where the page starts in the browser: its two components, its links and its header's buttons.
 import { pause, play } from "./controls.js";
 import { keep } from "./fields.js";
-import { loadPlotly } from "./plotly.js";
 import { refit } from "./projector.js";
 import { ask, press, receive, runWaiting, whenShown } from "./requests.js";
 import { amend, dragging, follow } from "./settings.js";
@@ -10,8 +9,6 @@ import "./symbols.js";
 import "./terms.js";
 import { readTheme } from "./theme.js";
 import { save } from "./uploads.js";
-
-loadPlotly();
 
 const actions = {
   play,

@@ -40,7 +40,7 @@ def _draw(file: Path, *, mixed: bool) -> None:
     download = b""
     try:
         if mixed:
-            reply = replies.answer_in_places(file, request, assets.place)
+            reply = replies.answer_in_places(file, request, _place)
         else:
             reply = replies.answer(file, request)
     except FileNeeded as needed:
@@ -54,8 +54,13 @@ def _draw(file: Path, *, mixed: bool) -> None:
         }
         download = reply.download
     data = json.dumps(head, separators=(",", ":")).encode() + b"\n" + download
-    assets.page(key=key, data=data, on_request_change=lambda: None)
+    assets.component("page")(key=key, data=data, on_request_change=lambda: None)
     state["answered"] = sent.get("id")
+
+
+def _place(slot: str) -> None:
+    """Mark where one slot of the page goes, among Streamlit's own elements."""
+    assets.component("place")(key=f"place_{slot}", data=slot.encode())
 
 
 def _read(sent: Mapping[str, Any], *, again: bool) -> Request:

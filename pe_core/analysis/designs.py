@@ -53,6 +53,10 @@ class Waves:
 
     wavelengths: tuple[float, ...]
 
+    @property
+    def columns(self) -> int:
+        return 2 * len(self.wavelengths)
+
     def __call__(self, n_pos: int, d_model: int) -> Array:
         arguments.whole("n_pos", n_pos)
         for wavelength in self.wavelengths:

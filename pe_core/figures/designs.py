@@ -15,6 +15,7 @@ from pe_core.figures.lines import curves, line
 from pe_core.figures.style import FIRST, INK, MUTED, PAPER, SERIES, Figure, Trace, axis, figure
 
 PASS, FAIL = FIRST, SERIES[4]
+RING = {"symbol": "circle-open", "size": 16, "color": FAIL, "line": {"width": 3}}
 VERDICTS = {True: "✓", False: "✗", None: "?"}
 WAVELENGTHS = (*(halves / 2 for halves in range(5, 32)), *range(16, 513))  # where a drag can rest
 _SHOWN = {"distinct": "collide", "smooth": "jump", "bounded": "too large"}  # the clearest first
@@ -65,8 +66,7 @@ def _one_column(judged: Judged, failure: Score | None, title: str) -> Figure:
     picture = curves(*lines, x_title="position", y_title="value", y_range=span, title=title)
     if failure:
         rows = np.array(failure.rows)
-        rings = {"symbol": "circle-open", "size": 16, "color": FAIL, "line": {"width": 3}}
-        level = {"mode": "lines+markers", "marker": rings, "line": {"color": FAIL, "width": 2}}
+        level = {"mode": "lines+markers", "marker": RING, "line": {"color": FAIL, "width": 2}}
         picture["data"].append({**BARE, **level, "x": rows, "y": table[rows]})
         place = {"x": int(rows[-1]), "y": float(table[rows[-1]]), "xanchor": "left", "xshift": 12}
         marks.add(picture, {"annotations": [_label(failure) | place]})

@@ -62,7 +62,7 @@ def trial(encoding: Encoding, task: str, d_model: int, *, seed: int, film: bool 
     arguments.one_of("task", task, TASKS)
     # Most of the learning is done early, so that is where the moments are closest.
     steps = np.unique(np.geomspace(1, training.STEPS + 1, 32).round() - 1).astype(int)
-    lengths = range(TRAINED, TESTED + 1, 8) if film else (TRAINED, TESTED)
+    lengths = range(TRAINED, TESTED + 1, 12) if film else (TRAINED, TESTED)
     inputs = [head_input(encoding, n_pos, d_model, seed=seed) for n_pos in lengths]
     targets = TASKS[task](np.arange(TESTED))
     run = training.train(inputs[0], targets[:TRAINED], seed=seed)
@@ -79,10 +79,21 @@ def trial(encoding: Encoding, task: str, d_model: int, *, seed: int, film: bool 
 class Challenge(NamedTuple):
     """Reach the pass mark on `task`, or with no task pass every requirement, at this width."""
 
-    task: str | None
+    task: str
     d_model: int
     n_pos: int
     solution: designs.Formulas
+
+    def attempt(self, design: designs.Design, *, seed: int) -> Trial | designs.Judged:
+        if not self.task:
+            return designs.judge(design, self.n_pos, self.d_model)
+        result = trial(design, self.task, self.d_model, seed=seed, film=True)
+        return result._replace(moments=[m for m in result.moments if len(m.targets) <= self.n_pos])
+
+    def is_met(self, result: Trial | designs.Judged) -> bool:
+        if isinstance(result, Trial):
+            return self.share(result) >= PASS_MARK
+        return result.n_passed == len(result.scores)
 
     def share(self, result: Trial) -> float:
         """Return the share of words that are right, in the part of the trial that is judged."""
@@ -91,7 +102,7 @@ class Challenge(NamedTuple):
 
 CHALLENGES = {
     "first": Challenge("first", 2, TESTED, designs.Formulas("pos")),
-    "five": Challenge(None, 2, 64, designs.Formulas("sin(pos / 12)", "cos(pos / 12)")),
+    "five": Challenge("", 2, 64, designs.Formulas("sin(pos / 12)", "cos(pos / 12)")),
     "half": Challenge(
         "half", 4, TRAINED, designs.Formulas("sin(pos / 8 / 2^i)", "cos(pos / 8 / 2^i)")
     ),

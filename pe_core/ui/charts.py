@@ -43,5 +43,6 @@ def _for_plotly(value: Any) -> Any:
         return value.tolist()
     # float32 halves the bytes, but would merge neighbouring positions past 16 million.
     dtype = "f8" if (abs(value) > 1e6).any() else "f4"
+    dtype = "i1" if value.dtype.name == "int8" else dtype
     packed = base64.b64encode(value.astype("<" + dtype).tobytes()).decode()
     return {"dtype": dtype, "bdata": packed, "shape": ",".join(map(str, value.shape))}

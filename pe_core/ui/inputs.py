@@ -125,6 +125,7 @@ def sentence(
 
 def _add(control: blocks.Control) -> None:
     page = current.get()
+    page.controls.pop(control.name, None)  # one that is declared again moves to its new place
     page.controls[control.name] = control
     if control.inline and control.shown:
         page.add(control)

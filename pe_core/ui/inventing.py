@@ -9,6 +9,7 @@ from pe_core.analysis import designs
 from pe_core.figures.designs import VERDICTS, WAVELENGTHS
 from pe_core.ui import fields, inputs, links, text
 from pe_core.ui.markup.navigation import anchor
+from pe_core.ui.page import current
 
 Result = TypeVar("Result")
 
@@ -18,8 +19,9 @@ NAMES = "pos: position · j: column · i: pair, j // 2 · d: columns · n: posit
 
 
 def keep_design() -> None:
-    """Have the links between a page's scenes carry the design, through scenes that do not use it."""
-    for name in ("kind", "even", "odd", *(f"wave{i}" for i in range(len(FIRST_WAVES)))):
+    """Have the links between scenes carry the design, even through a scene that has none."""
+    wavelengths = (f"wave{i}" for i in range(len(FIRST_WAVES)))
+    for name in ("kind", "even", "odd", "length", "width", "row", *wavelengths):
         inputs.sentence(name, name, "", shown=False)
 
 
@@ -48,7 +50,7 @@ def waves() -> designs.Waves:
 
 
 def formulas(
-    work: Callable[[designs.Design], Result], *, help: str = NAMES, stacked: bool = False
+    work: Callable[[designs.Design], Result], *, stacked: bool = False
 ) -> tuple[designs.Formulas, Result, bool]:
     """Draw the two boxes, and return a design, `work(design)`, and whether it is the one typed.
 
@@ -65,9 +67,10 @@ def formulas(
     try:
         result = work(design)
     except formula.Slip as slip:
-        text.html(_pointer(slip))
-        return *_last_good(work), False
-    text.html(f'<p class="pe-reading" role="status">{escape(help)}</p>')
+        design, result = _last_good(work)
+        text.html(_pointer(slip, design))
+        return design, result, False
+    text.html(f'<p class="pe-reading" role="status">{NAMES}</p>')
     fields.remember("last_design", f"{design.even}\n{design.odd}")
     return design, result, True
 
@@ -80,29 +83,53 @@ def _last_good(work: Callable[[designs.Design], Result]) -> tuple[designs.Formul
         return FIRST_TRY, work(FIRST_TRY)
 
 
-def _pointer(slip: formula.Slip) -> str:
+def _pointer(slip: formula.Slip, shown: designs.Formulas) -> str:
+    earlier = " and ".join(
+        f"<code>{escape(each)}</code>" for each in (shown.even, shown.odd) if each
+    )
     start, end = slip.start, slip.end
     before, at, after = map(escape, (slip.text[:start], slip.text[start:end], slip.text[end:]))
     return (
         f'<p class="pe-reading pe-slip" role="status"><code>{before}<mark>{at or " "}</mark>'
-        f"{after}</code> {escape(slip.problem)} The picture is of an earlier formula.</p>"
+        f"{after}</code> {escape(slip.problem)} Still showing {earlier}.</p>"
     )
 
 
-def chips(label: str, hrefs: Mapping[str, str], current: str | None) -> None:
-    """Draw a row of links that stays on the projector, with the `current` one marked."""
+def chips(label: str, hrefs: Mapping[str, str], chosen: str | None) -> None:
+    """Draw a row of links that stays on the projector, with the `chosen` one marked."""
     row = "".join(
-        anchor(name, href, 'aria-current="true"' if name == current else "")
+        anchor(name, href, 'aria-current="true"' if name == chosen else "")
         for name, href in hrefs.items()
     )
     text.html(f'<p class="pe-try pe-chips"><b>{escape(label)}</b>{row}</p>')
 
 
-def presets(design: designs.Formulas | None) -> None:
+def presets() -> None:
     """Offer each of the five designs, to be put in the boxes."""
     hrefs = {name: links.here(even=d.even, odd=d.odd) for name, d in designs.DESIGNS.items()}
-    names = {(d.even, d.odd): name for name, d in designs.DESIGNS.items()}
-    chips("Start from", hrefs, names.get((design.even, design.odd)) if design else None)
+    query = current.get().query
+    typed = query.get("even", ""), query.get("odd", "")
+    names = {(design.even, design.odd): name for name, design in designs.DESIGNS.items()}
+    chips("Start from", hrefs, names.get(typed))
+
+
+def meters(shares: Mapping[str, float], *, goal: float | None = None) -> None:
+    """Draw a labelled bar for each share, with a notch at the `goal`."""
+    notch = "" if goal is None else f'<u style="left: {goal:.0%}"></u>'
+    wanted = "" if goal is None else f" (goal: {goal:.0%})"
+    text.html(
+        "".join(
+            f'<p class="pe-meter">{escape(label)}{wanted}<b>{share:.0%}</b>'
+            f'<span><i style="width: {share:.1%}"></i>{notch}</span></p>'
+            for label, share in shares.items()
+        )
+    )
+
+
+def pass_marks(judged: designs.Judged) -> None:
+    """Draw what each requirement measured, and what it takes to pass."""
+    rows = [(score.name, score.evidence, score.pass_mark) for score in judged.scores]
+    text.table(["Requirement", "Measured", "Pass mark"], rows, label="Pass marks")
 
 
 def scorecard(judged: designs.Judged) -> None:

@@ -69,15 +69,8 @@ def test_extreme_rows_train_without_overflow(text):
     assert np.isfinite(result.losses).all()
 
 
-def meets(challenge, design, seed):
-    if challenge.task is None:
-        return designs.judge(design, challenge.n_pos, challenge.d_model).n_passed == 5
-    result = playground.trial(design, challenge.task, challenge.d_model, seed=seed)
-    return challenge.share(result) >= playground.PASS_MARK
-
-
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("challenge", playground.CHALLENGES.values(), ids=playground.CHALLENGES)
 def test_each_challenge_has_a_solution_and_the_paper_is_not_one(challenge, seed):
-    assert meets(challenge, challenge.solution, seed)
-    assert not meets(challenge, designs.sinusoid, seed)
+    assert challenge.is_met(challenge.attempt(challenge.solution, seed=seed))
+    assert not challenge.is_met(challenge.attempt(designs.sinusoid, seed=seed))

@@ -1,0 +1,320 @@
+from functools import partial
+
+import numpy as np
+
+from pe_core import figures, formula, sinusoidal, ui
+from pe_core.analysis import criteria, designs, look_back, training
+from pe_core.figures import designs as design_pictures
+from pe_core.figures.lessons import playground as pictures
+from pe_core.lessons import playground
+from pe_core.lessons.playground import CHALLENGES, PASS_MARK, TESTED, TRAINED
+from pe_core.ui import examples, inventing
+
+LONG_TEXT = 4096
+TASKS = {
+    "previous": "the previous word",
+    "three": "the word three back",
+    "first": "the first word",
+    "half": "the word half way back",
+}
+PRESETS: dict[str, playground.Encoding] = {**designs.DESIGNS, "random": "random", "rope": "rope"}
+ENCODINGS = {"own": "your design"} | {name: name for name in PRESETS}
+ENCODINGS |= {"random": "random rows", "rope": "RoPE"}
+# Each challenge's name, its goal and a hint.
+GOALS = {
+    "first": (
+        "The first word",
+        f"Find the first word in a text of {TESTED} words, with 2 columns.",
+        "The head needs one column in which position 0 has the largest value, or the smallest.",
+    ),
+    "five": (
+        "Five out of five",
+        "Pass all five requirements for 64 positions, with only 2 columns.",
+        "Two columns make one clock hand. Positions collide when it comes full circle.",
+    ),
+    "half": (
+        "Half way back",
+        f"Find the word half way back in a text of {TRAINED} words, with 4 columns.",
+        "A slow hand at one position points the same way as a hand of twice its speed at half "
+        "that position.",
+    ),
+    "previous": (
+        "Four times longer",
+        "Find the previous word at four times the training length, with 8 columns.",
+        "A hand that made part of a turn in training shows new angles in a longer text. Keep one "
+        "fast hand, and make the others so slow that they hardly move.",
+    ),
+}
+MAP = (
+    f"{ui.tint('Green', pictures.RIGHT)} is weight on the right word, and "
+    f"{ui.tint('red', pictures.WRONG)} is weight on any other."
+)
+
+ui.start_page("Can you invent an encoding that attention can use?")
+inventing.keep_design()
+
+
+def draw_table(judged: designs.Judged, height: float, row: int | None = None) -> None:
+    picture = design_pictures.design(judged, title="Your table")
+    if row is not None:
+        figures.grab_row(picture, "row", at=row, label=f"position {row}")
+    findings = " ".join(score.finding for score in judged.scores)
+    ui.chart(
+        picture, alt=f"Your table, of {len(judged.table)} positions. {findings}", height=height
+    )
+
+
+def draw_similarity(judged: designs.Judged, height: float, row: int) -> None:
+    alt = f"How alike position {row} is to each position. {judged.scores[1].finding}"
+    ui.chart(pictures.similarity(judged, row), alt=alt, height=height)
+
+
+@ui.scene("Invent")
+def invent() -> None:
+    by_formula, length = inventing.kind() == "formula", inventing.length()
+    row = ui.slider("row", "Position", range(256), 10, most=length - 1, shown=False)
+    design: designs.Design
+    if by_formula:
+        width = inventing.width(16)
+        ui.prose("Type a formula for each cell of the table. Can you pass all five requirements?")
+        inventing.presets()
+        design, judged, _ = inventing.formulas(lambda design: designs.judge(design, length, width))
+        left, middle, right = ui.columns([4, 3, 3])
+        with left:
+            draw_table(judged, 0.75, row)
+        with middle:
+            draw_similarity(judged, 0.75, row)
+    else:
+        design = inventing.waves()
+        width = design.columns
+        judged = designs.judge(design, length, width)
+        ui.prose("Each pair of columns is a wave. Can you stretch them to pass all five?")
+        left, middle, right = ui.columns([4, 3, 3])
+        with left:
+            listed = ", ".join(f"{tokens:g}" for tokens in design.wavelengths)
+            ui.chart(pictures.waves(design.wavelengths, length), alt=f"Wavelengths {listed}.")
+        with middle:
+            draw_table(judged, 0.48, row)
+            draw_similarity(judged, 0.48, row)
+    with right:
+        inventing.scorecard(judged)
+    ui.caption(
+        f"[measured] At this size your design passes **{judged.n_passed} of 5**. "
+        f"[Now train a head on it]({ui.here(scene='train')})."
+    )
+    pair = {"even": "sin(pos / 2^i)", "odd": "cos(pos / 2^i)"}
+    ui.try_this(
+        {
+            "Put a cosine beside each sine": ui.here(kind="", **pair),
+            "Saw teeth": ui.here(kind="", even="pos / 2^(j + 1) % 1", odd=""),
+            "One bump for each column": ui.here(kind="", even="exp(-(pos / 2 - j)^2 / 4)", odd=""),
+            "Drag the wavelengths": ui.here(kind="waves"),
+        }
+    )
+
+    @ui.fold("What a formula can hold, and our pass marks")
+    def rules() -> None:
+        ui.prose(
+            "Use `+ - * / ^ %`, brackets, `pi`, `e`, and the functions "
+            f"{', '.join(f'`{name}`' for name in formula.FUNCTIONS)}. `2i` means `2 * i`. "
+            "Angles are in radians. The scorecard also makes your table for twice as many "
+            "positions."
+        )
+        inventing.pass_marks(judged)
+
+    ui.offer_table(designs.export(design, "your design", length, width))
+    ui.show_source(designs.judge, criteria.distinct, criteria.shift_is_linear)
+
+
+@ui.scene("Build a head")
+def head() -> None:
+    words = examples.words("sentence", "the old dog bit a man today")
+    last = len(words) - 1
+    back = ui.slider("back", "Words back", range(1, 12), 1, most=max(last, 1))
+    sharpness = ui.slider(
+        "sharpness", "Sharpness", (0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 6, 8, 12, 16), 4, step=None
+    )
+    d_model = ui.shared("d_model")
+    query = ui.slider("word", "Word", range(12), 5, least=min(back, last), most=last, shown=False)
+    ui.prose(
+        "The key is a word's row of the sinusoid. The query is the same row, turned back by the "
+        "rotation matrix. Their dot product is largest where the hands agree. Drag the dots."
+    )
+    weights = look_back.weights(len(words), back, d_model, sharpness=sharpness)
+    far = look_back.on_target(LONG_TEXT, back, d_model, sharpness=sharpness)
+    asking, found, share = words[query], words[weights[query].argmax()], weights[query].max()
+    ui.chart(
+        pictures.arcs(weights, words, query=query, back=back),
+        alt=f"“{asking}” gives {share:.0%} of its weight to “{found}”.",
+        height=0.45,
+    )
+    left, right = ui.columns(2)
+    with left:
+        ui.chart(
+            pictures.recipe(query, back, d_model),
+            alt=f"The hands of position {query}, turned back to those of {query - back}.",
+            height=0.55,
+        )
+    with right:
+        ui.chart(
+            pictures.any_length(far, back),
+            alt=f"The weight goes from {far[0]:.0%} to {far[-1]:.0%} over {LONG_TEXT:,} words.",
+            height=0.55,
+        )
+    verdict = (
+        "One matrix works at every position, with no training."
+        if far[-1] > 0.5
+        else "Other rows look too much like the right one: add columns or sharpness."
+    )
+    ui.caption(
+        f"[measured] “{ui.plain(asking)}” gives **{share:.0%}** of its "
+        f"weight to “{ui.plain(found)}”. After {LONG_TEXT:,} words the right word gets "
+        f"**{far[-1]:.0%}**. {verdict}"
+    )
+    ui.try_this(
+        {
+            "Three words back": ui.here(back=3),
+            "Too few columns": ui.here(d_model=8, sharpness=4),
+            "Only one hand": ui.here(d_model=2, word=last),
+            "Too blurred": ui.here(sharpness=0.25),
+            "GPT-2 learned such a head": ui.link("Real_models", scene="head"),
+        }
+    )
+    ui.exercise(
+        "The fastest hand turns 1 radian a word. The query of position 9 looks 2 words back. "
+        "What is the sine of its fastest hand?",
+        answer=float((sinusoidal.shift_matrix(-2, 2) @ sinusoidal.encode(9, 2))[0]),
+        angle=7,
+        why="The matrix turns the hand from 9 radians back to 7, where the key of position 7 is.",
+        mistakes={
+            np.sin(9): "That is the hand before the turn.",
+            np.sin(11): "That turns the hand forwards.",
+        },
+    )
+    ui.show_source(look_back.weights, sinusoidal.shift_matrix, look_back.on_target)
+
+
+def draw_trial(trial: playground.Trial, task: str, *, start: int) -> None:
+    ui.chart(
+        pictures.film(trial, start=start),
+        alt=f"A head learns to find {TASKS[task]}. Its loss goes from {trial.losses[0]:.2g} to "
+        f"{trial.losses[-1]:.2g}. It is right for {trial.inside:.0%} of {TRAINED} words, and for "
+        f"{trial.beyond:.0%} of the words after them.",
+        height=1.05,
+    )
+
+
+@ui.scene("Train one")
+def train() -> None:
+    name = ui.choice("encoding", "Encoding", ENCODINGS)
+    task = ui.choice("task", "Learn to find", TASKS)
+    encoding = PRESETS.get(name)
+    if name == "own" and inventing.kind(shown=False) == "waves":
+        encoding = inventing.waves()
+    width, seed = (
+        getattr(encoding, "columns", None) or inventing.width(16, most=32),
+        examples.seed(),
+    )
+    run = partial(playground.trial, task=task, d_model=width, seed=seed, film=True)
+    ui.prose(
+        f"Press play. One head starts from random weights, and trains on {TRAINED} words that "
+        f"differ only in position. Then the text grows to {TESTED} words. Does it still work?"
+    )
+    left, right = ui.columns([3, 2])
+    with right:
+        if encoding is None:
+            encoding, trial, _ = inventing.formulas(run, stacked=True)
+        else:
+            trial = run(encoding)
+        inventing.meters(
+            {
+                f"Right in the end, on the {TRAINED} words of training": trial.inside,
+                f"And on the {TESTED - TRAINED} words after them": trial.beyond,
+            }
+        )
+    with left:
+        draw_trial(trial, task, start=0)
+    ui.caption(
+        f"[measured] {MAP} The loss falls as the right word gets more. "
+        "A word is *right* when it gives that word the most."
+    )
+    ui.try_this(
+        {
+            "The sinusoid fails later": ui.link(encoding="full sinusoid"),
+            "RoPE keeps working": ui.link(encoding="rope"),
+            "RoPE cannot find half way": ui.link(encoding="rope", task="half"),
+            "A task for the raw index": ui.link(encoding="raw index", task="first"),
+        }
+    )
+    ui.quiz(
+        "Random rows give each position its own numbers, with no pattern. What can a head learn "
+        "from them about the previous word?",
+        {
+            "Nothing": "With enough columns, it can learn each position's answer one by one.",
+            "The trained positions only": "It learns each answer by itself. A new position has "
+            "a new row, and nothing that it learned says where that row should look.",
+            "Every position": "That needs a pattern that carries over to new rows.",
+        },
+        answer="The trained positions only",
+    )
+
+    @ui.fold("Does the seed matter here?")
+    def seeds() -> None:
+        trials = {s: playground.trial(encoding, task, width, seed=s) for s in range(1, 7)}
+        ui.table(
+            ["Seed", "Right in training", "Right after it"],
+            [(s, f"{each.inside:.0%}", f"{each.beyond:.0%}") for s, each in trials.items()],
+            label="Six seeds",
+        )
+        ui.prose(
+            "The seed picks the first weights, and the random rows. It seldom changes what can "
+            "be learned. It can change what happens past the training length: for the first word "
+            "in binary digits, from under 10% right to over 90%."
+        )
+
+    ui.show_source(training.loss_and_gradient, training.train, playground.head_input)
+
+
+@ui.scene("Challenges")
+def challenges() -> None:
+    name = ui.choice("challenge", "Challenge", list(CHALLENGES), shown=False)
+    challenge, (_, goal, hint) = CHALLENGES[name], GOALS[name]
+    seed = examples.seed(shown=False)
+    top, (left, right) = ui.columns(1)[0], ui.columns([3, 2])
+    with right:
+        ui.caption(f"**{goal}**")
+        _, result, as_typed = inventing.formulas(
+            partial(challenge.attempt, seed=seed), stacked=True
+        )
+        solved = as_typed and challenge.is_met(result)
+        if isinstance(result, designs.Judged):
+            inventing.meters({"Requirements passed": result.n_passed / 5}, goal=1)
+        else:
+            part = "past the training length" if challenge.n_pos > TRAINED else "in training"
+            inventing.meters({f"Words right {part}": challenge.share(result)}, goal=PASS_MARK)
+        if solved:
+            ui.note("Solved! The link holds your formula, so you can send it.", "success")
+            ui.remember(f"solved_{name}", "yes", lasting=True)
+    with top:
+        ticks = {each: "✓ " if ui.recall(f"solved_{each}") else "" for each in GOALS}
+        titles = {each: f"{ticks[each]}{GOALS[each][0]}" for each in GOALS}
+        hrefs = {title: ui.here(challenge=each) for each, title in titles.items()}
+        inventing.chips("Challenge", hrefs, titles[name])
+    with left:
+        if isinstance(result, designs.Judged):
+            draw_table(result, 1)
+        else:
+            draw_trial(result, challenge.task, start=-1)
+    if isinstance(result, designs.Judged):
+        failures = " ".join(score.finding for score in result.scores if not score.passed)
+        ui.caption(f"[measured] {failures or 'It passes all five requirements.'}")
+    else:
+        ui.caption(f"[measured] A head trains on your formula as you type. {MAP}")
+
+    @ui.fold("A hint")
+    def help_me() -> None:
+        solution = ui.here(even=challenge.solution.even, odd=challenge.solution.odd)
+        ui.prose(f"{hint} If that is not enough, [see one solution]({solution}).")
+
+
+ui.end_page()

@@ -96,6 +96,12 @@ SETTLED = """(() => {
     ? (window.calm ?? 0) + 1 : 0;
   return window.calm > 3 && !(window.calm = 0);
 })()"""
+FOLLOW = """(href) => {
+  const link = Object.assign(document.createElement("a"), { href });
+  document.body.append(link);
+  link.click();
+  link.remove();
+}"""
 
 
 def settle(page: Page) -> None:
@@ -105,15 +111,7 @@ def settle(page: Page) -> None:
 
 def go(page: Page, href: str) -> None:
     """Move within the app as its own links do, without loading it afresh."""
-    page.evaluate(
-        """(href) => {
-          const link = Object.assign(document.createElement("a"), { href });
-          document.body.append(link);
-          link.click();
-          link.remove();
-        }""",
-        href,
-    )
+    page.evaluate(FOLLOW, href)
     settle(page)
 
 

@@ -9,7 +9,7 @@ from playwright.sync_api import Browser
 
 from benchmarks.harness import Server
 
-SCRIPT = Path(__file__).with_suffix(".js").read_text()
+SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
 
 class Cost(NamedTuple):

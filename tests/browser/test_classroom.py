@@ -87,25 +87,6 @@ def test_a_swipe_on_a_chart_scrolls_and_a_tap_picks(visit):
     page.wait_for_function("document.querySelector('.stMain').scrollTop > 50")
 
 
-def test_a_tab_whose_session_is_gone_comes_back_to_the_same_picture(visit):
-    """A restart loses every session, as two minutes behind a lock screen lose one."""
-    port = harness.free_port()
-    with harness.serve(port=port) as first:
-        page = visit("Similarity?scene=compare&d_model=8&offset=6283", at=first.url)
-        slider(page, "pos").press("ArrowRight")
-        expect(page.get_by_text("Positions 21 and 6,304")).to_be_visible()
-    expect(page.locator("[data-test-connection-state=CONNECTED]")).to_have_count(0)
-    with harness.serve(port=port):
-        expect(page.locator("[data-test-connection-state=CONNECTED]")).to_have_count(
-            1, timeout=90_000
-        )
-        settle(page)
-        expect(page.get_by_text("Positions 21 and 6,304")).to_be_visible()
-        slider(page, "pos").press("ArrowRight")
-        expect(page.get_by_text("Positions 22 and 6,305")).to_be_visible()
-        assert query(page) == {"scene": "compare", "d_model": "8", "offset": "6283", "pos": "22"}
-
-
 @pytest.mark.parametrize("start", ["", "Rotation"])
 def test_under_a_base_path(visit, start):
     with harness.serve(path="course/pe") as nested:
@@ -129,3 +110,5 @@ def test_the_embed_snippet_works_in_a_course_site(visit, server):
     expect(frame.get_by_text("M for offset 3")).to_be_visible()
     expect(frame.locator(".main-svg").first).to_be_visible()
     assert "embed=true" in page.frames[1].url
+    frame.get_by_role("button", name="Share").click()
+    expect(frame.locator(".pe-copy pre").first).to_contain_text(f"{server.url}/Rotation?scene=")

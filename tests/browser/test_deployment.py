@@ -52,15 +52,14 @@ def test_the_wheel_serves_every_page_from_any_folder(visit, tmp_path, monkeypatc
 
 
 def test_plain_streamlit_run_as_on_community_cloud(visit):
-    command = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.address=127.0.0.1"]
-    with harness.serve(command=command) as plain:
+    with harness.serve(command=harness.PLAIN) as plain:
         page = visit("Rotation?offset=3", at=plain.url)
         expect(page.get_by_text("From 20 (solid) to 23 (dashed)")).to_be_visible()
 
 
 def test_the_classroom_flag_listens_everywhere_and_prints_an_address(browser, tmp_path):
     log = tmp_path / "out.txt"
-    with log.open("w") as out, harness.serve("--classroom", stdout=out) as room:
+    with log.open("wb") as out, harness.serve("--classroom", stdout=out) as room:
         assert listening(room) == {"0.0.0.0"}
         # A phone sees the laptop under another name, over plain HTTP. This one is still loopback.
         flags = ["--host-resolver-rules=MAP laptop.test 127.0.0.1", "--no-proxy-server"]
@@ -75,7 +74,9 @@ def test_the_classroom_flag_listens_everywhere_and_prints_an_address(browser, tm
             expect(page.get_by_text("Phones cannot reach")).to_have_count(0)
             page.get_by_role("button", name="Copy: Link").click()
             expect(page.get_by_text("Copied")).to_be_visible()
-    assert re.search(rf"URL: http://(?!0\.0\.0\.0).+:{room.url.split(':')[-1]}", log.read_text())
+    assert re.search(
+        rf"URL: http://(?!0\.0\.0\.0).+:{room.url.split(':')[-1]}", log.read_text(encoding="utf-8")
+    )
 
 
 @pytest.fixture
@@ -127,14 +128,66 @@ def test_two_replicas_behind_nginx_with_uploads_and_downloads(visit, replicas):
     pytest.fail("twenty browsers all landed on one replica")
 
 
-def test_the_lesson_in_the_docs_works_when_dropped_in(visit, tmp_path):
-    lesson = re.search(r"```python\n(.*?)```", (ROOT / "docs/adding-a-lesson.md").read_text(), re.S)
+MIXED_LESSON = """
+import streamlit as st
+
+from pe_core import figures, sinusoidal, ui
+
+ui.start_page("With Streamlit's own elements")
+(pos,) = ui.controls("pos")
+
+
+@ui.scene("Two sides")
+def sides() -> None:
+    for side, d_model in zip(st.columns(2), [4, 8]):
+        with side:
+            picture = figures.encoding_heatmap(sinusoidal.encode([pos], d_model))
+            ui.chart(picture, alt="One row", caption=f"Row {pos} of {d_model}")
+    st.text(f"Ticked: {st.checkbox('Tick')}")
+
+    @ui.fold("More")
+    def more() -> None:
+        st.code("in a fold")
+
+
+ui.end_page()
+"""
+
+
+def test_a_teachers_own_pages_work_when_dropped_in(visit, tmp_path):
+    manual = (ROOT / "docs/adding-a-lesson.md").read_text(encoding="utf-8")
+    lessons = {
+        "My_lesson": re.search(r"```python\n(.*?)```", manual, re.S)[1],
+        "Mixed": MIXED_LESSON,
+    }
     for folder in ["pages", ".streamlit"]:
         shutil.copytree(ROOT / folder, tmp_path / folder)
     shutil.copy(ROOT / "app.py", tmp_path)
-    (tmp_path / "pages/13_My_lesson.py").write_text(lesson[1])
+    for name, code in lessons.items():
+        (tmp_path / f"pages/16_{name}.py").write_text(code, encoding="utf-8")
     command = [sys.executable, "-m", "streamlit", "run", tmp_path / "app.py"]
     with harness.serve("--server.address=127.0.0.1", command=command) as own:
         page = visit("My_lesson?d_model=8", at=own.url)
         expect(page.get_by_text("The slowest pair takes 6,283 tokens")).to_be_visible()
         expect(page.locator(".pe-menu [aria-current]")).to_have_text("My lesson")
+        harness.go(page, "./Mixed")
+        slider(page, "pos").press("ArrowRight")
+        expect(page.get_by_test_id("stColumn").last).to_contain_text("Row 21 of 8")
+        expect(page.locator(".stColumn .pe-plot:has(.main-svg)")).to_have_count(2)
+        page.get_by_text("Tick", exact=True).click()
+        expect(page.get_by_text("Ticked: True")).to_be_visible()
+        page.get_by_text("More").click()
+        expect(page.get_by_text("in a fold")).to_be_visible()
+        expect(page.get_by_text("Row 21 of 4")).to_be_visible()
+        harness.go(page, "./My_lesson")
+        expect(page.locator(".pe-plot:has(.main-svg)")).to_have_count(1)
+
+
+def test_every_page_opens_under_a_locale_that_is_not_utf_8(visit, monkeypatch):
+    for name, setting in {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}.items():
+        monkeypatch.setenv(name, setting)
+    with harness.serve() as ascii_only:
+        page = visit(at=ascii_only.url)
+        for name in PAGES:
+            harness.go(page, f"./{name}")
+            expect(page.locator(".pe-heading")).to_be_visible()

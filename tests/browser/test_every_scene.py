@@ -2,59 +2,50 @@
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from scenes import every_page
 
 from benchmarks.harness import go
-from benchmarks.session import PAGES, scenes, student
+from benchmarks.session import scenes
 
-every_page = pytest.mark.parametrize("name", PAGES, ids=[name or "Explorer" for name in PAGES])
 OVERFLOW = """() => {
   const main = document.querySelector(".stMain");
   return [main.scrollWidth - main.clientWidth, main.scrollHeight - main.clientHeight];
 }"""
 
 
-@pytest.fixture
-def hrefs(name, server, run_async):
-    async def ask():
-        async with student(server.url) as session:
-            return await scenes(session, name)
-
-    return run_async(ask())
-
-
 @every_page
-def test_on_a_phone(name, hrefs, visit):
+def test_on_a_phone(name, visit):
     page = visit(name, "phone")
-    for href in hrefs:
+    for href in scenes(name):
         go(page, href)
         assert page.get_by_test_id("stException").count() == 0, href
         assert page.evaluate(OVERFLOW)[0] <= 0, href
         assert page.locator(".stMain").bounding_box()["x"] == 0, href
-        if not page.locator(".st-key-bar .stElementContainer:visible").count():
+        if not page.locator(".pe-bar").count():
             continue
         for plot in page.locator(".pe-plot").all():
             plot.evaluate("(plot) => plot.scrollIntoView({ block: 'end' })")
-            bar, picture = page.locator(".st-key-bar").bounding_box(), plot.bounding_box()
+            bar, picture = page.locator(".pe-bar").bounding_box(), plot.bounding_box()
             assert bar["y"] >= -1, href
             assert bar["y"] + bar["height"] <= picture["y"] + 1, href
 
 
 @every_page
-def test_on_the_projector(name, hrefs, visit):
+def test_on_the_projector(name, visit):
     page = visit(f"{name}?view=present")
-    for href in hrefs:
+    for href in scenes(name):
         go(page, href + ("&" if "?" in href else "?") + "view=present")
         assert page.get_by_test_id("stException").count() == 0, href
-        assert page.locator(".pe-try, .stExpander").count() == 0, href
+        assert page.locator(".pe-try, .pe-fold").count() == 0, href
         assert max(page.evaluate(OVERFLOW)) <= 0, href
         assert all(plot.bounding_box()["height"] >= 110 for plot in page.locator(".pe-plot").all())
 
 
 @every_page
 @pytest.mark.parametrize("theme", ["light", "dark"])
-def test_on_a_desktop_with_axe(name, theme, hrefs, visit):
+def test_on_a_desktop_with_axe(name, theme, visit):
     page = visit(name, color_scheme=theme)
-    for href in hrefs:
+    for href in scenes(name):
         go(page, href)
         for plot in page.locator(".pe-plot").all():
             assert len(plot.get_attribute("aria-label")) > 15, href

@@ -4,11 +4,12 @@ A figure is Plotly's plain dictionary form, which `plotly.graph_objects.Figure(f
 Building those objects would cost more than the rest of an update put together.
 """
 
+from pe_core.figures.cells import MAX_SIDE
 from pe_core.figures.dials import clocks, dial_centres, numbered, playable
 from pe_core.figures.export import standalone
 from pe_core.figures.frames import animate
 from pe_core.figures.handles import grab, grab_column, grab_curve, grab_hand, grab_row, grab_word
-from pe_core.figures.heatmaps import MAX_SIDE, encoding_heatmap, heatmap
+from pe_core.figures.heatmaps import encoding_heatmap, heatmap
 from pe_core.figures.lines import bars, curves, dots, ladder, line, long_line
 from pe_core.figures.marks import mark_cell, mark_x, mark_y
 from pe_core.figures.rotation import rotation_blocks, turning_hands

@@ -10,6 +10,7 @@ from pe_core.figures.style import FIRST, MUTED, SECOND, Figure, Trace, axis, fig
 
 PITCH_X, PITCH_Y = 2.5, 3.2  # between dials of radius 1
 BARE = {"type": "scatter", "hoverinfo": "skip", "showlegend": False}
+_ANGLE = "angle: %{customdata:.2f} radians past 12 o'clock<extra></extra>"
 
 
 def dial_centres(n_dials: int, per_row: int = 4) -> Array:
@@ -26,7 +27,9 @@ def strokes(centres: Array, angles: Array, radius: Array | float = 1) -> dict[st
 
 
 def _hands(centres: Array, angles: Array) -> dict[str, Array]:
-    return strokes(centres, angles[:, None], np.array([0, 1]))
+    """Return a stroke for each hand. Its points carry its angle past 12 o'clock, for a tap."""
+    stroke = strokes(centres, angles[:, None], np.array([0, 1]))
+    return stroke | {"customdata": (angles % (2 * np.pi)).repeat(3)}
 
 
 def _labels(places: Array, text: Sequence[str], position: str) -> Trace:
@@ -60,6 +63,7 @@ def clocks(
         traces.append(
             {**BARE, **_hands(centres, hand), "mode": "lines+markers", "marker": tips}
             | {"line": {"color": colour, "width": 3, "dash": dash}}
+            | {"hoverinfo": None, "hovertemplate": _ANGLE}
             | ({"name": names[i], "showlegend": True} if names else {})
         )
     below = 1.9 if "<br>" in labels[0] else 1.6

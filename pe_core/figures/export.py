@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from pe_core.figures import marks
-from pe_core.figures.style import INK, PAPER, Figure, plain
+from pe_core.figures import cells, marks
+from pe_core.figures.style import INK, PAPER, Figure, Trace, plain
 
 
 def standalone(figure: Figure, *, ink: str = "#1c2330", paper: str = "#ffffff") -> Figure:
@@ -21,6 +21,10 @@ def standalone(figure: Figure, *, ink: str = "#1c2330", paper: str = "#ffffff") 
         copy["data"].append(meta["key"])
         layout["coloraxis"]["showscale"] = True
     frames = copy.get("frames", [])
+    for frame in frames if "play" in meta else ():
+        changes = zip(frame["traces"], frame["data"], strict=True)
+        frame["data"] = [_drawable(copy["data"][i] | change) for i, change in changes]
+    copy["data"] = [_drawable(trace) for trace in copy["data"]]
     for part in [layout, *(frame.get("layout", {}) for frame in frames)]:
         if text := part.get("title", {}).get("text"):
             part["title"] |= {"text": plain(text), "x": 0.02, "y": 0.98, "yanchor": "top"}
@@ -31,6 +35,11 @@ def standalone(figure: Figure, *, ink: str = "#1c2330", paper: str = "#ffffff") 
     if "play" in meta:
         layout |= _player([frame["name"] for frame in frames], meta["play"])
     return copy
+
+
+def _drawable(trace: Trace) -> Trace:
+    is_cells = isinstance(trace.get("meta"), dict) and "shades" in trace["meta"]
+    return cells.for_plain_plotly(trace) if is_cells else trace
 
 
 def _recoloured(part: Any, colours: dict[str, str], key: str = "") -> Any:

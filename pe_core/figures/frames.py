@@ -30,7 +30,7 @@ def animate(
     one_of("start", start, range(-len(moments), len(moments)))
     changes = [_changes([moment["data"][i] for moment in moments]) for i in range(counts[0])]
     moving = [i for i, change in enumerate(changes) if change[0]]
-    layouts = _changes([moment["layout"] | {"meta": None} for moment in moments])
+    layouts = _changes([moment["layout"] for moment in moments])
     shown = moments[start]
     frames = [
         {

@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike
 
 from pe_core.arguments import Array, finite, one_of, refuse
 from pe_core.figures import marks
+from pe_core.figures.heatmaps import place_of
 from pe_core.figures.style import SERIES, Figure, Trace, plain
 
 Values = Sequence[float] | Sequence[str] | Array
-GRIP_ROOM = {"r": 62, "t": 28}  # pixels of margin for the grips of rows, and of columns
 
 
 def grab(
@@ -53,21 +53,20 @@ def grab(
     one_of("follow", follow, [*track, "path"])
     stop, beyond = _index(stops, at) if index is None else (index, False)
     rest = {axis: float(np.interp(stop, np.arange(len(stops)), track[axis])) for axis in track}
-    layout = figure["layout"]
+    text = plain(word or label) + (" (out of view)" if beyond else "")
     if len(track) == 2:
-        text = plain(word or label)
         still = marks.spot(figure, rest["x"], rest["y"], text, series, dot=not word)
     else:
         [(along, place)] = rest.items()
-        still = marks.rule(figure, along, place, plain(label), series)
-        side = "t" if along == "x" else "r"
-        margin = layout.setdefault("margin", {})
-        margin[side] = max(margin.get(side, 0), GRIP_ROOM[side])
+        still = marks.rule(figure, along, place, text, series)
+    if beyond:
+        still["shapes"] = []
     handle = {"name": name, "values": stops, "at": at, "index": stop, "beyond": beyond}
     handle |= {"track": track, "rest": rest, "follow": follow}
     handle |= {"label": label, "word": word, "color": SERIES[series % 8], "dashed": series > 0}
     # The browser draws the handle itself. A saved picture or a notebook gets `marks` for it.
-    layout.setdefault("meta", {}).setdefault("handles", []).append(handle | {"marks": still})
+    meta = figure["layout"].setdefault("meta", {})
+    meta.setdefault("handles", []).append(handle | {"marks": still})
 
 
 def _points(axis: str, points: ArrayLike, count: int) -> Array:
@@ -106,8 +105,9 @@ def grab_row(figure: Figure, name: str, *, at: int, origin: int = 0, **options: 
 
 def grab_column(figure: Figure, name: str, *, at: int, origin: int = 0, **options: Any) -> None:
     """Add a handle on column `origin + at` of a heatmap, or at that whole x of any figure."""
-    columns = _cells(figure, "x")
-    grab(figure, name, columns - origin, at=at, x=columns, **options)
+    places = _cells(figure, "x")
+    columns = places[np.argsort(place_of(figure, places))]
+    grab(figure, name, columns - origin, at=at, x=places, **options)
 
 
 def grab_curve(

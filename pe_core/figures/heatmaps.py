@@ -1,26 +1,20 @@
-"""Tables of numbers as colour. Large ones travel as a palette PNG, a twentieth of the bytes."""
+"""Tables of numbers as colour."""
 
-import base64
-import io
-import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from PIL import Image
 
 from pe_core.arguments import Array
-from pe_core.figures.style import INK, NEGATIVE, POSITIVE, Figure, Trace, axis, figure
+from pe_core.figures import cells
+from pe_core.figures.cells import MAX_SIDE as MAX_SIDE
+from pe_core.figures.style import INK, MUTED, NEGATIVE, POSITIVE, Figure, Trace, axis, figure
 
-MAX_SIDE = 512  # drawn cells along an axis
-SHARP_SIDE = 200  # every screen has a pixel for each of this many cells; past it, smooth
-HOVER_CELLS = 1024  # up to here the values themselves are sent, and show on hover
-SHADES = 32  # on each side of zero
-
-_LEVELS = np.linspace(-1, 1, 2 * SHADES + 1)
-_PALETTE = np.column_stack(
-    [np.where(_LEVELS[:, None] < 0, NEGATIVE, POSITIVE), np.rint(255 * abs(_LEVELS))]
-).astype(np.uint8)
+# Up to here the values themselves are sent. Every chart has a pixel for each cell of such a side.
+SMALL_CELLS, SMALL_SIDE = 1024, 64
+MOST_INTERLEAVED = 128  # columns; any narrower, and a phone would run a sine into its cosine
+# Lighter all the way from -1 to +1, so that it reads the same from a printer with no colours.
+GREY_SAFE = ((0.0, "#0b2150"), (0.5, "#8f949c"), (1.0, "#ffeccc"))
 # A PNG has no colour bar. Away from the app, whose key is above the picture, this trace draws one.
 _KEY = {
     "type": "scatter",
@@ -36,6 +30,7 @@ def heatmap(
     *,
     x_title: str,
     y_title: str,
+    value_title: str = "value",
     limit: float = 1,
     signed: bool = True,
     title: str = "",
@@ -46,46 +41,99 @@ def heatmap(
     numbers: str = "",
     square: bool = False,
     max_side: int = MAX_SIDE,
+    interleaved: bool = False,
+    grey_safe: bool = False,
 ) -> Figure:
     """Return a heatmap whose colours run from -`limit` (or 0, if not `signed`) to `limit`.
 
-    Row 0 is at the top and NaN is left blank. `numbers` is a format, such as ".2f", in which
-    to print each cell of a small table. `square` keeps the cells square. Pictures that
-    share a scene share its bytes too, by a lower `max_side`.
+    Row 0 is at the top and NaN is left blank. A tap shows a cell as `value_title`, which should
+    give the unit too. `numbers` is a format, such as ".2f", in which to print each cell of a small
+    table. `square` keeps the cells square. Pictures that share a scene share its bytes too, by a
+    lower `max_side`. `grey_safe` is for a small table that will be printed.
+
+    `interleaved` says that sines and cosines take turns. They are never averaged together: a wide
+    table shows them apart, and marks, handles and picks still go by the table's own columns.
     """
     n_rows, n_columns = values.shape
+    xaxis = _cell_axis(x_title, first_column, n_columns, x_labels)
+    yaxis = _cell_axis(y_title, first_row, n_rows, y_labels, downwards=True)
+    meta: dict[str, Any] = {"key": _KEY, "names": [x_title, y_title, value_title]}
+    where = [f"{name} %{{{xy}}}" for name, xy in [(y_title, "y"), (x_title, "x")] if name]
+    layout: dict[str, Any] = {}
+    height, width = shape = cells.drawn_shape(values.shape, max_side)
     place = {"x0": first_column, "y0": first_row}
-    where = f"{y_title} %{{y:,.0f}}, {x_title} %{{x:,.0f}}"
-    if values.size <= HOVER_CELLS:
-        cells: Trace = {"type": "heatmap", "z": values, "coloraxis": "coloraxis", **place}
-        cells |= {"hovertemplate": "%{z:.4~g}<extra></extra>", "hoverongaps": False}
-        if numbers:
-            text = [["" if np.isnan(v) else f"{v:z{numbers}}" for v in row] for row in values]
-            cells |= {"text": text, "texttemplate": "%{text}", "xgap": 1, "ygap": 1}
-            cells["textfont"] = {"color": INK}
+    traces: list[Trace]
+    if grey_safe or (values.size <= SMALL_CELLS and max(values.shape) <= SMALL_SIDE):
+        lines = [", ".join(where), f"{value_title}: %{{z:.4~g}}<extra></extra>"]
+        hover = {"hovertemplate": "<br>".join(filter(None, lines)), "hoverongaps": False}
+        traces, shape = [_small(values, numbers) | place | hover], values.shape
+    elif interleaved and n_columns > min(width, MOST_INTERLEAVED):
+        columns = np.arange(n_columns) + first_column
+        halves = [slice(parity, None, 2) for parity in (first_column % 2, 1 - first_column % 2)]
+        sines, cosines = (columns[half] for half in halves)
+        traces = []
+        for half, x0 in zip(halves, [first_column, first_column + len(sines)], strict=True):
+            fit = (height, min(len(columns[half]), (width + 1) // 2))
+            part = cells.image(values[:, half], fit, limit=limit, x0=x0, y0=first_row)
+            traces.append(part | {"hoverinfo": "y"})
+        meta["columns"] = {"first": first_column, "order": np.concatenate([sines, cosines])}
+        xaxis |= _apart_axis(sines, cosines, first_column)
+        seam = first_column + len(sines) - 0.5
+        across = {"x0": seam, "x1": seam, "yref": "paper", "y0": 0, "y1": 1}
+        layout["shapes"] = [{"type": "line", **across, "line": {"color": MUTED, "width": 1}}]
     else:
-        cells = _image(values, limit, first_column, first_row, max_side)
-        cells["hovertemplate"] = where + "<extra></extra>"
-    shades = _PALETTE[:: SHADES // 4] if signed else _PALETTE[SHADES :: SHADES // 4]
-    strength = 0.6 if numbers else 1  # so that the digits stay legible
-    scale = [
-        [i / (len(shades) - 1), f"rgba({r},{g},{b},{a / 255 * strength:.2f})"]
-        for i, (r, g, b, a) in enumerate(shades.tolist())
-    ]
+        traces = [cells.image(values, shape, limit=limit, **place)]
+        traces[0]["hovertemplate"] = ", ".join(where) + "<extra></extra>"
+        traces[0]["meta"]["interleaved"] = interleaved
+    scale = GREY_SAFE if grey_safe else _scale(signed, strength=0.6 if numbers else 1)
     return figure(
-        [cells],
-        title=title + " (averaged to fit)" * (max(values.shape) > max_side),
-        xaxis=_cell_axis(x_title, first_column, n_columns, x_labels),
-        yaxis=_cell_axis(y_title, first_row, n_rows, y_labels, downwards=True)
-        | {"scaleanchor": "x" if square else False},
+        traces,
+        title=title if shape == values.shape else f"{title} (averaged to fit)".strip(),
+        xaxis=xaxis,
+        yaxis=yaxis | {"scaleanchor": "x" if square else False},
         coloraxis={"colorscale": scale, "cmin": -limit * signed, "cmax": limit, "showscale": False},
-        meta={"sharp": max(values.shape) <= SHARP_SIDE, "key": _KEY},
+        meta=meta,
+        **layout,
     )
 
 
 def encoding_heatmap(encoding: Array, *, first: int = 0, **options: Any) -> Figure:
-    """Return the heatmap of an encoding whose top row is position `first`."""
-    return heatmap(encoding, x_title="column", y_title="position", first_row=first, **options)
+    """Return the heatmap of an encoding whose top row is position `first`.
+
+    Give `interleaved=False` for any layout but the paper's.
+    """
+    options = {"x_title": "column", "y_title": "position", "interleaved": True, **options}
+    return heatmap(encoding, first_row=first, **options)
+
+
+def place_of(figure: Figure, columns: Any) -> Any:
+    """Return where on the x axis `columns` are drawn."""
+    apart = figure["layout"].get("meta", {}).get("columns")
+    if apart is None:
+        return columns
+    places = np.argsort(apart["order"]) + apart["first"]
+    index = np.subtract(columns, apart["first"]).astype(int)
+    inside = (index >= 0) & (index < len(places))
+    return np.where(inside, places.take(index, mode="clip"), columns).tolist()
+
+
+def _small(values: Array, numbers: str) -> Trace:
+    trace: Trace = {"type": "heatmap", "z": values, "coloraxis": "coloraxis"}
+    if numbers:
+        text = [["" if v != v else f"{v:z{numbers}}" for v in row] for row in values.tolist()]
+        trace |= {"text": text, "texttemplate": "%{text}", "xgap": 1, "ygap": 1}
+        trace["textfont"] = {"color": INK}
+    return trace
+
+
+def _scale(signed: bool, *, strength: float) -> list[list[Any]]:
+    """Return the colours from one end to the other. Each side of zero keeps to its own hue."""
+    sides = [(NEGATIVE, np.linspace(-1, 0, 5)), (POSITIVE, np.linspace(0, 1, 5))]
+    return [
+        [(level + 1) / 2 if signed else level, f"rgba({r},{g},{b},{abs(level) * strength:.2f})"]
+        for (r, g, b), levels in (sides if signed else sides[1:])
+        for level in levels.tolist()
+    ]
 
 
 def _cell_axis(
@@ -101,44 +149,12 @@ def _cell_axis(
     return axis(title, span[::-1] if downwards else span, **frame, **ticks)
 
 
-def drawn_cells(values: Array, max_side: int = MAX_SIDE) -> Array:
-    """Return `values` at no more than `max_side` a side.
-
-    Skipping rows would draw waves that do not exist, and a plain mean leaves faint ones.
-    A Lanczos average to 256 cells or fewer fades out whatever is too fast to show.
-    """
-    values = np.asarray(values, dtype=np.float32)
-    height, width = (side if side <= max_side else min(max_side, 256) for side in values.shape)
-    if (height, width) == values.shape:
-        return values
-    image = Image.fromarray(values)
-    fewer = np.asarray(image.resize((width, height), Image.Resampling.LANCZOS, reducing_gap=3))
-    if height == len(values):
-        return fewer
-    # Waves of about two drawn rows would still beat against the screen's pixels. 1-2-1 ends them.
-    padded = np.pad(fewer, [(1, 1), (0, 0)], mode="edge")
-    return (padded[:-2] + 2 * fewer + padded[2:]) / 4
-
-
-def _image(values: Array, limit: float, x0: int, y0: int, max_side: int) -> Trace:
-    shades = drawn_cells(values, max_side) * np.float32(SHADES / limit)
-    shades[np.isnan(shades)] = 0
-    shades = shades.clip(-SHADES, SHADES) + (SHADES + 0.5)
-    image = Image.fromarray(shades.astype(np.uint8))
-    if max(values.shape) > SHARP_SIDE:
-        # The browser will smooth this picture. Repeats keep the cells of a short axis crisp.
-        size = [side * math.ceil(256 / side) for side in image.size]
-        image = image.resize((size[0], size[1]), Image.Resampling.NEAREST)
-    image.putpalette(_PALETTE.tobytes(), "RGBA")
-    png = io.BytesIO()
-    image.save(png, "PNG", compress_level=1)
-    dx, dy = values.shape[1] / image.width, values.shape[0] / image.height
+def _apart_axis(sines: Array, cosines: Array, first: int) -> dict[str, Any]:
+    """Return ticks that give the table's own numbers at the start and middle of each half."""
+    order = np.concatenate([sines, cosines])
+    at = [0, len(sines) // 2, len(sines), len(sines) + len(cosines) // 2, len(order) - 1]
     return {
-        "type": "image",
-        "source": "data:image/png;base64," + base64.b64encode(png.getvalue()).decode(),
-        "zsmooth": "fast",
-        "x0": x0 - 0.5 + dx / 2,
-        "y0": y0 - 0.5 + dy / 2,
-        "dx": dx,
-        "dy": dy,
+        "title": {"text": "sine columns | cosine columns", "standoff": 6},
+        "tickvals": [first + place for place in at],
+        "ticktext": [f"{order[place]:,}" for place in at],
     }

@@ -10,13 +10,14 @@ from pe_core.arguments import Array
 from pe_core.figures.style import DASHES, PAPER, SERIES, Figure, Trace, axis, figure
 
 SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x")
+_UNNAMED = "%{x}: %{y:,.4~g}<extra></extra>"  # until `curves` knows what the axes are
 
 
 def _trace(x: ArrayLike, y: ArrayLike, name: str, **options: Any) -> Trace:
     return {
         "x": np.atleast_1d(x),
         "y": np.atleast_1d(y),
-        "hovertemplate": f"%{{x}}: %{{y:,.4~g}}<extra>{name}</extra>",
+        "hovertemplate": _UNNAMED,
         **({"name": name} if name else {"showlegend": False}),
         **options,
     }
@@ -76,7 +77,22 @@ def curves(
     if square:
         xaxis |= {"constrain": "domain"}
         yaxis |= {"constrain": "domain", "scaleanchor": "x"}
-    return figure(traces, title=title, xaxis=xaxis, yaxis=yaxis)
+    named = [_named(trace, x_title, y_title, log) for trace in traces]
+    return figure(named, title=title, xaxis=xaxis, yaxis=yaxis)
+
+
+def _named(trace: Trace, x_title: str, y_title: str, log: str) -> Trace:
+    """Have a tap on `trace` show each value beside its axis's title, which holds the unit."""
+    if trace.get("hoverinfo") == "skip" and trace.get("hovertemplate") == _UNNAMED:
+        trace["hovertemplate"] = None  # which would overrule it
+    if trace.get("hovertemplate") == _UNNAMED:
+        lines = ["<b>%{fullData.name}</b>"] if "name" in trace else []
+        for name, title, digits in [("x", x_title, ",.4~f"), ("y", y_title, ",.4~g")]:
+            kind = np.asarray(trace[name]).dtype.kind
+            value = f"%{{{name}:{digits}}}" if kind == "f" or name in log else f"%{{{name}}}"
+            lines.append(f"{title}: {value}" if title else value)
+        trace["hovertemplate"] = "<br>".join(lines) + "<extra></extra>"
+    return trace
 
 
 def ladder(wavelengths: Array) -> Figure:

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from pe_core.figures.heatmaps import place_of
 from pe_core.figures.style import DASHES, INK, PAPER, SERIES, Figure
 
 Marks = dict[str, list[dict[str, Any]]]  # a layout's "shapes" and "annotations"
@@ -69,7 +70,7 @@ def spot(figure: Figure, x: float, y: float, label: str, series: int, *, dot: bo
 
 def mark_x(figure: Figure, x: float, label: str = "", *, series: int | None = None) -> None:
     """Draw a vertical line. Out of range, its label stays at the edge with an arrow."""
-    add(figure, rule(figure, "x", x, label, series))
+    add(figure, rule(figure, "x", place_of(figure, x), label, series))
 
 
 def mark_y(figure: Figure, y: float, label: str = "", *, series: int | None = None) -> None:
@@ -80,4 +81,4 @@ def mark_y(figure: Figure, y: float, label: str = "", *, series: int | None = No
 def mark_cell(figure: Figure, x: int, y: int) -> None:
     """Ring one cell of a heatmap, at a size that shows however small the cell is."""
     strokes = [{"color": PAPER, "width": 5}, {"color": INK, "width": 2}]
-    add(figure, {"shapes": [_circle(x, y, 8, line=stroke) for stroke in strokes]})
+    add(figure, {"shapes": [_circle(place_of(figure, x), y, 8, line=stroke) for stroke in strokes]})

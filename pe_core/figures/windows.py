@@ -1,6 +1,6 @@
 """Which positions a picture shows."""
 
-from pe_core.figures.heatmaps import MAX_SIDE
+from pe_core.figures.cells import MAX_SIDE
 
 LAST_POSITION = 10**9  # float64 still gives six decimals here
 

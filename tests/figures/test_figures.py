@@ -1,39 +1,10 @@
-import base64
-import io
-
 import numpy as np
 import plotly.graph_objects as go
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
 
 from pe_core import figures, sinusoidal
-from pe_core.figures.heatmaps import SHADES
-
-
-def drawn(figure):
-    """Read the values back out of the picture that the browser gets."""
-    png = base64.b64decode(figure["data"][0]["source"].split(",")[1])
-    return np.asarray(Image.open(io.BytesIO(png))) / SHADES - 1
-
-
-def test_a_picture_that_fits_shows_every_cell():
-    table = sinusoidal.encode(range(512), 512)
-    assert abs(drawn(figures.encoding_heatmap(table)) - table).max() <= 0.51 / SHADES
-
-
-@pytest.mark.parametrize("n_pos", [768, 1024, 3072, 4096])
-def test_a_shrunk_picture_has_no_false_wave(n_pos):
-    table = sinusoidal.encode(range(n_pos), 512)
-    picture = drawn(figures.encoding_heatmap(table))
-    assert max(picture.shape) <= 512
-    rows_per_wave = sinusoidal.wavelengths(512).repeat(2) * len(picture) / n_pos
-    inner = picture[4:-4]
-    assert abs(inner[:, rows_per_wave < 2]).max(initial=0) <= 1 / SHADES
-    centres = (np.arange(len(picture)) + 0.5) * n_pos / len(picture) - 0.5
-    error = abs(inner - sinusoidal.encode(centres, 512)[4:-4])
-    assert error[:, rows_per_wave > 20].max() < 0.05
 
 
 @given(st.integers(0, 10**9), st.integers(2, 4096), st.integers(-300, 300))

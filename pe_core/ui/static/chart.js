@@ -1,121 +1,128 @@
-// One chart, redrawn in place. Python builds the figure; this fits it to the theme and the screen.
-import { enablePicking, play, save } from "./chart-tools.js";
-import { loadPlotly } from "./plotly.js";
-import { dragging } from "./settings.js";
+// One chart, redrawn in place. Python builds the figure; these files fit it to the screen and the hand.
+import { decodeCells, paintCells } from "./chart-cells.js";
+import { fit } from "./chart-figure.js";
+import { enableHandles, placeHandles, roomForGrips } from "./chart-handles.js";
+import { currentFigure, enablePlayer, load, unload } from "./chart-player.js";
+import { axesOf, plot, purge } from "./chart-plot.js";
+import { enableReadout, showReadout } from "./chart-readout.js";
+import { save } from "./chart-save.js";
+import { sketch } from "./chart-still.js";
+import { loadPlotly, plotlyFor } from "./plotly.js";
 
-const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
-const XLINK = "http://www.w3.org/1999/xlink";
-const charts = new WeakMap();
+const charts = new WeakMap(); // holder -> chart
+const MARKUP = `<figure class="pe-chart">
+  <div class="pe-chart-head"><b></b><span class="pe-key"><span></span><i></i><span></span></span>
+    <span class="pe-save" inert><button type="button" aria-label="Save as PNG">PNG</button><button
+    type="button" aria-label="Save as SVG">SVG</button></span></div>
+  <div class="pe-chart-body">
+    <div class="pe-plot-room"><div class="pe-stage"><div class="pe-cells"></div><div class="pe-plot"></div>
+      <div class="pe-handles"></div><output class="pe-readout" hidden></output></div></div>
+    <div class="pe-player"><button type="button" class="pe-play">Play</button><input type="range"
+      aria-label="Moment of the animation"></div>
+  </div></figure>`;
 
-function build(parent) {
-  const box = document.createElement("figure");
-  box.className = "pe-chart";
-  box.inert = true; // until it is drawn: playing, saving and picking all need Plotly
-  box.innerHTML = `<div class="pe-chart-head"><button type="button" class="pe-play">Play</button>
-    <b></b><span class="pe-key"><span></span><i></i><span></span></span>
-    <span class="pe-save"><button type="button" aria-label="Save as PNG">PNG</button><button
-    type="button" aria-label="Save as SVG">SVG</button></span></div><div class="pe-plot"></div>`;
-  parent.append(box);
-  const find = (selector) => box.querySelector(selector);
-  const chart = { box, find, plot: find(".pe-plot") };
-  find(".pe-play").onclick = () => play(chart);
-  for (const button of box.querySelectorAll(".pe-save button")) {
+function build(holder) {
+  holder.innerHTML = MARKUP;
+  const find = (selector) => holder.querySelector(selector);
+  const chart = { holder, find, stage: find(".pe-stage"), plot: find(".pe-plot") };
+  chart.redraw = () => redraw(chart);
+  for (const button of holder.querySelectorAll(".pe-save button")) {
     button.onclick = () => save(chart, button.textContent.toLowerCase());
   }
-  enablePicking(chart);
+  for (const enable of [enableHandles, enablePlayer, enableReadout]) enable(chart);
   chart.resizes = new ResizeObserver(([{ contentRect }]) => {
-    chart.size = { width: contentRect.width, height: contentRect.height };
-    draw(chart);
+    if (matchMedia("print").matches) return;
+    chart.size = { width: Math.floor(contentRect.width), height: Math.floor(contentRect.height) };
+    redraw(chart);
   });
-  chart.resizes.observe(chart.plot);
-  chart.imageWrites = new MutationObserver(() => showImages(chart));
+  chart.resizes.observe(find(".pe-plot-room"));
   return chart;
-}
-
-// Large type and thick lines for the back of the room.
-function enlarge({ data, layout }) {
-  layout.font = { ...layout.font, size: 18 };
-  for (const side in layout.margin) layout.margin[side] *= 1.35;
-  for (const part of [...data, ...(layout.shapes ?? [])]) {
-    if (part.line?.width) part.line.width *= 1.8;
-    if (typeof part.marker?.size === "number") part.marker.size *= 1.4;
-  }
-}
-
-function describe({ box, find, plot, spec }) {
-  const { data, layout, frames } = spec.figure;
-  box.style.setProperty("--pe-share", spec.height);
-  box.classList.toggle("pe-sharp", Boolean(layout.meta?.sharp));
-  plot.role = spec.picks ? "application" : "img";
-  plot.ariaLabel = spec.alt + (spec.picks ? " Arrow keys choose a cell; hold Shift for ten." : "");
-  if (spec.picks) plot.tabIndex = 0;
-  else plot.removeAttribute("tabindex");
-  find("b").textContent = layout.title?.text ?? "";
-  find(".pe-play").hidden = !frames;
-  find(".pe-save :last-child").hidden = data.some((trace) => trace.type === "image");
-  const key = find(".pe-key");
-  key.hidden = !layout.coloraxis;
-  if (key.hidden) return;
-  const { cmin, cmax, colorscale } = layout.coloraxis;
-  const [low, bar, high] = key.children;
-  [low.textContent, high.textContent] = [cmin, cmax].map((end) => Number(end.toPrecision(3)));
-  bar.style.background = `linear-gradient(to right, ${colorscale.map((stop) => stop[1])})`;
-}
-
-function draw(chart) {
-  if (!window.Plotly || !chart.size?.width || !chart.box.isConnected) return;
-  const { data, layout } = chart.spec.figure;
-  // The title is in the head, where it can wrap. Plotly writes into the axes, so it gets copies.
-  const fitted = { ...structuredClone(layout), ...chart.size, title: undefined, template: undefined };
-  // A heatmap's PNG is often all that changed, and Plotly would lay everything out again for it.
-  const rest = JSON.stringify([data.map((trace) => ({ ...trace, source: 0 })), fitted]);
-  if (rest !== chart.drawn || chart.spec.figure.frames) Plotly.react(chart.plot, data, fitted, CONFIG);
-  chart.drawn = rest;
-  chart.box.inert = false;
-  chart.box.parentElement.dataset.drawn = "";
-  chart.sources = data.flatMap((trace) => trace.source ?? []);
-  showImages(chart);
-}
-
-// Plotly writes the last PNG that it was given once that has loaded, and again when a font arrives.
-// By then there may be a newer one, so each of its writes is corrected before it is painted.
-function showImages({ plot, sources, imageWrites }) {
-  plot.querySelectorAll(".im image").forEach((image, i) => {
-    if (sources[i] && image.href.baseVal !== sources[i]) image.setAttributeNS(XLINK, "href", sources[i]);
-    imageWrites.observe(image, { attributes: true });
-  });
-}
-
-// A plot that is never purged is never freed, but one purged while it waits for its PNG throws.
-// The promise from Plotly.react does not cover the drawing after a font, so ask Plotly's own queue.
-function purgeOnceDrawn(plot) {
-  setTimeout(() => (plot._promises?.length ? purgeOnceDrawn(plot) : window.Plotly?.purge(plot)), 100);
 }
 
 export function show(holder, text, theme) {
   if (!charts.has(holder)) charts.set(holder, build(holder));
   const chart = charts.get(holder);
-  chart.paper = theme.paper;
-  chart.stop?.();
-  chart.spec = JSON.parse(
-    text.replaceAll('color":"#010203"', `color":"${theme.ink}"`).replaceAll('color":"#fefdfc"', `color":"${theme.paper}"`),
-  );
-  const { figure, projector } = chart.spec;
-  figure.layout.font = { family: theme.font, ...figure.layout.font };
-  if (projector) enlarge(figure);
-  describe(chart);
-  loadPlotly().then(() => {
-    cancelAnimationFrame(chart.due);
-    // In a drag the next request leaves first, so that the server works while this draws.
-    if (dragging()) chart.due = requestAnimationFrame(() => draw(chart));
-    else draw(chart);
-  });
+  chart.theme = theme;
+  if (text !== chart.text) {
+    Object.assign(chart, { text, spec: JSON.parse(text) });
+    load(chart);
+    describe(chart);
+  }
+  redraw(chart);
 }
 
 export function drop(holder) {
   const chart = charts.get(holder);
-  chart.stop?.();
+  if (!charts.delete(holder)) return;
   chart.resizes.disconnect();
-  purgeOnceDrawn(chart.plot);
-  charts.delete(holder);
+  chart.size = null;
+  chart.release();
+  unload(chart);
+  holder.replaceChildren();
+  for (const state of ["data-drawn", "data-still"]) holder.removeAttribute(state);
+  Promise.resolve(chart.drawing).finally(() => purge(chart)); // a plot purged half drawn throws
+}
+
+function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+function describe({ find, plot, spec }) {
+  find(".pe-chart").style.setProperty("--pe-share", spec.height);
+  plot.setAttribute("role", spec.picks ? "application" : "img");
+  plot.setAttribute("aria-label", spec.alt + (spec.picks ? " Arrow keys choose a cell; hold Shift for ten." : ""));
+  if (spec.picks) plot.tabIndex = 0;
+  else plot.removeAttribute("tabindex");
+}
+
+function writeHead({ find }, { title, coloraxis }) {
+  write(find("b"), title?.text ?? "");
+  const key = find(".pe-key");
+  const { cmin, cmax, colorscale, showscale } = coloraxis ?? {};
+  key.hidden = showscale !== false || cmin === undefined || !Array.isArray(colorscale);
+  if (key.hidden) return;
+  const [low, bar, high] = key.children;
+  write(low, String(Number(cmin.toPrecision(3))));
+  write(high, String(Number(cmax.toPrecision(3))));
+  bar.style.backgroundImage = `linear-gradient(to right, ${colorscale.map(([at, colour]) => `${colour} ${100 * at}%`)})`;
+}
+
+// One drawing at a time, and always of the newest figure.
+function redraw(chart) {
+  chart.holder.removeAttribute("data-drawn");
+  chart.stale = true;
+  chart.drawing ??= draw(chart).finally(() => {
+    chart.drawing = null;
+    if (chart.stale) redraw(chart);
+  });
+}
+
+async function draw(chart) {
+  // Either wait lets the next request leave first, so that the server works while this draws.
+  const decoding = decodeCells(chart, currentFigure(chart).data);
+  await (decoding ?? new Promise(requestAnimationFrame));
+  chart.stale = false;
+  const source = currentFigure(chart);
+  await decodeCells(chart, source.data);
+  const { size, holder, stage } = chart;
+  if (!size?.width || !size.height) return;
+  const figure = (chart.figure = fit(source, chart, size));
+  roomForGrips(figure);
+  writeHead(chart, source.layout ?? {});
+  for (const [name, value] of Object.entries({ ...size, zoom: figure.zoom })) stage.style.setProperty(`--pe-${name}`, value);
+  const Plotly = plotlyFor(figure.data);
+  holder.toggleAttribute("data-still", !Plotly);
+  if (Plotly) {
+    chart.find(".pe-still")?.remove();
+    await plot(chart, Plotly);
+    if (!chart.size) return;
+    chart.axes = axesOf(chart.plot);
+  } else {
+    purge(chart);
+    chart.axes = sketch(chart);
+    loadPlotly(figure.data).then(() => chart.size && redraw(chart));
+  }
+  chart.find(".pe-save").inert = !Plotly;
+  for (const overlay of [paintCells, placeHandles, showReadout]) overlay(chart);
+  holder.toggleAttribute("data-drawn", Boolean(Plotly) && !chart.stale);
 }

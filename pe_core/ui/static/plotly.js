@@ -1,25 +1,35 @@
-// Loads plotly.js from this server, once per browser.
+// Loads plotly.js from this server, once per browser. scripts/vendor_plotly.sh builds the small one.
+const SMALL = new URL("vendor/plotly.js", import.meta.url).href;
+const TRACES = ["scatter", "bar", "heatmap"];
+const loading = new Map(); // address -> promise
+const loaded = new Map(); // address -> Plotly
 
-let loading;
-
-async function load(address) {
+async function download(address) {
   // Streamlit gives the file no cache lifetime. Its version is in the address, so any copy will do.
-  const response = await fetch(new URL(address, import.meta.url), { cache: "force-cache" });
+  const response = await fetch(address, { cache: "force-cache" });
   if (!response.ok) {
-    await fetch(response.url, { cache: "reload" }); // or the cache would keep the error
+    await fetch(address, { cache: "reload" }); // or the cache would keep the error
     throw new Error(`plotly.js: HTTP ${response.status}`);
   }
   const script = document.createElement("script");
   script.src = URL.createObjectURL(await response.blob());
   await new Promise((onload, onerror) => document.head.append(Object.assign(script, { onload, onerror })));
+  URL.revokeObjectURL(script.src);
+  loaded.set(address, window.Plotly);
 }
 
 // On bad Wi-Fi a download can fail half way, so keep trying.
-export function loadPlotly(address = pe.fullPlotly) {
-  loading ??= load(address).catch(async () => {
-    await new Promise((resume) => setTimeout(resume, 3000));
-    loading = undefined;
-    return loadPlotly(address);
-  });
-  return loading;
+const persist = (address) =>
+  download(address).catch(() => new Promise((resume) => setTimeout(resume, 3000)).then(() => persist(address)));
+
+// Any other kind of trace needs the whole library, which comes from the installed Python package.
+const addressFor = (traces) => (traces.every(({ type = "scatter" }) => TRACES.includes(type)) ? SMALL : window.pe.fullPlotly);
+
+export function loadPlotly(traces = []) {
+  const address = addressFor(traces);
+  if (!loading.has(address)) loading.set(address, persist(address));
+  return loading.get(address);
 }
+
+// The Plotly that can draw these traces, if it has arrived.
+export const plotlyFor = (traces) => loaded.get(addressFor(traces));

@@ -1,119 +1,59 @@
-from typing import NamedTuple
-
 import numpy as np
 
-from pe_core import figures, lab, sinusoidal, ui
-from pe_core.analysis import comparison, hands
-from pe_core.teaching import worksheet
+from pe_core import figures, ui
+from pe_core.analysis import hands
+from pe_core.teaching import plans, worksheet
+from pe_core.ui.classroom import desk, editor
 
-ui.start_page("How do I teach this in one lesson?")
-
-
-class Step(NamedTuple):
-    minutes: int
-    ask: str
-    expect: str  # the usual first answer, and what the picture then shows
-    links: dict[str, str]
+ui.start_page("How do I teach this to my class?")
 
 
-def slide(page: str, scene: str, **settings: float | str) -> str:
-    return ui.link(page, scene=scene, **settings, view="present")
-
-
-fastest = sinusoidal.wavelengths(4)[0]
-row = ", ".join(f"{value:.2f}" for value in sinusoidal.encode(3, 4, base=100))
-near, far = (comparison.at_offset(offset, 8, "cosine") for offset in (1, 6))
-ORDER = Step(
-    4,
-    "Can attention tell “dog bites man” from “man bites dog”?",
-    "“Yes, it learns to.” It cannot: each word's output is the same until you switch the "
-    "encoding on.",
-    {"Both orders": slide("Why_order", "shuffle")},
-)
-DESIGN = Step(
-    5,
-    "How would you write a position as numbers?",
-    "“Count”, then “divide by the length”, then “binary”. Choose each as it is offered, and let "
-    "the measurements answer.",
-    {"Their designs": slide("Why_order", "design"), "The scores": slide("Why_order", "scorecard")},
-)
-SPEED = Step(
-    5,
-    "How many tokens does the fastest hand take to go round?",
-    f"“One.” It turns one *radian* a token, so it takes {fastest:.2f}. Press Play and count.",
-    {"The hands": slide("Wavelengths", "clocks", pos=0)},
-)
-BY_HAND = Step(
-    7,
-    "Work out the row for position 3, at d_model 4 and base 100.",
-    f"Using the column number for *i*, which counts pairs. The row is {row}.",
-    {
-        "The formula": slide("Wavelengths", "formula"),
-        "The answer": slide("Wavelengths", "formula", d_model=4, base=100),
-    },
-)
-BASE = Step(
-    5,
-    "Which side of the heatmap moves when I drag the base?",
-    "“All of it.” The left edge never does; a small base takes away the slow waves on the right.",
-    {"The heatmap": slide("Wavelengths", "heatmap"), "Two bases": slide("Wavelengths", "bases")},
-)
-HUNT = Step(
-    6,
-    "On your phones: find a position more like 0 than 1 is.",
-    f"“There is none.” Position 6 has cosine {far:.3f}, against {near:.3f}. Press Share for the "
-    "QR code.",
-    {"The hunt": slide("Similarity", "compare", d_model=8, pos=0, offset=1)},
-)
-STILL = Step(
-    6,
-    "I hold the offset and drag the position. What stays still?",
-    "“Nothing.” The matrix does, and so does the angle from solid hand to dashed.",
-    {"Hands and matrix": slide("Rotation", "turning")},
-)
-SHIFT = Step(
-    5,
-    "Shift both words by 100. Which attention scores change?",
-    "“None: we just showed that.” With added sinusoids the score moves; under RoPE and ALiBi it "
-    "does not.",
-    {"Three scores": slide("RoPE", "shift", shift=100)},
-)
-LONGER = Step(
-    7,
-    f"Trained on {lab.TRAINED_LENGTH} characters: what happens at {2 * lab.TRAINED_LENGTH}?",
-    "“The sinusoid is defined everywhere, so it copes.” Take a vote before you open the result. "
-    "Then set the homework: write the table, and have it checked.",
-    {
-        "The result": slide("Longer_than_training", "edge", reveal="Now"),
-        "Homework": ui.link("Check_my_table"),
-    },
-)
-
-
-def show_plan(steps: list[Step]) -> None:
-    ends = np.cumsum([step.minutes for step in steps])
-    spans = [f"{end - step.minutes}–{end}" for step, end in zip(steps, ends, strict=True)]
+@ui.scene("Your deck")
+def deck() -> None:
     if ui.presenting():
-        rows = [(span, step.ask) for span, step in zip(spans, steps, strict=True)]
-        ui.table(["Minutes", "Today's questions"], rows, label="The plan")
+        desk.agenda("deck")
         return
-    ui.prose(
-        "Ask, collect a prediction, then open the link: it is the projector view at the right "
-        "settings. **Share** there gives the room a QR code, and the browser's Back returns here."
-    )
-    for span, step in zip(spans, steps, strict=True):
-        links = " · ".join(f"[{text}]({href})" for text, href in step.links.items())
-        ui.prose(f"[{span} min]{{.pe-badge}} **{step.ask}** {links}  \n*Expect:* {step.expect}")
+    own = editor.updated()
+    ui.not_in_link("Your deck")
+    desk.controls("deck")
+    if own.slides:
+        editor.slides(own, "deck")
+        ui.prose("For another slide, open any scene, set its controls and press **Add to deck**.")
+    else:
+        ui.prose(
+            "You have no deck yet, so these buttons present the plan below. To make your own, "
+            "edit a copy, or press **Add to deck** on any scene."
+        )
+        editor.slides(plans.decks()["plan"], "plan")
+    editor.keeping(own)
+
+
+def show_plan(name: str) -> None:
+    if ui.presenting():
+        desk.agenda(name)
+        return
+    desk.controls(name)
+    editor.slides(plans.decks()[name], name)
 
 
 @ui.scene("50 minutes")
 def plan() -> None:
-    show_plan([ORDER, DESIGN, SPEED, BY_HAND, BASE, HUNT, STILL, SHIFT, LONGER])
+    show_plan("plan")
 
 
 @ui.scene("15 minutes")
 def short() -> None:
-    show_plan([step._replace(minutes=3) for step in (ORDER, SPEED, BASE, STILL, SHIFT)])
+    show_plan("short")
+
+
+@ui.scene("First class")
+def first() -> None:
+    show_plan("first")
+
+
+@ui.scene("RoPE")
+def rope() -> None:
+    show_plan("rope")
 
 
 def show_sheet(*, answers: bool) -> None:

@@ -13,13 +13,13 @@ from pe_core.arguments import refuse
 FORMAT, VERSION = "pe-explorer deck", 1
 MAX_SLIDES = 60
 MAX_OPTIONS = 6
-MAX_BYTES = 100_000  # of the file
+MAX_BYTES = 64_000  # of the file
 MAX_PACKED = 7_800  # nginx takes a request line of 8,192 bytes; the rest is for the address
 LENGTHS = {"title": 100, "note": 1000, "text": 300, "option": 120, "why": 400, "link": 3000}
 
 # These say how a page is shown, not what it shows.
 _NOT_SETTINGS = {"view", "embed", "embed_options", "deck", "room"}
-_NOT_SLIDES = {"Teach", "Join"}
+NOT_SLIDES = {"Teach", "Join"}
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff]")
 _N_OPTIONS = (0, *range(2, MAX_OPTIONS + 1))
 _Part = TypeVar("_Part")
@@ -81,7 +81,7 @@ class Slide:
     def __post_init__(self) -> None:
         _words("link", self.link)
         page, _, query = self.link.removeprefix("./").partition("?")
-        if not re.fullmatch(r"\w*", page) or page in _NOT_SLIDES:
+        if not re.fullmatch(r"\w*", page) or page in NOT_SLIDES:
             refuse("link", self.link, "a lesson of this app, such as 'RoPE?scene=shift'")
         settings = {name: text for name, text in parse_qsl(query) if name not in _NOT_SETTINGS}
         object.__setattr__(self, "link", f"{page}?{urlencode(settings)}".removesuffix("?"))

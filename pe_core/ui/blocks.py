@@ -1,7 +1,7 @@
 """What a scene is made of. The `ui` calls make these, and a surface draws them."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from pe_core.figures import Figure
@@ -154,3 +154,14 @@ def flatten(blocks: Iterable[Block]) -> Iterator[Block]:
         elif isinstance(block, Columns):
             for side in block.sides:
                 yield from flatten(side)
+
+
+def without(blocks: Iterable[Block], *kinds: type) -> list[Block]:
+    """Return the blocks that are of none of these kinds, inside columns too."""
+    return [
+        replace(block, sides=[without(side, *kinds) for side in block.sides])
+        if isinstance(block, Columns)
+        else block
+        for block in blocks
+        if not isinstance(block, kinds)
+    ]

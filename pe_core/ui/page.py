@@ -10,6 +10,7 @@ from pe_core.figures import Figure
 from pe_core.ui.blocks import Block, Chart, Control, Formula, Note, Prose, Question, Table, flatten
 
 Kind = TypeVar("Kind")
+Sleep = Callable[[str, Callable[[], object]], None]  # takes a reader's id, and what wakes them
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Request:
     files: Mapping[str, bytes] = field(default_factory=dict)  # sent when `uploads` asks for them
     memory: dict[str, Any] = field(default_factory=dict)  # the reader's own; it may be emptied
     open_folds: bool = False
+    origin: str = ""  # the reader's network address, for slowing guesses at a room's code
 
 
 class Scene(NamedTuple):
@@ -45,16 +47,20 @@ class Page:
     blocks: list[Block] = field(default_factory=list)
     table: tables.Table | None = None
     not_in_link: str = ""
+    header: str = ""  # HTML in place of the frame's header and its way on
+    link_to_share: str = ""  # in place of the scene's
 
     # What the browser is to do besides drawing.
     amended: dict[str, str] = field(default_factory=dict)  # settings; "" drops one
     remembered: dict[str, tuple[str, bool]] = field(default_factory=dict)  # and whether they last
     destination: str = ""
+    replaces: bool = False  # whether that takes the place of this address in the history
     download: tuple[str, bytes] | None = None
 
     # Another reader may have this result if the fields that it read are empty for both.
     reads: set[str] = field(default_factory=set)
     shared: bool = True
+    sleep: Sleep | None = None  # set by a page that wants to be drawn again when it has news
 
     inside: list[list[Block]] = field(default_factory=list)  # the open folds and columns
 

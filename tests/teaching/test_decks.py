@@ -112,7 +112,7 @@ def test_a_slide_points_nowhere_but_at_a_lesson(link):
         (b"", "must be a JSON file"),
         (b"\xff\xfe\xfd", "must be a JSON file"),
         (b"[" * 50_000, "must be a JSON file"),
-        (b" " * 100_001, "at most 100,000 bytes"),
+        (b" " * 64_001, "at most 64,000 bytes"),
         (b"[]", "not a deck"),
         (file(version=2), r"version must be 1 \(a later one needs a newer copy"),
         (file(slides={}), "slides must be a list"),
@@ -153,5 +153,5 @@ def test_a_link_that_is_cut_short_or_unpacks_to_a_flood_is_refused():
     for damaged in ["", "é", *(packed[:n] for n in range(1, len(packed), 7))]:
         with pytest.raises(ValueError, match="damaged or cut short"):
             decks.unpack(damaged)
-    with pytest.raises(ValueError, match="at most 100,000 bytes"):
+    with pytest.raises(ValueError, match="at most 64,000 bytes"):
         decks.unpack(base64.urlsafe_b64encode(zlib.compress(b" " * 5_000_000)).decode())

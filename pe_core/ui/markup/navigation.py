@@ -3,11 +3,16 @@
 from html import escape
 from urllib.parse import urlencode
 
+from pe_core.teaching import decks
 from pe_core.ui.links import carried, in_use, title
 from pe_core.ui.page import Page
 
 HERE = 'aria-current="page"'
 SHARE = '<button type="button" data-action="share">Share</button>'
+ADD = (
+    '<button type="button" data-press="add_to_deck" aria-label="Add to deck" class="pe-add">'
+    "<span>Add to </span>deck</button>"
+)
 # Each stage of the route begins at one of these pages, and runs on to the next.
 STAGES = {
     "Start": "Start here",
@@ -97,7 +102,8 @@ class Navigation:
             "<span>Positional Encoding </span>Explorer</a>"
             '<details id="menu" class="pe-drop"><summary>Lessons</summary>'
             f'<div class="pe-menu">{self._menu()}</div></details>'
-            f"{SHARE}{anchor('Present', self._to(page.name, page.scene, 'present'))}</nav>"
+            f"{SHARE}{anchor('Present', self._to(page.name, page.scene, 'present'))}"
+            f"{'' if page.name in decks.NOT_SLIDES or page.on_block else ADD}</nav>"
         )
         text = page.scenes[page.scene].title if page.story else page.heading
         heading = f'<h1 class="pe-heading">{escape(text)}</h1>'

@@ -17,12 +17,13 @@ def dialog(page: Page) -> str:
     if not page.recall("share"):
         return ""
     address = page.recall("address")
-    url = address + href(page.name, {"scene": page.scene, **in_use(page)}).removeprefix("./")
+    link = page.link_to_share or href(page.name, {"scene": page.scene, **in_use(page)})
+    url = address + link.removeprefix("./")
     embedded = escape(f"{url}{'&' if '?' in url else '?'}embed=true")
     parts = [
         reach_warning(address),
         _note(f"{page.not_in_link} is not in the link.", "info") if page.not_in_link else "",
-        copyable("Link to this scene", url),
+        copyable("Link to this room" if page.link_to_share else "Link to this scene", url),
         copyable(
             "Embed in a course site",
             f'<iframe src="{embedded}" title="Positional Encoding Explorer" '

@@ -1,5 +1,6 @@
 // Where the page starts in the browser: its two components, its links and its header's buttons.
 import { pause, play } from "./controls.js";
+import "./drafts.js";
 import { keep } from "./fields.js";
 import { refit } from "./projector.js";
 import { ask, press, receive, runWaiting, whenShown } from "./requests.js";
@@ -53,7 +54,7 @@ function obey(reply) {
   for (const [name, [text, lasting]] of Object.entries(reply.remember)) keep(name, text, lasting);
   if (reply.isCurrent && !dragging()) amend(reply.amend);
   if (reply.save) save(reply.save, reply.file);
-  if (reply.go) follow(reply.go);
+  if (reply.go) follow(reply.go, reply.replaces);
 }
 
 export function page({ data, parentElement, setStateValue }) {

@@ -48,7 +48,7 @@ export function commit(settings) {
   }
 }
 
-export function follow(href) {
+export function follow(href, replaces = false) {
   const url = new URL(href, location.href);
   for (const [name, value] of new URLSearchParams(location.search)) {
     if (name.startsWith("embed")) url.searchParams.append(name, value);
@@ -56,7 +56,7 @@ export function follow(href) {
   const samePage = url.pathname === location.pathname;
   dispatchEvent(new Event("pe-leave"));
   held = {};
-  write("pushState", url);
+  write(replaces ? "replaceState" : "pushState", url);
   if (samePage) ask();
   else reopen();
 }

@@ -3,15 +3,17 @@
 import hashlib
 import threading
 from collections.abc import Callable, Collection, Hashable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from cachetools import LRUCache
 
 from pe_core.ui import recording
+from pe_core.ui.classroom import projector
 from pe_core.ui.markup import controls, scene, sharing
 from pe_core.ui.markup.navigation import Navigation
-from pe_core.ui.page import Page, Request
+from pe_core.ui.page import Page, Request, Sleep
 
 SHARED_BYTES = 8_000_000
 
@@ -21,6 +23,7 @@ class Reply(NamedTuple):
     orders: dict[str, Any]  # the rest of what static/frame.js reads
     reads: Collection[str]
     download: bytes
+    sleep: Sleep | None
 
 
 def _size(reply: Reply) -> int:
@@ -41,13 +44,22 @@ def answer(file: Path, request: Request) -> Reply:
     with _lock:
         reply = _shared.get(key)
     if reply is None or not impersonal(reply):
-        page = recording.run(file, request)
+        page = projector.run(file, request)
         reply = compose(page)
         weight = _size(reply) + sum(map(len, [*request.query, *request.query.values()]))
         if page.shared and impersonal(reply) and weight < SHARED_BYTES / 20:
             with _lock:
                 _shared[key] = reply
     return reply
+
+
+def obeyed(request: Request, reply: Reply) -> Request:
+    """Return the request as the browser would make it after this reply."""
+    query = {
+        name: text for name, text in {**request.query, **reply.orders["amend"]}.items() if text
+    }
+    kept = {name: text for name, (text, _) in reply.orders["remember"].items()}
+    return replace(request, query=query, fields={**request.fields, **kept})
 
 
 def answer_in_places(file: Path, request: Request, place: Callable[[str], None]) -> Reply:
@@ -64,10 +76,10 @@ def compose(page: Page) -> Reply:
     else:
         body = {"scene": writer.all(page.blocks)}
     slots = {
-        "header": navigation.header(),
+        "header": page.header or navigation.header(),
         "bar": controls.bar(page),
         **body,
-        "foot": navigation.way_on() + sharing.dialog(page),
+        "foot": ("" if page.header else navigation.way_on()) + sharing.dialog(page),
     }
     filename, download = page.download or ("", b"")
     orders = {
@@ -79,10 +91,11 @@ def compose(page: Page) -> Reply:
         "amend": page.amended,
         "remember": page.remembered,
         "go": page.destination,
+        "replaces": page.replaces,
         "save": filename,
     }
     pieces = {name: (_digest(text), text) for name, text in (slots | writer.charts).items()}
-    return Reply(pieces, orders, page.reads, download)
+    return Reply(pieces, orders, page.reads, download, page.sleep)
 
 
 def _digest(text: str) -> str:

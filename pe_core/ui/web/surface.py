@@ -9,6 +9,7 @@ import base64
 import json
 import time
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
@@ -17,7 +18,7 @@ import streamlit as st
 
 from pe_core.ui.page import Request
 from pe_core.ui.uploads import FileNeeded
-from pe_core.ui.web import assets, process, replies
+from pe_core.ui.web import assets, private, process, replies
 
 
 def serve(file: Path, heading: str, names: Mapping[str, Any]) -> NoReturn:
@@ -35,7 +36,10 @@ def _draw(file: Path, *, mixed: bool) -> None:
     state = st.session_state
     key = f"page_{file.stem}".replace("__", "_")
     sent = state.get(key, {}).get("request") or {}
-    request = _read(sent, again=sent.get("id") == state.get("answered"))
+    answered, as_left = state.get("answered", (None, None))
+    # A page that is woken has no new request. It goes on from where its last reply left it.
+    request = as_left if sent and sent["id"] == answered else _read(sent)
+    as_left = replace(request, presses={})
     head = {"id": sent.get("id"), "query": request.query, "opened": state.pop("opened", None)}
     download = b""
     try:
@@ -53,9 +57,12 @@ def _draw(file: Path, *, mixed: bool) -> None:
             for name, (digest, text) in reply.pieces.items()
         }
         download = reply.download
+        as_left = replies.obeyed(as_left, reply)
+        if reply.sleep:
+            reply.sleep(*private.waking())
     data = json.dumps(head, separators=(",", ":")).encode() + b"\n" + download
     assets.component("page")(key=key, data=data, on_request_change=lambda: None)
-    state["answered"] = sent.get("id")
+    state["answered"] = sent.get("id"), as_left
 
 
 def _place(slot: str) -> None:
@@ -63,14 +70,14 @@ def _place(slot: str) -> None:
     assets.component("place")(key=f"place_{slot}", data=slot.encode())
 
 
-def _read(sent: Mapping[str, Any], *, again: bool) -> Request:
+def _read(sent: Mapping[str, Any]) -> Request:
     """Return the browser's request or, before it has made one, that of the address alone."""
     memory = st.session_state.setdefault("memory", {})
     if not sent:
         return Request(_texts(st.query_params.to_dict()), memory=memory)
-    presses = {} if again else _texts(sent["presses"])
+    query, fields, presses = (_texts(sent[part]) for part in ("query", "fields", "presses"))
     files = {name: base64.b64decode(text) for name, text in sent["files"].items()}
-    return Request(_texts(sent["query"]), _texts(sent["fields"]), presses, files, memory)
+    return Request(query, fields, presses, files, memory, origin=st.context.ip_address or "")
 
 
 def _texts(values: Mapping[str, Any]) -> dict[str, str]:

@@ -1,0 +1,162 @@
+"""Her deck as a list of slides that she orders, removes and edits."""
+
+from dataclasses import replace
+from html import escape
+from typing import BinaryIO
+
+from pe_core.teaching import decks
+from pe_core.teaching.decks import Deck, Slide
+from pe_core.ui import fields, links, text, uploads
+from pe_core.ui.classroom import answers, forms, held, scenes
+from pe_core.ui.classroom.widgets import button, sentence
+from pe_core.ui.markup import sharing
+from pe_core.ui.page import current
+
+
+def _change(deck: Deck, what: str) -> None:
+    """Keep `deck` as hers, and the one before it for Undo."""
+    before = fields.recall("deck")
+    held.keep_deck(deck)
+    fields.remember("undo", f"{what}|{before}" if before and what else "")
+    fields.remember("editing", "")
+
+
+def _rearrange(deck: Deck) -> None:
+    action, _, which = (fields.pressed("slide") or "").partition(" ")
+    if which not in map(str, range(len(deck.slides) + 1)):
+        return
+    i = int(which) - 1
+    if action == "edit":
+        forms.open_form(deck, i + 1)
+    elif action == "close":
+        fields.remember("editing", "")
+    elif action == "clear":
+        _change(Deck(), "Your deck is empty now.")
+    elif action == "remove" and i >= 0:
+        _change(deck.spliced(i, i + 1), f"Slide {i + 1} was removed.")
+    elif action == "swap" and i > 0:
+        _change(deck.spliced(i - 1, i + 1, deck.slides[i], deck.slides[i - 1]), "")
+
+
+def _take_link() -> None:
+    """Take the deck in the address, but ask before it replaces another."""
+    if not (packed := current.get().request.query.get("deck")):
+        return
+    linked = held.unpacked(packed)
+    is_free = fields.recall("deck") in ("", decks.pack(Deck()), decks.pack(linked))
+    if is_free or fields.pressed("linked") == "take":
+        _change(linked, "" if is_free else "The deck in the link replaced yours.")
+    elif fields.pressed("linked") is None:
+        n = answers.plural(len(linked.slides), "slide")
+        text.html(
+            f'<p class="pe-note pe-row" data-kind="info">This link holds another deck: '
+            f"“{escape(linked.title or 'Untitled')}”, with {n}."
+            f"{button('linked', 'take', 'Open it in place of mine')}"
+            f"{button('linked', 'leave', 'Keep mine')}</p>"
+        )
+        return
+    links.amend(deck="")
+
+
+def _undo() -> None:
+    if fields.pressed("undo") is not None and (undo := fields.recall("undo")):
+        fields.remember("deck", undo.partition("|")[2], lasting=True)
+        fields.remember("undo", "")
+
+
+def updated() -> Deck:
+    """Carry out what she has just done to her deck, and return it."""
+    for act in (_undo, _take_link, _edit):
+        try:
+            act()
+        except ValueError as error:
+            text.note(sentence(error), "error")
+    if undo := fields.recall("undo"):
+        what = escape(undo.partition("|")[0])
+        text.html(f'<p class="pe-note pe-row pe-added">{what}{button("undo", "", "Undo")}</p>')
+    try:
+        return held.own_deck()
+    except ValueError:
+        return Deck()  # `_edit` has said why
+
+
+def _edit() -> None:
+    if forms.save(held.own_deck()):  # a form with a fault stays open, so that she can mend it
+        _rearrange(held.own_deck())
+    elif fields.pressed("slide") == "close 0":
+        fields.remember("editing", "")
+
+
+def _row(number: int, slide: Slide, start: int, tools: str) -> str:
+    poll, title = scenes.poll(slide) if slide.question else None, scenes.title(slide)
+    facts = [
+        links.title(slide.page),
+        f"{start}–{start + slide.minutes} min" if slide.minutes else "",
+        "locked" if slide.locked else "",
+    ]
+    asks = f"<p><b>Ask:</b> {answers.words(poll, poll.text)}</p>" if poll else ""
+    note = f'<p class="pe-slide-note">{escape(slide.note)}</p>' if slide.note else ""
+    show = button("present", number, "▶", f'aria-label="Present slide {number}"')
+    return (
+        f'<div class="pe-slide"><b>{number}</b><div><a href="./{escape(slide.link)}">'
+        f"{escape(title)}</a> <small>{' · '.join(filter(None, facts))}</small>{asks}{note}</div>"
+        f'<div class="pe-row">{tools}{show}</div></div>'
+    )
+
+
+def _tools(number: int, n_slides: int) -> str:
+    def tool(value: str, label: str, said: str, is_off: bool = False) -> str:
+        return button("slide", value, label, f'aria-label="{said}"{" disabled" if is_off else ""}')
+
+    return (
+        tool(f"swap {number}", "↑", f"Move slide {number} up", number == 1)
+        + tool(f"swap {number + 1}", "↓", f"Move slide {number} down", number == n_slides)
+        + tool(f"edit {number}", "Edit", f"Edit slide {number}")
+        + tool(f"remove {number}", "✕", f"Remove slide {number}")
+    )
+
+
+def slides(deck: Deck, source: str) -> None:
+    """List a deck's slides with their questions and notes, but not their answers."""
+    rows, start, editable = [], 0, source == held.OWN
+    if not editable and fields.pressed("copy_plan") is not None:
+        _change(replace(deck, title=f"{deck.title} (my copy)"), "The copy replaced your deck.")
+        links.go("./Teach")
+    editing = forms.editing(deck) if editable else None
+    for number, slide in enumerate(deck.slides, 1):
+        tools = _tools(number, len(deck.slides)) if editable else ""
+        form = forms.form(deck, number) if editing == number else ""
+        rows.append(f"<li>{_row(number, slide, start, tools)}{form}</li>")
+        start += slide.minutes
+    rename = button("slide", "edit 0", "Rename") + button("slide", "clear 0", "Remove all")
+    actions = rename if editable else button("copy_plan", "", "Edit a copy")
+    text.html(
+        f'<div class="pe-row pe-deck-title"><h2>{escape(deck.title or "Your deck")}</h2>'
+        f"{actions}</div>{forms.form(deck, 0) if editing == 0 else ''}"
+        f'<ol class="pe-slides">{"".join(rows)}</ol>'
+    )
+
+
+def keeping(deck: Deck) -> None:
+    """Offer the deck's file and link, and take a file."""
+    if deck.slides:
+        fields.download("Save as a file", "deck.json", lambda: decks.dumps(deck))
+        try:
+            url = fields.address() + decks.link(deck).removeprefix("./")
+        except ValueError as error:
+            text.note(sentence(error), "error")
+        else:
+            label = "Link to this deck. It holds your notes and answers"
+            text.html(f'<div class="pe-deck-link">{sharing.copyable(label, url)}</div>')
+    given = uploads.upload("deck_file", "Open a deck’s file", max_megabytes=decks.MAX_BYTES / 1e6)
+    if given and fields.pressed("deck_file") is not None:
+        try:
+            _change(scenes.check(given.read(_load)), "The file replaced your deck.")
+        except ValueError as error:
+            text.note(f"{given.name} was not opened. {sentence(error)}", "error")
+        else:
+            links.go("./Teach")
+
+
+def _load(file: BinaryIO) -> Deck:
+    return decks.loads(file.read())

@@ -1,0 +1,30 @@
+"""Every use of Streamlit's private parts. Check these first after an upgrade."""
+
+from collections.abc import Callable
+
+from streamlit import runtime
+from streamlit.proto.ClientState_pb2 import ClientState
+from streamlit.runtime.scriptrunner_utils.script_run_context import ThreadState, get_script_run_ctx
+
+
+def waking() -> tuple[str, Callable[[], object]]:
+    """Return this session's id, and a function that any thread can call to rerun this fragment."""
+    context, server = get_script_run_ctx(), runtime.get_instance()
+    assert context is not None
+    session_id, loop = context.session_id, server._get_async_objs().eventloop
+    rerun = ClientState(
+        fragment_id=ThreadState.get().fragment_id or "",
+        page_script_hash=context.page_script_hash,
+        query_string=context.query_string,
+    )
+
+    def when_idle() -> None:
+        if not (found := server._session_mgr.get_active_session_info(session_id)):
+            return  # the browser will ask by itself when it is back
+        if found.session._scriptrunner is not None:
+            # A rerun that joined the queue would replace a request that waits there.
+            loop.call_later(0.05, when_idle)
+        elif found.session._client_state.page_script_hash == rerun.page_script_hash:
+            found.session.request_rerun(rerun)
+
+    return session_id, lambda: loop.call_soon_threadsafe(when_idle)

@@ -25,6 +25,14 @@ function mayChange(old, fresh, isCurrent) {
   return !(old.matches(".pe-slider") && !isCurrent && old.contains(document.activeElement));
 }
 
+// An element is kept by its id and its depth. morphdom fails if one moves into an earlier sibling.
+function getNodeKey(node) {
+  const id = node.getAttribute?.("id");
+  let depth = 0;
+  for (let above = node; id && above && !above.matches(".pe-slot"); above = above.parentElement) depth++;
+  return id ? `${id} ${depth}` : undefined;
+}
+
 export function draw(reply, theme) {
   for (const [name, element] of slots) {
     if (reply.slots.includes(name)) continue;
@@ -35,8 +43,8 @@ export function draw(reply, theme) {
     const [element, html] = [slot(name), reply.pieces[name]];
     if (html !== element.html || (reply.isCurrent && element.querySelector("[data-unanswered]"))) {
       const onBeforeElUpdated = (old, fresh) => mayChange(old, fresh, reply.isCurrent);
-      const fresh = Object.assign(document.createElement("div"), { innerHTML: html });
-      morphdom(element, fresh, { childrenOnly: true, onBeforeElUpdated });
+      const fresh = Object.assign(document.createElement("div"), { className: "pe-slot", innerHTML: html });
+      morphdom(element, fresh, { childrenOnly: true, getNodeKey, onBeforeElUpdated });
       // What was left as it stood is caught up by the next reply.
       element.html = reply.isCurrent && !element.querySelector(":active, [aria-pressed=true]") ? html : undefined;
       typeset(element);

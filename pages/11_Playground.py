@@ -6,6 +6,7 @@ from pe_core import figures, formula, sinusoidal, ui
 from pe_core.analysis import criteria, designs, look_back, training
 from pe_core.figures import designs as design_pictures
 from pe_core.figures.lessons import playground as pictures
+from pe_core.figures.lessons import training as films
 from pe_core.lessons import playground
 from pe_core.lessons.playground import CHALLENGES, PASS_MARK, TESTED, TRAINED
 from pe_core.ui import examples, inventing
@@ -46,8 +47,8 @@ GOALS = {
     ),
 }
 MAP = (
-    f"{ui.tint('Green', pictures.RIGHT)} is weight on the right word, and "
-    f"{ui.tint('red', pictures.WRONG)} is weight on any other."
+    f"{ui.tint('Green', films.RIGHT)} is weight on the right word, and "
+    f"{ui.tint('red', films.WRONG)} is weight on any other."
 )
 
 ui.start_page("Can you invent an encoding that attention can use?")
@@ -196,7 +197,7 @@ def head() -> None:
 
 def draw_trial(trial: playground.Trial, task: str, *, start: int) -> None:
     ui.chart(
-        pictures.film(trial, start=start),
+        films.film(trial, start=start),
         alt=f"A head learns to find {TASKS[task]}. Its loss goes from {trial.losses[0]:.2g} to "
         f"{trial.losses[-1]:.2g}. It is right for {trial.inside:.0%} of {TRAINED} words, and for "
         f"{trial.beyond:.0%} of the words after them.",

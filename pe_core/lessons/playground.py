@@ -11,6 +11,9 @@ from pe_core.arguments import Array
 
 TRAINED, TESTED = 32, 128  # words in training, and in the test
 PASS_MARK = 0.95
+# The moments of a film. Most of the learning is done early, so that is where they are closest.
+_STEPS = (0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 18, 22, 27, 34, 44, 58, 80, 110, 150)
+_LENGTHS = (TRAINED, 38, 45, 54, 64, 76, 90, 108, TESTED)
 
 Encoding = designs.Design | Literal["random", "rope"]
 # The position that each position should find. One with no such word finds the first.
@@ -60,9 +63,7 @@ def trial(encoding: Encoding, task: str, d_model: int, *, seed: int, film: bool 
     (1.0, 1.0)
     """
     arguments.one_of("task", task, TASKS)
-    # Most of the learning is done early, so that is where the moments are closest.
-    steps = np.unique(np.geomspace(1, training.STEPS + 1, 32).round() - 1).astype(int)
-    lengths = range(TRAINED, TESTED + 1, 12) if film else (TRAINED, TESTED)
+    lengths = _LENGTHS if film else (TRAINED, TESTED)
     inputs = [head_input(encoding, n_pos, d_model, seed=seed) for n_pos in lengths]
     targets = TASKS[task](np.arange(TESTED))
     run = training.train(inputs[0], targets[:TRAINED], seed=seed)
@@ -70,7 +71,7 @@ def trial(encoding: Encoding, task: str, d_model: int, *, seed: int, film: bool 
     def moment(step: int, given: training.Input) -> Moment:
         return Moment(step, training.attend(run.w[step], given), targets[: len(given.x)])
 
-    learning = [moment(step, inputs[0]) for step in steps[:-1]] if film else []
+    learning = [moment(step, inputs[0]) for step in _STEPS] if film else []
     growing = [moment(training.STEPS, given) for given in inputs]
     inside, beyond = growing[0].right.mean(), growing[-1].right[TRAINED:].mean()
     return Trial(run.losses, learning + growing, float(inside), float(beyond))

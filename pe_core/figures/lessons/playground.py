@@ -1,4 +1,4 @@
-"""Pictures of a student's own encoding, and of a head that uses one."""
+"""Pictures of a student's own encoding, and of the head that is built by hand."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -9,17 +9,13 @@ from pe_core import sinusoidal
 from pe_core.analysis import anatomy
 from pe_core.analysis.designs import Judged
 from pe_core.arguments import Array
-from pe_core.figures import designs, marks
-from pe_core.figures.canvas import faded
+from pe_core.figures import designs
 from pe_core.figures.dials import BARE, clocks
-from pe_core.figures.frames import animate
 from pe_core.figures.handles import grab
 from pe_core.figures.lines import curves, line
 from pe_core.figures.sentences import labels
-from pe_core.figures.style import GRID, INK, MUTED, SERIES, Figure, axis, figure
-from pe_core.lessons.playground import TRAINED, Moment, Trial
-
-RIGHT, WRONG = 0, 4  # the series of weight on the right word, and on any other
+from pe_core.figures.lessons.training import RIGHT, WRONG
+from pe_core.figures.style import SERIES, Figure, axis, figure
 
 
 def similarity(judged: Judged, row: int) -> Figure:
@@ -131,63 +127,3 @@ def any_length(on_target: Array, back: int) -> Figure:
         log="x",
         title="Weight on the right word",
     )
-
-
-def film(trial: Trial, *, start: int = 0) -> Figure:
-    """Return a trial that plays: the head learns, and then reads ever longer sequences."""
-    moments = [_moment(moment, trial.losses) for moment in trial.moments]
-    return animate(moments, seconds=0.15, start=start, loop=False)
-
-
-def _shades() -> list[list[Any]]:
-    """Return colours for weights from -1 (on a wrong word) to 1. Small weights show strongly."""
-    stops = np.array([-1, -0.5, -0.2, -0.05, -0.01, 0, 0.01, 0.05, 0.2, 0.5, 1])
-    colours = [SERIES[RIGHT if stop > 0 else WRONG] for stop in stops]
-    return [
-        [(stop + 1) / 2, faded(colour, abs(stop) ** 0.55)]
-        for stop, colour in zip(stops.tolist(), colours, strict=True)
-    ]
-
-
-_CELLS = {"type": "heatmap", "colorscale": _shades(), "zmin": -100, "zmax": 100, "showscale": False}
-_CELLS["hovertemplate"] = "word %{y} on word %{x}<extra></extra>"
-
-
-def _moment(moment: Moment, losses: Array) -> Figure:
-    """Return the attention map. The loss stands in the corner that a causal head leaves empty."""
-    step, n_pos = moment.step, len(moment.weights)
-    signed = np.rint(-100 * moment.weights).astype(np.int8)
-    signed[np.arange(n_pos), moment.targets] *= -1
-    inset = {**BARE, "xaxis": "x2", "yaxis": "y2", "cliponaxis": False}
-    loss = {**inset, "mode": "lines", "line": {"color": INK, "width": 2}}
-    head = {**inset, "mode": "markers", "marker": {"color": INK, "size": 7}}
-    small = {"tickfont": {"size": 11}, "showgrid": False, "showline": True, "linecolor": MUTED}
-    bare = {"showgrid": False, "zeroline": False, "showline": True, "linecolor": GRID}
-    stage = f"Step {step}" if n_pos == TRAINED else f"Trained, on {n_pos} words"
-    picture = figure(
-        [
-            {**_CELLS, "z": signed},
-            {**loss, "y": losses[: step + 1]},
-            {**head, "x": [step], "y": [round(float(losses[step]), 3)]},
-        ],
-        title=f"{stage}: {moment.right.sum()} of {n_pos} right",
-        xaxis=axis("looks at the word at position", (-0.5, n_pos - 0.5), **bare),
-        yaxis=axis("the word at position", (n_pos - 0.5, -0.5), **bare),
-        xaxis2=axis("", (0, len(losses) - 1), domain=(0.68, 0.98), anchor="y2", **small)
-        | {"tickvals": [0, len(losses) - 1], "ticktext": ["0", f"step {len(losses) - 1}"]},
-        yaxis2=axis("", (0, 1.05 * losses.max()), domain=(0.7, 0.93), anchor="x2", **small)
-        | {"tickformat": ".2~g", "nticks": 4},
-    )
-    name = {"xref": "paper", "yref": "paper", "x": 0.98, "y": 1, "xanchor": "right"}
-    notes = [{"text": f"loss {losses[step]:.2g}", "showarrow": False, **name}]
-    path = "L".join(f"{moment.targets[pos]},{pos}" for pos in (0, 1, 3, n_pos - 1))
-    dotted = {"color": MUTED, "width": 1, "dash": "dot"}
-    shapes = [{"type": "path", "path": f"M{path}", "layer": "below", "line": dotted}]
-    if n_pos > TRAINED:
-        edge = TRAINED - 0.5
-        dashed = {"color": INK, "width": 1.5, "dash": "dash"}
-        shapes.append({"type": "path", "path": f"M-0.5,{edge}H{edge}", "line": dashed})
-        place = {"x": edge, "y": edge, "xanchor": "left", "yanchor": "bottom", "xshift": 6}
-        notes.append({"text": "training<br>length", "showarrow": False, "align": "left", **place})
-    marks.add(picture, {"shapes": shapes, "annotations": notes})
-    return picture

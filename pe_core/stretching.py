@@ -6,6 +6,7 @@ what it means in a model's config.json.
 """
 
 import math
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -220,7 +221,8 @@ def export(title: str, rule: Callable[..., Array], *args: Any, **options: Any) -
     written += [f"{name}={np.asarray(value).tolist()!r}" for name, value in options.items()]
     call = f"{module}.{rule.__name__}({', '.join(written)})"
     code = f"from pe_core import {module}\ntable = {call}  # radians per token, for each pair"
-    return tables.Table(title, table.size, lambda: table, code)
+    filename = re.sub(r"\W+", "_", title.lower().replace(",", "").removeprefix("the "))
+    return tables.Table(title, table.size, lambda: table, code, filename)
 
 
 def _slow(frequency: Array, factor: float, *, share: Array) -> Array:

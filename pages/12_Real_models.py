@@ -1,0 +1,366 @@
+import math
+
+from pe_core import ui
+from pe_core.configs import Rope, report
+from pe_core.figures.lessons import real_models as pictures
+from pe_core.figures.lessons.real_models import digits
+from pe_core.lessons import real_models as recorded
+from pe_core.ui import choosing_models
+from pe_core.ui.choosing_models import Chosen
+
+LESSONS = {
+    "learned": "Learned_tables",
+    "sinusoidal": "Wavelengths",
+    "alibi": "Attention_bias",
+    "t5": "Attention_bias",
+    "relative": "Attention_bias",
+}
+SUBJECTS = {"gpt2": "GPT-2", "smollm2": "SmolLM2"}
+PASSAGES = {"1": "The Moon", "0": "The baker", "2": "Soup", "3": "The train"}
+# Each fault's label, and what is done to the model.
+FAULTS = {
+    "shift-1": ("Start at 1", "counts positions from 1, not from 0"),
+    "shift-100": ("Start at 100", "counts positions from 100"),
+    "shift-million": ("Start at a million", "counts positions from 1,000,000"),
+    "shift-rest": ("Jump from 0 to 101", "counts positions 0, 101, 102, 103"),
+    "doubled": ("Count in twos", "counts positions 0, 2, 4, 6"),
+    "shuffled": ("Shuffled positions", "gets its words in order, but their positions shuffled"),
+    "missing": ("No positions", "gets position 0 for every word"),
+    "pairing": ("Wrong pairing", "turns the wrong columns together"),
+    "backwards": ("Turning backwards", "turns every pair the wrong way"),
+    "base": ("Wrong base", "uses base 10,000 in place of its own 100,000"),
+    "bfloat16": ("bfloat16 positions", "counts from 4,000 in bfloat16, a 16-bit number type"),
+    "slow-stopped": ("Slow pairs stopped", "stops the slowest 16 of its 32 pairs"),
+    "fast-stopped": ("Fast pairs stopped", "stops the fastest 4 of its 32 pairs"),
+}
+SHIFTS = ("shift-1", "shift-100", "shift-million")
+REASONS = {
+    ("gpt2", "shift-rest"): "Compare “Start at 100”: most of that harm came from losing row 0.",
+    ("gpt2", "doubled"): "Row 0 is still first, and nearby rows of its table are alike.",
+    **{("gpt2", f): "GPT-2 depends on row 0, which no token gets now." for f in SHIFTS[:2]},
+    **{("smollm2", f): "With RoPE only offsets matter, and none has changed." for f in SHIFTS},
+    ("smollm2", "doubled"): "Every word seems twice as far away, but the order is kept.",
+    ("smollm2", "pairing"): "No error appears. The columns just turn at speeds they never had.",
+    ("smollm2", "backwards"): "Earlier words now seem to come later.",
+    ("smollm2", "base"): "The fast pairs change little. A long text could suffer more.",
+    ("smollm2", "bfloat16"): "Near 4,000 it rounds to multiples of 16, so neighbours merge.",
+    ("smollm2", "slow-stopped"): "They hardly turn in so short a text.",
+    ("smollm2", "fast-stopped"): "The fast pairs are the ones that tell neighbours apart.",
+    **{(m, "shuffled"): "The positions now tell it a false order." for m in SUBJECTS},
+    **{(m, "missing"): "Only the causal mask still says which word came first." for m in SUBJECTS},
+}
+
+ui.start_page("What do real models do with position?")
+
+
+def text_length(models: list[Chosen]) -> tuple[int, list[int]]:
+    """Ask for the length of the text. Return it, and the slider's stops."""
+    advertised = [each.model.advertised_length or 4096 for each in models]
+    stops = [2**power for power in range(4, (2 * max(*advertised, 256)).bit_length())]
+    stops = sorted({*stops, *advertised} - {1, 2, 3})
+    length = ui.slider("length", "Tokens in the text", stops, advertised[0], low=1, high=2 * 10**9)
+    return length, sorted({*stops, max(length, 4)})
+
+
+def one_rope(each: Chosen, *, ask: bool) -> Rope:
+    """Return the RoPE to describe. Where layers differ, that with the longest reach comes first."""
+    ropes = sorted(each.model.groups, key=lambda rope: rope.frequencies().min())
+    if len(ropes) == 1 or not ask:
+        return ropes[0]
+    by_id = {str(rope.layers[0]): rope for rope in ropes}
+    return by_id[ui.choice("layers", "Layers", {k: report.layers(r) for k, r in by_id.items()})]
+
+
+def with_rope(models: list[Chosen]) -> tuple[dict[str, Rope], int, list[int]]:
+    """Return a RoPE for each model that has one, and the text's length. Share gets the first."""
+    turning = [each for each in models if each.model.groups]
+    if not turning:
+        return {}, 1, []
+    ropes = {each.label: one_rope(each, ask=each is turning[0]) for each in turning}
+    length, stops = text_length(turning)
+    label, rope = next(iter(ropes.items()))
+    title = f"The frequencies of {label}, {report.layers(rope)}, at {length:,} tokens"
+    ui.offer_table(rope.export(title, length))
+    return ropes, length, stops
+
+
+def without_rope(each: Chosen) -> None:
+    model = each.model
+    rows = (
+        f" It is made for {model.advertised_length:,} positions." if model.advertised_length else ""
+    )
+    ui.caption(f"**{each.label}** has no RoPE to draw. {model.summary}{rows}")
+    if model.scheme in LESSONS:
+        ui.route({LESSONS[model.scheme]: "See how this scheme works."})
+
+
+def warn(models: list[Chosen]) -> None:
+    for label, model in models:
+        if model.warnings:
+            ui.note(f"{label}: {' '.join(model.warnings)}", "error")
+
+
+@ui.scene("Your model")
+def wavelengths() -> None:
+    ui.prose(
+        "A model's config.json file says how it handles position. Here each dot is one pair "
+        "of its RoPE. A pair above a length does not finish a turn in that many tokens."
+    )
+    models = choosing_models.choose()
+    warn(models)
+    ropes, length, stops = with_rope(models)
+    places = ui.columns([3, 2] if len(models) == 1 else 2)
+    for series, (place, each) in enumerate(zip(places, models, strict=False)):
+        with place:
+            if each.label not in ropes:
+                without_rope(each)
+                continue
+            rope, model = ropes[each.label], each.model
+            top = pictures.longest_wavelength([model for _, model in models], stops)
+            which = f"**{report.layers(rope).capitalize()}.** " if len(model.groups) > 1 else ""
+            ui.chart(
+                pictures.ladder(
+                    model,
+                    title=f"{each.label}: RoPE, base {rope.base:,.0f}",
+                    length=length,
+                    lengths=stops,
+                    top=top,
+                    series=series,
+                ),
+                alt=f"The wavelength of each pair in {each.label}. {report.turns(model, rope)}",
+                caption=f"[identity] {which}{report.turns(model, rope)} "
+                f"{report.changes(rope, length)} In a text of {length:,} tokens, "
+                f"**{report.unfinished(rope.frequencies(length), length)}** do not finish one.",
+                height=0.9,
+            )
+    with places[1] if len(models) == 1 else ui.columns(1)[0]:
+        choosing_models.ask(showing=models[0].label)
+        ui.prose("Only its position settings are kept. They go into the link.")
+    ui.try_this(
+        {
+            "Llama 2 beside Llama 3.1": ui.link(beside="llama-2-7b"),
+            "Two bases in one model": ui.link(model="gemma-3-12b"),
+            "Only a quarter of each head turns": ui.link(model="pythia-70m"),
+        }
+    )
+
+    @ui.fold("All that was read from the config")
+    def details() -> None:
+        for label, model in models:
+            ui.table([label], [[line] for line in report.lines(model, length)], label=label)
+
+    ui.exercise(
+        "A pair turns 0.001 radians per token. How many turns does it make in 4,096 tokens?",
+        answer=4096 * 0.001 / math.tau,
+        why="It reaches 4.096 radians, and a turn is 2π. So some angles were never seen.",
+        mistakes={4.096: "That is the angle in radians. A turn is 2π of them."},
+    )
+    if ropes:
+        ui.show_source(*dict.fromkeys(rope.stretch.rule for rope in ropes.values()))
+
+
+@ui.scene("Near and far")
+def distance() -> None:
+    ui.prose(
+        "Put the same vector at two positions, and let the model's RoPE turn both. "
+        "How alike are they still? Drag the marked distance."
+    )
+    models = choosing_models.choose()
+    warn(models)
+    ropes, length, _ = with_rope(models)
+    for each in models:
+        if each.label not in ropes:
+            without_rope(each)
+    if not ropes:
+        return
+    label, rope = next(iter(ropes.items()))
+    farthest = max(length - 1, 2)
+    stops = [10**power for power in range(10)]
+    apart = ui.slider("distance", "Distance", stops, 1000, high=2 * 10**9, most=farthest)
+    gaps = recorded.distances(farthest, including=apart)
+    curves = {name: recorded.similarity(r.frequencies(length), gaps) for name, r in ropes.items()}
+    means = {n: recorded.similarity_nearby(r.frequencies(length), gaps) for n, r in ropes.items()}
+    if rope.stretch.label and len(ropes) == 1:
+        means["before stretching"] = recorded.similarity_nearby(rope.unstretched(), gaps)
+    at = gaps.searchsorted(apart)
+    values = " and ".join(f"**{curve[at]:z.2f}** in {name}" for name, curve in curves.items())
+    ui.chart(
+        pictures.by_distance(gaps, list(curves.values()), means, at=apart),
+        alt=f"Similarity at {len(gaps)} distances. For {label} it is {curves[label][at]:z.2f} at "
+        f"distance {apart:,}.",
+        caption=f"[identity] At distance {apart:,} the similarity is {values}. "
+        "It falls as one pair after another turns away.",
+    )
+    ui.prose(
+        "This vector is equally long in every pair that turns. A trained head chooses which "
+        "pairs to use, so its scores need not fall like this."
+    )
+    ui.try_this(
+        {
+            "A small base beside a large one": ui.link(model="mistral-7b", beside="llama-2-7b"),
+            "Stretched 40 times": ui.link(model="deepseek-v3", distance=50_000),
+        }
+    )
+    ui.show_source(recorded.similarity, recorded.similarity_nearby)
+
+
+@ui.scene("A real head")
+def head() -> None:
+    found, sentences = recorded.recording(), recorded.sentences()
+    options = {str(number): sentence for number, sentence in enumerate(sentences)}
+    sentence = options[ui.choice("example", "Sentence", options)]
+    strengths = found["strengths"]
+    strength = ui.slider("strength", "Position, %", strengths, 100, step=5, play=True)
+    ui.prose(
+        f"Nobody told GPT-2 to look one word back, but head {found['head']} of its layer "
+        f"{found['layer']} learned to. Now fade its position rows towards their average."
+    )
+    weights = recorded.head_weights(sentence)
+    shares, now = recorded.on_previous_word(weights), strengths.index(strength)
+    left, right = ui.columns([3, 2])
+    with left:
+        ui.chart(
+            pictures.head_map(weights[now], sentence.split()),
+            alt=f"Attention weights. On average {shares[now]:.0%} goes to the previous word.",
+            height=0.9,
+        )
+    with right:
+        ui.chart(
+            pictures.fading(strengths, shares, at=strength),
+            alt=f"That share falls from {shares[-1]:.0%} to {shares[0]:.0%} as position fades.",
+            height=0.9,
+        )
+    state = "Every position has the same row" if strength == 0 else f"Position is at {strength}%"
+    ui.caption(
+        f"[measured] Recorded from GPT-2. {state}, and the head gives **{shares[now]:.1%}** of its "
+        "attention to the previous word."
+    )
+    ui.try_this(
+        {
+            "Take position away": ui.here(strength=0),
+            "Many repeats confuse it": ui.here(example="3", strength=100),
+            "Build such a head yourself": ui.link("Playground", scene="head"),
+        }
+    )
+    ui.quiz(
+        f"In “{sentences[0]}”, the last word picks the “the” just before it. What tells that "
+        "“the” from the others?",
+        {
+            "Its embedding": "Every “the” has the same embedding.",
+            "Its position": "They are the same word, so only their places differ.",
+            "The causal mask": "The mask hides later words. All the earlier ones stay in view.",
+        },
+        answer="Its position",
+    )
+    ui.show_source(recorded.on_previous_word)
+
+
+@ui.scene("Break it")
+def broken() -> None:
+    model = ui.choice("subject", "Model", SUBJECTS)
+    labels = {name: FAULTS[name][0] for name in FAULTS if name in recorded.faults(model)}
+    fault = ui.choice("fault", "Fault", labels)
+    passage = int(ui.choice("passage", "Passage", PASSAGES))
+    name, harm = SUBJECTS[model], recorded.harm(model, fault)
+    ui.prose(
+        "GPT-2 adds a learned table, and SmolLM2 uses RoPE. Each guesses every next word of a "
+        "passage: the more orange a word is, the more it surprised the model."
+    )
+    outcomes = ["Almost nothing", "It grows 1.5 to 10 times", "It grows more than 10 times"]
+    right = outcomes[(harm > 1.5) + (harm > 10)]
+    why = f"It becomes {digits(harm)} times what it was. {REASONS[model, fault]}"
+    question, result = ui.columns([2, 3])
+    with question:
+        asked = f"{name} now {FAULTS[fault][1]}. What happens to its perplexity?"
+        shown = ui.quiz(asked, dict.fromkeys(outcomes, why), answer=right)
+        if ui.presenting():  # the room answers aloud
+            ui.caption(asked)
+            if ui.recall("revealed") != asked and (shown := ui.button("reveal", "Show the result")):
+                ui.remember("revealed", asked)
+        trained, after = (recorded.perplexity(model, each) for each in ("none", fault))
+        worst = max(recorded.perplexity(model, each) for each in labels)
+        change = f", and **{digits(after)}** with the fault" if shown else ""
+        ui.chart(
+            pictures.two_bars(trained, after if shown else None, most=worst),
+            alt=f"Perplexity as trained is {digits(trained)}.",
+            caption=f"[measured] Recorded on {recorded.n_passages()} short passages. {name}'s "
+            f"perplexity is {digits(trained)} as trained{change}.",
+            height=0.3,
+        )
+    with result:
+        ui.html(pictures.shaded_words(recorded.reading(model, "none", passage), "As trained"))
+        if shown:
+            ui.html(pictures.shaded_words(recorded.reading(model, fault, passage), labels[fault]))
+        else:
+            ui.prose("**With the fault:** make your prediction, and it appears here.")
+    ui.try_this(
+        {
+            "Move RoPE by a million": ui.here(subject="smollm2", fault="shift-million"),
+            "A classic RoPE bug": ui.here(subject="smollm2", fault="pairing"),
+            "Let GPT-2 keep its row 0": ui.here(subject="gpt2", fault="shift-rest"),
+        }
+    )
+    ui.show_source(recorded.perplexity)
+
+
+@ui.scene("What stretching changed", deeper=True)
+def stretched() -> None:
+    ui.prose("Stretching slows some pairs, so that a longer text meets only angles seen before.")
+    models = choosing_models.choose()
+    warn(models)
+    ropes, length, _ = with_rope(models)
+    for each in models:
+        if each.label not in ropes:
+            without_rope(each)
+    if ropes:
+        words = " ".join(f"{name}: {report.changes(r, length)}" for name, r in ropes.items())
+        ui.chart(pictures.slowings(ropes, length), alt=words, caption=f"[identity] {words}")
+    ui.try_this({"YaRN beside Llama 3": ui.link(beside="qwen2.5-7b-yarn")})
+
+
+@ui.scene("All the faults", deeper=True)
+def ranking() -> None:
+    model = ui.choice("subject", "Model", SUBJECTS)
+    ui.prose("Which fault does the most harm? A dot at 1 means no harm at all.")
+    labels = {FAULTS[fault][0]: fault for fault in recorded.faults(model)[1:]}
+    harms = {label: recorded.harm(model, fault) for label, fault in labels.items()}
+    each = {label: recorded.harm_by_passage(model, fault) for label, fault in labels.items()}
+    harmless = sum(harm < 1.5 for harm in harms.values())
+    ui.chart(
+        pictures.ranking(harms, each, title=SUBJECTS[model]),
+        alt=", ".join(f"{label}: {digits(harm)} times" for label, harm in harms.items()),
+        caption=f"[measured] Recorded on {recorded.n_passages()} short passages. Faults that do "
+        f"almost nothing: **{harmless} of {len(harms)}**. The worst multiplies the perplexity by "
+        f"**{max(harms.values()):.0f}**.",
+    )
+    ui.show_source(recorded.harm, recorded.harm_by_passage)
+
+
+@ui.scene("Start anywhere", deeper=True)
+def later() -> None:
+    curves = {
+        "GPT-2": recorded.by_start("gpt2"),
+        "SmolLM2": recorded.by_start("smollm2"),
+        "SmolLM2 with bfloat16 positions": recorded.by_start("smollm2", bfloat16=True),
+    }
+    starts = list(curves["SmolLM2"])
+    step = ui.slider("start", "First position", starts, 1, play=True)
+    start = min(starts, key=lambda tried: abs(tried - step))
+    ui.prose(
+        "The words stay the same, and only the first position moves. RoPE does not notice, "
+        "unless the positions are held in too few bits."
+    )
+    values = "; ".join(
+        f"{name} **{digits(found[start])}**" if start in found else f"{name} has no such row"
+        for name, found in curves.items()
+    )
+    ui.chart(
+        pictures.by_start(curves, at=start),
+        alt="GPT-2's perplexity jumps at a start of 1. SmolLM2's is flat, and in bfloat16 it "
+        "rises from a start of 300.",
+        caption=f"[measured] Recorded perplexity from position {start:,}: {values}.",
+    )
+    ui.try_this({"Start at a million": ui.link(start=1_000_000)})
+
+
+ui.end_page()

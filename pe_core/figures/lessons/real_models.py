@@ -1,0 +1,251 @@
+"""A config's wavelengths against its lengths, and what faults do to real models."""
+
+import math
+from collections.abc import Mapping, Sequence
+from html import escape
+
+import numpy as np
+
+from pe_core.arguments import Array
+from pe_core.configs import Model, Rope, report
+from pe_core.figures import marks
+from pe_core.figures.handles import grab, grab_curve
+from pe_core.figures.heatmaps import heatmap
+from pe_core.figures.lines import curves, dots, line
+from pe_core.figures.style import GRID, MUTED, POSITIVE, SERIES, Figure, Trace, axis, figure
+from pe_core.lessons.real_models import Reading
+
+MOST_SURPRISE = 12  # nats, at which a word has its full colour
+GREY, HARMED = 6, 4  # series
+
+
+def _powers_of_ten(low: float, high: float) -> dict[str, object]:
+    """Return ticks that read 1, 1,000, 1 million, and so on."""
+    powers = range(math.ceil(math.log10(low)), math.floor(math.log10(high)) + 1)
+    names = {6: "million", 9: "billion", 12: "trillion"}
+    text = [
+        f"{10 ** (p % 3)} {names[p - p % 3]}" if 6 <= p < 15 else f"{10.0**p:,g}" for p in powers
+    ]
+    step = len(powers) // 10 + 1
+    values = [10.0**p for p in powers]
+    return {"tickvals": values[::step], "ticktext": text[::step], "automargin": True}
+
+
+def longest_wavelength(models: Sequence[Model], lengths: Sequence[int]) -> float:
+    """Return the top of an axis that holds these models at both ends of `lengths`."""
+    ropes = [rope for model in models for rope in model.groups]
+    slowest = min(rope.frequencies(n).min() for rope in ropes for n in (lengths[0], lengths[-1]))
+    return 1.6 * max(2 * np.pi / slowest, lengths[-1])
+
+
+def ladder(
+    model: Model, *, title: str, length: int, lengths: Sequence[int], top: float, series: int
+) -> Figure:
+    """Return each pair's wavelength over bands for the model's lengths, and a `length` handle."""
+    traces: list[Trace] = []
+    for index, rope in enumerate(model.groups):
+        pairs, size = np.arange(rope.width // 2), 9 if rope.width <= 64 else 6
+        name = report.layers(rope) if len(model.groups) > 1 else "in use"
+        if rope.stretch.label:
+            before = line(pairs, 2 * np.pi / rope.unstretched(), "before stretching", series=GREY)
+            traces.append(before)
+        after = 2 * np.pi / rope.frequencies(length)
+        traces.append(dots(pairs, after, name, series=series + 2 * index, size=size - 1))
+    n_pairs = max(rope.width for rope in model.groups) // 2
+    picture = curves(
+        *traces,
+        x_title="pair",
+        y_title="tokens per turn",
+        x_range=(-0.5 - n_pairs / 100, 1.01 * n_pairs - 0.5),
+        y_range=(3, top),
+        log="y",
+        title=title,
+    )
+    picture["layout"]["yaxis"] |= _powers_of_ten(3, top) | {"showgrid": False}
+    picture["layout"]["xaxis"] |= {"showgrid": False, "tickformat": "d"}
+    trained, advertised = model.trained_length, model.advertised_length
+    if advertised and advertised != trained:
+        _band(picture, advertised, f"advertised: {advertised:,}", side="bottom")
+    if trained:
+        _band(picture, trained, f"trained on {trained:,}", side="top")
+    grab(picture, "length", lengths, at=length, y=lengths, label="text", series=7)
+    return picture
+
+
+def _band(picture: Figure, length: int, label: str, *, side: str) -> None:
+    """Shade the wavelengths that finish a turn within `length`."""
+    across = {"xref": "paper", "x0": 0, "x1": 1, "y0": 3, "y1": length}
+    band = {"type": "rect", **across, "fillcolor": GRID, "line": {"width": 0}, "layer": "below"}
+    place = {"xref": "paper", "x": 0, "xanchor": "left", "y": math.log10(length), "yanchor": side}
+    marks.add(
+        picture, {"shapes": [band], "annotations": [{"text": label, "showarrow": False, **place}]}
+    )
+
+
+def slowings(ropes: Mapping[str, Rope], length: int) -> Figure:
+    """Return how many times slower stretching makes each pair of each model."""
+    slower = {name: rope.unstretched() / rope.frequencies(length) for name, rope in ropes.items()}
+    return curves(
+        *[
+            dots(np.arange(len(times)), times, name, series=series, size=7)
+            for series, (name, times) in enumerate(slower.items())
+        ],
+        x_title="pair",
+        y_title="times slower",
+        y_range=(0, max(2, *(1.1 * times.max() for times in slower.values()))),
+        title="What stretching does to each pair",
+    )
+
+
+def by_distance(
+    distances: Array, samples: Sequence[Array], means: Mapping[str, Array], *, at: int
+) -> Figure:
+    """Return similarity as dots, since it wiggles between the samples, and its local means.
+
+    A mean beyond those that have `samples` is there for comparison, and is grey.
+    """
+    traces = [
+        dots(distances, values, series=series, size=4) | {"opacity": 0.45}
+        for series, values in enumerate(samples)
+    ]
+    traces += [
+        line(distances, values, name, series=series if series < len(samples) else GREY)
+        for series, (name, values) in enumerate(means.items())
+    ]
+    lowest = min(-0.1, float(np.min([*samples, *means.values()])) - 0.05)
+    picture = curves(
+        *traces,
+        x_title="distance, in tokens",
+        y_title="similarity",
+        x_range=(0.9, 1.1 * distances[-1]),
+        y_range=(lowest, 1.05),
+        log="x",
+        title="Dots: single distances. Lines: the mean nearby",
+    )
+    picture["layout"]["xaxis"] |= _powers_of_ten(1, distances[-1])
+    picture["layout"]["showlegend"] = True
+    grab(picture, "distance", distances, at=at, x=distances, label=f"{at:,}", series=7)
+    return picture
+
+
+def head_map(weights: Array, words: Sequence[str]) -> Figure:
+    """Return which word each word looks at."""
+    return heatmap(
+        weights,
+        x_title="looks at this word",
+        y_title="this word",
+        x_labels=words,
+        y_labels=words,
+        signed=False,
+        title="Where each word looks",
+    )
+
+
+def fading(strengths: Sequence[int], shares: Array, *, at: int) -> Figure:
+    """Return the weight on the previous word as position fades, with a handle on the strength."""
+    curve = line(strengths, 100 * shares)
+    picture = curves(
+        curve,
+        x_title="strength of position, %",
+        y_title="% on the previous word",
+        x_range=(-4, 104),
+        y_range=(0, 115),
+        title="Drag the dot to the left",
+    )
+    grab_curve(picture, "strength", curve, at=at, label=f"{at}%")
+    return picture
+
+
+def two_bars(trained: float, broken: float | None, *, most: float) -> Figure:
+    """Return the perplexity as trained and with a fault, or a question mark in its place."""
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "y": ["as trained", "with the fault"],
+        "x": [trained, broken or 1],
+        "text": [digits(trained), digits(broken) if broken else "?"],
+        "textposition": "outside",
+        "cliponaxis": False,
+        "marker": {"color": [MUTED, SERIES[HARMED]]},
+        "hovertemplate": "%{y}: perplexity %{text}<extra></extra>",
+    }
+    return figure(
+        [bars],
+        xaxis=axis("perplexity: lower is better", (0, math.log10(4 * most)), type="log")
+        | _powers_of_ten(1, most),
+        yaxis=axis(span=(1.5, -0.5), automargin=True),
+    )
+
+
+def digits(value: float) -> str:
+    """Return a perplexity or a ratio to the digits that matter.
+
+    >>> digits(15.52), digits(1462.87)
+    ('15.5', '1,463')
+    """
+    return f"{value:,.0f}" if value >= 100 else f"{value:.1f}"
+
+
+def shaded_words(reading: Reading, title: str) -> str:
+    """Return HTML: each word on the colour of its surprise, then what the model writes."""
+    red, green, blue = POSITIVE
+    words = " ".join(
+        f'<span title="{nats:.1f} nats" style="background:rgba({red},{green},{blue},'
+        f'{0.75 * min(nats / MOST_SURPRISE, 1) ** 1.5:.2f})">{escape(word)}</span>'
+        for word, nats in zip(reading.words, reading.surprise, strict=True)
+    )
+    writes = escape(reading.writes).replace("\n", "↵")
+    return (
+        f'<div class="pe-reading"><b>{escape(title)}</b><p>{words}</p>'
+        f"<p><i>It writes:</i> {escape(reading.opening)}<b>{writes}</b></p></div>"
+    )
+
+
+def ranking(harms: Mapping[str, float], by_passage: Mapping[str, Array], *, title: str) -> Figure:
+    """Return each fault's harm as a large dot, over a small one for each passage."""
+    names = sorted(harms, key=harms.__getitem__)
+    rows = np.arange(len(names))
+    each = np.array([by_passage[name] for name in names])
+    traces = [
+        dots(each.ravel(), rows.repeat(each.shape[1]), "one passage", series=GREY, size=5),
+        dots([harms[name] for name in names], rows, "all passages", series=0, size=12),
+    ]
+    for trace in traces:
+        trace["hovertemplate"] = "perplexity × %{x:.3~g}<extra></extra>"
+    picture = curves(
+        *traces,
+        x_title="times the perplexity",
+        y_title="",
+        x_range=(0.7, 1.3 * each.max()),
+        y_range=(len(names) - 0.5, -0.5),
+        log="x",
+        title=title,
+    )
+    picture["layout"]["xaxis"] |= _powers_of_ten(1, each.max())
+    labels = {"tickvals": rows, "ticktext": names, "automargin": True, "zeroline": False}
+    picture["layout"]["yaxis"] |= labels
+    return picture
+
+
+def by_start(curves_by_name: Mapping[str, Mapping[int, float]], *, at: int) -> Figure:
+    """Return perplexity against the first position, one step for each start that was tried."""
+    starts = sorted(set().union(*curves_by_name.values()))
+    traces = [
+        line(np.arange(len(found)), list(found.values()), name, series=series, mode="lines+markers")
+        for series, (name, found) in enumerate(curves_by_name.items())
+    ]
+    top = 2 * max(trace["y"].max() for trace in traces)
+    picture = curves(
+        *traces,
+        x_title="position of the first token",
+        y_title="perplexity",
+        x_range=(-0.4, len(starts) - 0.6),
+        y_range=(6, top),
+        log="y",
+    )
+    steps = np.arange(len(starts))
+    picture["layout"]["xaxis"] |= {"tickvals": steps, "ticktext": [f"{s:,}" for s in starts]}
+    picture["layout"]["xaxis"]["automargin"] = True
+    picture["layout"]["yaxis"] |= _powers_of_ten(6, top)
+    grab(picture, "start", starts, at=at, x=steps, label="start", series=7)
+    return picture

@@ -1,56 +1,51 @@
-import numpy as np
+from statistics import median
 
-from pe_core import figures, learned, ui
-from pe_core.analysis import anatomy, consecutive
-from pe_core.figures import real_tables
-from pe_core.lessons import learned_tables
+from pe_core import learned, ui
+from pe_core.analysis import anatomy
+from pe_core.figures.lessons import learned_tables as pictures
+from pe_core.lessons import learned_tables as lesson
 
-MODELS = {"GPT-2": "gpt2", "BERT": "bert", "ViT": "vit"}
-N_BUSIEST = 64
+NAMES = {"gpt2": "GPT-2", "bert": "BERT", "vit": "ViT"}
+IN_LINK = {"GPT-2": "gpt2", "BERT": "bert", "ViT": "vit"}
 
 ui.start_page("What do real models learn instead?")
-name = ui.choice("model", "Model", list(MODELS))
-model = MODELS[name]
-table = learned.table(model)
+model = IN_LINK[ui.choice("model", "Model", {key: NAMES[each] for key, each in IN_LINK.items()})]
+name, table = NAMES[model], learned.table(model)
 n_rows, d_model = table.shape
-ui.offer_table(learned.export(model))
+real, formula = lesson.recorded(model), lesson.recorded(model, "sinusoid")
 
 
 @ui.scene("The table")
 def heatmap() -> None:
-    busiest = ui.choice("columns", "Columns", ["Busiest", "All"]) == "Busiest"
-    percent = ui.slider("length", "Input, % of the table", range(10, 201, 5), 125)
-    n_pos = n_rows * percent // 100
+    busiest = ui.choice("columns", "Columns", {"Busiest": "Busiest", "All": "All"}) == "Busiest"
+    n_pos = n_rows * ui.slider("length", "Input, % of the table", range(10, 201, 5), 125) // 100
     ui.prose(
-        f"{name} has no formula: it keeps {n_rows:,} rows of trainable numbers, one for each "
-        "position. These are its real weights."
+        f"{name} has no formula: it keeps {n_rows:,} rows of numbers, one for each position, and "
+        "training chose them all. These are its real numbers."
     )
-    order, share = anatomy.busiest_columns(table)
-    kept, every = (order[:N_BUSIEST], d_model // N_BUSIEST) if busiest else (slice(None), 1)
+    rows, sinusoid = lesson.first_rows(model, n_pos, busiest=busiest)
+    ui.offer_table(lesson.export_rows(model, rows, busiest=busiest))
+    share = anatomy.busiest_columns(table)[1][lesson.N_BUSIEST - 1]
+    missing = f" The last **{n_pos - n_rows:,}** positions have no row." if n_pos > n_rows else ""
     left, right = ui.columns(2)
     with left:
         ui.chart(
-            real_tables.ending_table(
-                table[:n_pos, kept],
+            pictures.ending_table(
+                rows,
                 n_pos,
                 x_title="column, busiest first" if busiest else "column",
-                limit=real_tables.COLOUR_LIMITS[model],
+                limit=pictures.COLOUR_LIMITS[model],
                 title=name,
             ),
             alt=f"{name}'s table, which ends at row {n_rows - 1:,}, under {n_pos:,} positions.",
-            caption=f"[measured] {N_BUSIEST} of the {d_model} columns hold "
-            f"**{share[N_BUSIEST - 1]:.0%}** of the variance."
-            + f" The last **{n_pos - n_rows:,}** of these positions have no row."
-            * (n_pos > n_rows),
+            caption=f"[measured] The {lesson.N_BUSIEST} of {d_model} columns that change most hold "
+            f"**{share:.0%}** of the variance.{missing}",
         )
     with right:
+        some = f"{lesson.N_BUSIEST} of its columns" if busiest else "column"
         ui.chart(
-            real_tables.ending_table(
-                consecutive.encode(0, n_pos, d_model)[:, ::every],
-                n_pos,
-                x_title=f"every {every}th column" if busiest else "column",
-                limit=1,
-                title="Sinusoid",
+            pictures.ending_table(
+                sinusoid, n_pos, x_title=f"{some}: sines, then cosines", limit=1, title="Sinusoid"
             ),
             alt=f"The sinusoid of the same width, with a row for all {n_pos:,} positions.",
             caption=f"[identity] The formula has a row for all {n_pos:,}. Whether a model can "
@@ -58,42 +53,34 @@ def heatmap() -> None:
         )
     ui.try_this(
         {
-            "Most of GPT-2's columns are nearly empty": ui.link(columns="All", length=100),
-            "BERT's is rougher": ui.link(model="BERT", length=50),
+            "Most of GPT-2's columns are nearly empty": ui.here(model="GPT-2", columns="All"),
+            "BERT's is rougher": ui.here(model="BERT", length=50),
             "ViT's repeats every 14 patches": ui.link(model="ViT", length=100),
         }
     )
-    ui.quiz(
-        "GPT-2's table has 1,024 rows. What does it hold for position 1,024?",
-        {
-            "The last row again": "Nothing repeats it. A program would have to choose to.",
-            "The waves, continued": "The table holds numbers, not the rule that they follow.",
-            "Nothing": "Rows count from 0 to 1,023, so the look-up fails. The input must be cut, "
-            "or the table extended and trained again.",
-        },
-        answer="Nothing",
+    ui.exercise(
+        "GPT-2's table has 1,024 rows of 768 numbers. How many more numbers must it learn to read "
+        "2,048 tokens?",
+        answer=learned.table("gpt2").size,
+        why="1,024 new rows of 768 each. The table holds numbers, not the rule that they follow, "
+        "so new rows need new training.",
+        mistakes={1024: "That is the rows. Each has 768 numbers.", 0: "No formula continues it."},
     )
     ui.fold("The first and last rows")(ends)
-    ui.show_source(learned.table, learned.row)
+    ui.show_source(learned.table, anatomy.busiest_columns)
 
 
 def ends() -> None:
     lengths = anatomy.lengths(table)
-    first, typical, last = lengths[0], np.median(lengths), lengths[-1]
+    first, typical, last = lengths[0], median(lengths), lengths[-1]
     remark = {
-        "gpt2": "Both ends are outliers. The last is so short that it looks untrained, though "
-        "the weights alone cannot prove it.",
-        "bert": "Position 0 always holds the [CLS] token, and the rows shorten abruptly at 128.",
+        "gpt2": "Both are unlike the rest. The last is so short that it looks untrained, though "
+        "the table alone cannot prove it.",
+        "bert": "Position 0 always holds the class token, and the rows shorten suddenly at 128.",
         "vit": "Row 0 belongs to the class token, which is not a patch.",
     }[model]
     ui.chart(
-        figures.curves(
-            figures.line(np.arange(n_rows), lengths),
-            figures.dots([0, n_rows - 1], [first, last]),
-            x_title="position",
-            y_title="length of the row",
-            y_range=(0, 1.1 * lengths.max()),
-        ),
+        pictures.lengths(lengths),
         alt=f"Row lengths: first {first:.2f}, median {typical:.2f}, last {last:.2f}.",
         caption=f"[measured] A typical row has length {typical:.2f}, the first **{first:.2f}** "
         f"and the last **{last:.2f}**. {remark}",
@@ -103,12 +90,12 @@ def ends() -> None:
 
 @ui.scene("Similarity")
 def similarity() -> None:
-    every_pair = ui.choice("show", "Show", ["Offsets", "Pairs"]) == "Pairs"
+    show = ui.choice("show", "Show", {"Offsets": "By offset", "Pairs": "Every two rows"})
     ui.prose(
-        "Nobody told the model that position 11 is next to position 10. "
-        "Do its rows know their neighbours?"
+        "Nobody told the model that position 11 is next to position 10. Did it find out? "
+        "The cosine of two rows is 1 when they point the same way, and −1 when they are opposite."
     )
-    if every_pair:
+    if show == "Pairs":
         pairs()
     else:
         offsets()
@@ -117,7 +104,7 @@ def similarity() -> None:
             "GPT-2's far rows point opposite ways": ui.link(apart=780),
             "BERT's likeness fades within ten": ui.link(model="BERT", apart=10),
             "ViT: 14 apart is closer than 2": ui.link(model="ViT", apart=14),
-            "BERT's seam at 128": ui.link(model="BERT", show="Pairs"),
+            "BERT changes at 128": ui.link(model="BERT", show="Pairs"),
         }
     )
     ui.quiz(
@@ -125,37 +112,26 @@ def similarity() -> None:
         {
             "BERT's": "BERT uses a learned table, but its paper has no such comparison.",
             "GPT-2's": "GPT-2 uses a learned table, but its paper has no such comparison.",
-            "The first transformer's": "Vaswani et al. (2017), Table 3, row E: perplexity 4.92 "
-            "for both, and BLEU 25.7 learned against 25.8 sinusoidal.",
+            "The first transformer's": "Vaswani et al. (2017), Table 3, row E. Their translations "
+            "got almost the same mark: BLEU 25.7 with a learned table, and 25.8 with the sinusoid.",
         },
         answer="The first transformer's",
     )
-    ui.show_source(anatomy.cosines, anatomy.by_offset)
+    ui.show_source(anatomy.cosines, anatomy.by_offset, earlier=True)
 
 
 def offsets() -> None:
-    stops = [*range(32), *range(32, n_rows, 4), n_rows - 1]
-    apart = min(ui.slider("apart", "Offset", stops, 100, high=1023), n_rows - 1)
-    real, formula = [learned_tables.recorded(model, v).by_offset for v in ("learned", "sinusoid")]
-    x = np.arange(n_rows)
-    picture = figures.curves(
-        real_tables.band(x, real.low, real.high),
-        figures.line(x, real.mean, name),
-        figures.line(x, formula.mean, "Sinusoid", series=1),
-        x_title="offset",
-        y_title="mean cosine",
-        x_range=(0, n_rows),
-        y_range=(-1.05, 1.05),
-    )
-    figures.mark_x(picture, apart, f"offset {apart:,}")
+    stops = [*range(32), *range(32, 1024, 4), 1023]
+    apart = ui.slider("apart", "Offset", stops, 100, most=n_rows - 1, play=True)
+    mean, low, high = (curve[apart] for curve in real.by_offset)
+    theirs = formula.by_offset.mean[apart]
     ui.chart(
-        picture,
-        alt=f"Mean cosine by offset. At {apart:,} it is {real.mean[apart]:z.3f} for {name} "
-        f"and {formula.mean[apart]:z.3f} for the sinusoid.",
-        caption=f"[measured] At offset {apart:,}, {name}'s mean cosine is "
-        f"**{real.mean[apart]:z.3f}**. The band holds at least 80% of pairs, here "
-        f"{real.low[apart]:z.2f} to {real.high[apart]:z.2f}. The sinusoid has no band: "
-        f"every pair gives {formula.mean[apart]:z.3f}.",
+        pictures.by_offset(real.by_offset, formula.by_offset, name, at=apart),
+        alt=f"Mean cosine by offset. At {apart:,} it is {mean:z.2f} for {name} "
+        f"and {theirs:z.2f} for the sinusoid.",
+        caption=f"[measured] {name}'s rows that are {apart:,} apart have a mean cosine of "
+        f"**{mean:z.2f}**. The band holds at least 80% of them, here {low:z.2f} to {high:z.2f}. "
+        f"The sinusoid needs no band: it always gives {theirs:z.2f}.",
     )
 
 
@@ -166,23 +142,14 @@ def pairs() -> None:
         "only 128 tokens (its model card).",
         "vit": "The fine stripes are 14 apart: one row of patches.",
     }[model]
-    titles = {name: f"[measured] {remark}", "Sinusoid": "[identity] Each diagonal is constant."}
-    for side, cosines, (title, caption) in zip(
-        ui.columns(2),
-        [learned_tables.cosines(model, v) for v in ("learned", "sinusoid")],
-        titles.items(),
-        strict=True,
-    ):
+    sides = [
+        (name, "learned", f"[measured] {remark}"),
+        ("Sinusoid", "sinusoid", "[identity] Each diagonal has one colour."),
+    ]
+    for side, (title, version, caption) in zip(ui.columns(2), sides, strict=True):
         with side:
             ui.chart(
-                figures.heatmap(
-                    cosines,
-                    x_title="position",
-                    y_title="position",
-                    square=True,
-                    title=f"{title}: cosine",
-                    max_side=256,
-                ),
+                pictures.every_pair(lesson.cosines(model, version), title),
                 alt=f"{title}: the cosine between every two of {n_rows:,} positions.",
                 caption=caption,
             )
@@ -190,147 +157,135 @@ def pairs() -> None:
 
 @ui.scene("The helix")
 def helix() -> None:
-    angle = ui.slider("angle", "Viewing angle (°)", range(0, 181, 3), 60)
+    angles = range(0, 181, 3)
+    angle = ui.slider("angle", "Tilt (°)", angles, 60, play=True)
+    ui.offer_table(lesson.export_path(model))
     ui.prose(
-        f"Each row is a point in {d_model} dimensions. Keep the three directions in which the "
-        "rows vary most, join the points in order, and tilt the result."
+        f"Each row is a point in {d_model} dimensions. Keep the three directions in which the rows "
+        "differ most (the principal components), and join the points in order."
     )
     shape = {
         "gpt2": "Past its first rows, the path is nearly a helix.",
-        "bert": "Three directions are too few to see it by.",
+        "bert": "Three directions are too few to show its shape.",
         "vit": "Each cluster is one row of patches.",
     }[model]
-    titles = {name: shape, "Sinusoid": "Its other hands turn out of sight."}
-    found = [learned_tables.recorded(model, v).components for v in ("learned", "sinusoid")]
-    for side, (path, share), (title, remark) in zip(
-        ui.columns(2), found, titles.items(), strict=True
-    ):
+    sides = [(name, real, shape), ("Sinusoid", formula, "Its other hands turn out of sight.")]
+    for side, (title, found, remark) in zip(ui.columns(2), sides, strict=True):
+        path, share = found.components
         with side:
             ui.chart(
-                real_tables.path(
-                    anatomy.view(path, angle),
-                    anatomy.lengths(path).max(),
-                    y_title={0: "component 2", 90: "component 3"}.get(angle, "components 2 and 3"),
-                    title=title,
-                ),
+                pictures.path(path, angles, at=angle, title=title),
                 alt=f"{title}: {n_rows:,} positions on three principal components, tilted by "
                 f"{angle} degrees. {remark}",
-                caption=f"[measured] 3 components hold **{share[2]:.0%}** of the variance, "
+                caption=f"[measured] These 3 directions hold **{share[2]:.0%}** of the variance, "
                 f"and 10 hold {share[9]:.0%}. {remark}",
             )
     ui.try_this(
         {
-            "End on, a spiral": ui.link(angle=0),
-            "From the side": ui.link(angle=90),
-            "BERT's is a tangle": ui.link(model="BERT"),
+            "From one end, a spiral": ui.link(angle=0),
+            "From the side": ui.here(angle=90),
+            "BERT's is a tangle": ui.here(model="BERT"),
         }
     )
-    ui.show_source(anatomy.components, anatomy.view)
+    ui.show_source(anatomy.components, earlier=True)
 
 
 @ui.scene("Its own waves")
 def waves() -> None:
     ui.prose(
-        "Training was free to put any numbers here. Split each column into waves that fit the "
-        "table once, twice and so on, and see which it chose."
+        "Training was free to put any numbers here. Did it choose waves? Compare it with a random "
+        "walk, in which each row is the row before plus noise."
     )
-    real, formula = [learned_tables.recorded(model, v).spectrum for v in ("learned", "sinusoid")]
-    top, theirs = real.strongest(2), formula.strongest(2)
-    path = learned_tables.recorded(model).components.path
-    reach = 1.1 * np.abs(path).max()
+    walk = lesson.recorded(model, "random walk").spectrum
+    top = real.spectrum.strongest(2)
+    first, second = lesson.two_main_shares(model)
+    walk_first, walk_second = lesson.two_main_shares(model, "random walk")
+    shape = {
+        "gpt2": f"One wavelength, and almost equal shares of the variance (**{first:.0%}** and "
+        f"**{second:.0%}**): a sine and a cosine. The walk's are {walk_first:.0%} and "
+        f"{walk_second:.0%}.",
+        "bert": "Each direction mixes several waves.",
+        "vit": "Both are staircases, with a step for each row of patches.",
+    }[model]
+    spectra = {name: real.spectrum, "Sinusoid": formula.spectrum, "Random walk": walk}
     left, right = ui.columns(2)
     with left:
         ui.chart(
-            figures.curves(
-                *(
-                    figures.line(np.arange(n_rows), path[:, i], f"component {i + 1}", series=3 * i)
-                    for i in range(2)
-                ),
-                x_title="position",
-                y_title="value",
-                y_range=(-reach, reach),
-                title=f"{name}'s two main directions",
-            ),
+            pictures.main_directions(real.components.path, name),
             alt=f"{name}'s first two principal components at each of {n_rows:,} positions.",
-            caption="[measured] "
-            + {
-                "gpt2": "Two waves, one lagging the other: GPT-2 found a sine and a cosine.",
-                "bert": "Each direction mixes several waves.",
-                "vit": "Both are staircases, with a step for each row of patches.",
-            }[model],
+            caption=f"[measured] {shape}",
         )
     with right:
         ui.chart(
-            real_tables.spectra(real, formula, name),
+            pictures.spectra(spectra),
             alt=f"Share of the variance by wavelength. {name} peaks at {top.wavelengths[0]:,.0f}.",
-            caption=f"[measured] Waves of **{top.wavelengths[0]:,.0f}** and "
-            f"**{top.wavelengths[1]:,.0f}** positions hold {top.share.sum():.0%} of the variance. "
-            f"The sinusoid's top two hold {theirs.share.sum():.0%}.",
+            caption=f"[measured] Waves of {top.wavelengths[0]:,.0f} and {top.wavelengths[1]:,.0f} "
+            f"positions hold **{top.share.sum():.0%}** of the variance. That alone shows little: "
+            f"the walk's top two hold **{walk.strongest(2).share.sum():.0%}**.",
         )
     ui.try_this(
         {
-            "BERT spreads its bets": ui.link(model="BERT"),
-            "ViT found the width of its image": ui.link(model="ViT"),
+            "BERT uses many waves": ui.here(model="BERT"),
+            "ViT found the width of its image": ui.here(model="ViT"),
         }
     )
     ui.exercise(
-        "ViT cuts a 224-pixel image into 16-pixel patches and numbers them in reading order. "
-        "After how many positions does a patch's column come round again?",
+        "ViT cuts an image 224 pixels wide into patches 16 pixels wide, and numbers them in "
+        "reading order. How many positions apart are a patch and the one below it?",
         answer=224 // 16,
         why="A row has 224 / 16 patches, and ViT's spectrum has a peak at just that wavelength.",
         mistakes={16: "That is a patch's size in pixels. How many fit in a row?"},
     )
-    ui.show_source(anatomy.spectrum)
+    ui.show_source(anatomy.spectrum, anatomy.components, earlier=True)
 
 
-@ui.scene("Shifting it")
+@ui.scene("Shifting it", deeper=True)
 def shift() -> None:
-    beyond = ui.choice("scored", "Scored on", ["Gaps", "Far half"]) == "Far half"
+    tests = {"Gaps": "Every third row", "Far half": "The second half"}
+    beyond = ui.choice("scored", "Tested on", tests) == "Far half"
     ui.prose(
-        f"One matrix [shifts every sinusoid row]({ui.link('Rotation')}). Fit such a matrix to "
-        f"some of {name}'s positions, and score it on positions that it has not seen."
+        f"One matrix [shifts every sinusoid row]({ui.link('Rotation')}). Can one shift {name}'s? "
+        "Fit a matrix to some rows, and see how far it misses on the others."
     )
-    offsets = learned_tables.OFFSETS
-    score = learned_tables.misses_in_far_half if beyond else learned_tables.misses_in_gaps
-    real, formula, control = (
-        learned_tables.recorded(model, version).misses[beyond]
-        for version in ("learned", "sinusoid", "shuffled")
+    ours, theirs, control = (
+        found.misses.far_half if beyond else found.misses.gaps
+        for found in (real, formula, lesson.recorded(model, "shuffled"))
     )
-    remark = (
-        f"Even the sinusoid's fit misses by {formula[-1]:.0%} there: its exact matrix exists, "
-        "but half a table does not reveal it."
+    conclusion = (
+        f"So the rule does not carry over to new rows. But this test is hard: even the sinusoid's "
+        f"fit misses by up to {theirs.max():.0%}, though an exact matrix exists."
         if beyond
-        else f"Shuffled rows, the control, give {control[0]:.0%} and {control[-1]:.0%}. "
-        f"The sinusoid's worst is {formula.max():.1%}."
+        else f"So a matrix shifts it **only roughly**: shuffled rows give {control[0]:.0%} and "
+        f"{control[-1]:.0%}, and the sinusoid at most {theirs.max():.1%}."
     )
     ui.chart(
-        real_tables.misses(
-            offsets, {name: real, "Sinusoid": formula, f"{name}, shuffled": control}
+        pictures.misses(
+            lesson.OFFSETS, {name: ours, "Sinusoid": theirs, f"{name}, shuffled": control}
         ),
-        alt=f"Misses at offsets {offsets}: {name} {real.round(2).tolist()}, "
-        f"sinusoid {formula.round(3).tolist()}, shuffled {control.round(2).tolist()}.",
-        caption=f"[measured] {name}'s matrix misses by **{real[0]:.0%}** of the move at offset 1, "
-        f"and **{real[-1]:.0%}** at offset {offsets[-1]}. {remark}",
+        alt=f"Misses at offsets {lesson.OFFSETS}: {name} from {ours[0]:.0%} to {ours[-1]:.0%}, "
+        f"the sinusoid at most {theirs.max():.0%}, shuffled rows at least {control.min():.0%}.",
+        caption=f"[measured] {name}'s matrix misses by **{ours[0]:.0%}** of the move at offset 1, "
+        f"and **{ours[-1]:.0%}** at offset {lesson.OFFSETS[-1]}. {conclusion}",
     )
     ui.try_this(
         {
-            "Fit the first half, score the second": ui.link(scored="Far half"),
-            "BERT is only roughly shiftable": ui.link(model="BERT"),
+            "Fit the first half, test the second": ui.here(scored="Far half"),
+            "BERT's is the hardest to shift far": ui.link(model="BERT"),
         }
     )
 
-    @ui.fold("How the fit is scored")
+    @ui.fold("How the fit is tested")
     def method() -> None:
         ui.prose(
             f"A {d_model} × {d_model} matrix can fit a few hundred rows perfectly whatever they "
-            "hold, so only unseen starting positions count. *Gaps* holds out every third "
-            "position, so the matrix only has to fill in; *Far half* asks it to carry "
-            "on. The fit is damped, which is why the sinusoid's miss is not exactly 0. "
-            "Shuffled rows have no order to find, yet can score under 100%: a matrix can always "
-            "head for the middle of the table. The first and last rows are left out."
+            "hold, so only rows that it has not seen count. With every third row left out, it only "
+            "has to fill gaps. With the second half left out, it must continue the table. The fit "
+            "keeps the matrix's numbers small, so the sinusoid's miss is not exactly 0. Shuffled "
+            "rows have no order to find, yet can miss by under 100%: a matrix can always move "
+            "towards the middle of the table. The first and last rows are left out."
         )
 
-    ui.show_source(score, learned_tables.misses)
+    ui.show_source(lesson.misses_in_gaps, lesson.misses_in_far_half, lesson.misses, earlier=True)
 
 
 ui.end_page()

@@ -1,9 +1,9 @@
-from pe_core import figures, grid, learned, ui
+from pe_core import figures, grid, ui
 from pe_core.analysis import anatomy, patches
-from pe_core.figures import real_tables
-from pe_core.lessons import images_and_audio as audio
+from pe_core.figures.lessons import images_and_audio as pictures
+from pe_core.lessons import images_and_audio as lesson
 
-MAX_SIDE = 32
+MAX_SIDE, MAX_WIDTH = 32, 768
 
 ui.start_page("What about images and sound?")
 
@@ -18,26 +18,23 @@ def grid_controls() -> tuple[int, int, int]:
 
 
 def width_control() -> int:
-    stops = (4, 8, 16, 32, 64, 128, 256, 512, 768)
+    stops = (4, 8, 16, 32, 64, 128, 256, 512, MAX_WIDTH)
     return ui.slider("d_grid", "Width (d_model)", stops, 64, step=4)
 
 
 def centred_control() -> bool:
-    return ui.choice("cosine", "Cosine", ["Centred", "Raw"]) == "Centred"
+    return ui.choice("cosine", "Average vector", {"Centred": "Removed", "Raw": "Kept"}) == "Centred"
 
 
 @ui.scene("Click a patch")
 def patch() -> None:
     height, width, d_model = grid_controls()
     centred = centred_control()
-    x = min(ui.slider("x", "Patch column", (0, MAX_SIDE - 1), 4, shown=False), width - 1)
-    y = min(ui.slider("y", "Patch row", (0, MAX_SIDE - 1), 6, shown=False), height - 1)
-    ui.offer_table(patches.export(height, width, d_model))
+    x = ui.slider("x", "Patch column", range(MAX_SIDE), 4, most=width - 1, shown=False)
+    y = ui.slider("y", "Patch row", range(MAX_SIDE), 6, most=height - 1, shown=False)
     ui.prose(
-        "A vision transformer reads an image as a grid of patches. "
-        "Click one for its cosine with the others"
-        + ", after taking away their mean" * centred
-        + "."
+        "A vision transformer cuts an image into squares, called patches, and gives each a "
+        "position vector. Click a patch: orange shows those with a similar one (a high cosine)."
     )
     chosen = y * width + x
     following, below = patches.neighbours(chosen, height, width)
@@ -46,23 +43,24 @@ def patch() -> None:
     for side, title, table in zip(
         ui.columns(3), titles, patches.encodings(height, width, d_model), strict=True
     ):
-        cosines = anatomy.cosines(table, chosen, centred=centred).reshape(height, width)
-        to_next, to_below = (patches.distance(table, chosen, to) for to in (following, below))
+        cosines = anatomy.cosines(table, chosen, centred=centred)
         with side:
             ui.chart(
-                real_tables.on_patches(cosines, title=title, chosen=(x, y)),
+                pictures.around_patch(
+                    cosines.reshape(height, width), chosen, [following, below], title=title
+                ),
                 alt=f"{title}: the cosine of the patch at row {y}, column {x} with each of "
                 f"{height} by {width} patches.",
-                caption=f"[measured] From patch {chosen}, the distance is **{to_next:.2f}** to "
-                f"patch {following} and **{to_below:.2f}** to the one "
-                f"{'below' if below > chosen else 'above'}.",
+                caption=f"[measured] Cosine **{cosines[following]:z.2f}** with the "
+                f"{'next' if following > chosen else 'previous'} patch in reading order, and "
+                f"**{cosines[below]:z.2f}** with the one {'below' if below > chosen else 'above'}.",
                 picks={"x": x, "y": y},
             )
     ui.try_this(
         {
-            "In 1D, opposite edges are neighbours": ui.link(x=13, y=0),
-            "A panorama": ui.link(rows=12, across=24, x=16, y=4),
-            "Uncentred, the 2D patches all look alike": ui.link(cosine="Raw"),
+            "In 1D, opposite edges are neighbours": ui.here(x=width - 1, y=0),
+            "A panorama": ui.here(rows=12, across=24, x=16, y=4),
+            "With the average kept, 2D patches all look alike": ui.link(cosine="Raw"),
         }
     )
     ui.show_source(patches.encodings, anatomy.cosines, grid.stretch)
@@ -71,50 +69,48 @@ def patch() -> None:
 @ui.scene("Two halves")
 def halves() -> None:
     height, width, d_model = grid_controls()
-    stops = range(0, d_model, 1 + d_model // 129)
-    entry = min(ui.slider("entry", "Entry", stops, 1, high=767), d_model - 1)
-    ui.offer_table(patches.export(height, width, d_model))
+    entry = ui.slider("entry", "Entry", range(MAX_WIDTH), 1, most=d_model - 1)
     ui.prose(
-        "The 2D sinusoid is the 1D one twice. Half of a patch's vector encodes its column and "
-        "half its row, so it fits a grid of any shape."
+        "The 2D sinusoid is the 1D one twice. Half of a patch's vector says its column and "
+        "half says its row, so it fits a grid of any shape."
     )
-    table = grid.encode(height, width, d_model)
-    half = d_model // 2
+    table = lesson.top_rows(height, width, d_model, most=pictures.MOST_PATCHES)
+    ui.offer_table(lesson.export_patches(table, width))
+    n_drawn, half = len(table) // width, d_model // 2
+    drawn = "one row of the image" if n_drawn == height else f"one of the first {n_drawn} rows"
     follows, ignores = ("column", "row") if entry < half else ("row", "column")
     left, right = ui.columns([3, 2])
     with left:
-        picture = figures.heatmap(
-            table, x_title="entry of the vector", y_title="patch", title="The whole table"
-        )
-        figures.mark_x(picture, entry, f"entry {entry}")
         ui.chart(
-            picture,
+            pictures.two_halves(table, width, entry=entry),
             alt=f"{len(table)} patches by {d_model} entries. The left half repeats.",
-            caption=f"[identity] The left half repeats every {width} patches. The right half "
-            f"holds still for {width} patches, then steps.",
+            caption=f"[identity] Each band is {drawn}. The left half is the same in every band. "
+            "The right half changes only between bands.",
         )
     with right:
         ui.chart(
-            real_tables.on_patches(
-                table[:, entry].reshape(height, width), title=f"Entry {entry}, on the image"
+            pictures.on_patches(
+                grid.encode(height, width, d_model)[:, entry].reshape(height, width),
+                title=f"Entry {entry}, on the image",
             ),
             alt=f"Entry {entry} on the grid: it is the same all along each {follows}.",
-            caption=f"[identity] Entry {entry} follows the **{follows}**, not the {ignores}.",
+            caption=f"[identity] Entry {entry} depends on the **{follows}**, not the {ignores}.",
         )
     ui.try_this(
         {
-            "The same wave in the other half": ui.link(entry=33),
-            "Small enough to read": ui.link(rows=3, across=4, d_grid=8, entry=0),
+            "The same wave in the other half": ui.here(entry=(entry + half) % d_model),
+            "Small enough to read": ui.here(rows=3, across=4, d_grid=8, entry=0),
         }
     )
     ui.exercise(
-        "MAE puts the column first. At d_model 4, what is entry 0 of the patch in row 2, column 1?",
+        "At d_model 4, what is entry 0 of the patch in row 2, column 1?",
         answer=grid.encode(3, 3, 4)[2 * 3 + 1, 0],
-        why="It is the sine of the column, sin 1. Some libraries put the row first, which "
-        "matters only when you load their weights.",
+        why="It is the sine of the column, sin 1, as in MAE. Some libraries put the row first, "
+        "which matters only when you load their weights.",
         mistakes={
             grid.encode(3, 3, 4, first="row")[2 * 3 + 1, 0]: "That is the row's sine: entry 2."
         },
+        angle=1,
     )
     ui.show_source(grid.encode)
 
@@ -122,10 +118,9 @@ def halves() -> None:
 @ui.scene("ViT's grid")
 def vit() -> None:
     d_model, centred = width_control(), centred_control()
-    ui.offer_table(learned.export("vit"))
     ui.prose(
         "ViT was given only each patch's number, never its row or column. "
-        "Each tile here is the whole image, coloured by its cosine with the dotted patch."
+        "Each tile here is the whole image, coloured by its cosine with the patch at the dot."
     )
     _, square, real = patches.encodings(grid.VIT_SIDE, grid.VIT_SIDE, d_model)
     learnt, built = (anatomy.cosines(table, centred=centred) for table in (real, square))
@@ -133,14 +128,14 @@ def vit() -> None:
     left, right = ui.columns(2)
     with left:
         ui.chart(
-            real_tables.mosaic(learnt, grid.VIT_SIDE, title="ViT, learned"),
+            pictures.mosaic(learnt, grid.VIT_SIDE, title="ViT, learned"),
             alt="16 tiles. Each is strongest round its own patch, and along its row and column.",
             caption=f"[measured] For **{touching:.0%}** of ViT's patches, the most similar "
             "other patch is one that it touches.",
         )
     with right:
         ui.chart(
-            real_tables.mosaic(built, grid.VIT_SIDE, title="2D sinusoid"),
+            pictures.mosaic(built, grid.VIT_SIDE, title="2D sinusoid"),
             alt="16 tiles. Each shows a cross through its own patch.",
             caption="[identity] Patches in one row or column share half their vector: a cross.",
         )
@@ -160,81 +155,72 @@ def vit() -> None:
 
 @ui.scene("Whisper's table")
 def whisper() -> None:
-    convention = ui.choice("formula", "Formula", list(audio.CONVENTIONS))
-    column = ui.slider("column", "Column", range(audio.D_MODEL), 40)
-    moment = ui.slider("moment", "Position", range(0, audio.N_POS, 10), 100, high=audio.N_POS - 1)
-    ui.offer_table(learned.export("whisper"))
+    formulas = {
+        "Whisper's": "Whisper's",
+        "Paper's spacing": "2017 speeds",
+        "Interleaved": "2017 order",
+    }
+    convention = ui.choice("formula", "Formula", formulas)
+    column = ui.slider("column", "Column", range(lesson.D_MODEL), 40)
+    moment = ui.slider("moment", "Position", range(0, lesson.N_POS, 10), 100, high=lesson.N_POS - 1)
     ui.prose(
-        "Whisper's encoder stores a sinusoid for the 1,500 positions in 30 seconds of sound; its "
-        "decoder learns a table. Click a column to lay it over the formula."
+        "Whisper turns speech into text. It stores a row for each of 1,500 positions in 30 seconds "
+        "of sound. Is that table a sinusoid? Click a column to lay it over the formula."
     )
     window = figures.window(moment, 150)
-    stored = learned.table("whisper")[window.start : window.stop]
-    computed = audio.formula(window, convention)
-    difference = audio.largest_difference(convention)
+    stored = lesson.stored(window)
+    ui.offer_table(lesson.export_stored(window))
+    here = lesson.difference(window, column, convention)
+    anywhere = lesson.largest_difference(convention)
     verdict = (
-        "That is rounding to 16 bits: the table is the formula."
-        if difference < 1e-3
-        else "Both are sinusoids, but Whisper's weights expect their own."
+        "That is only rounding, and so it is in every column: the table is the formula."
+        if anywhere < lesson.ROUNDING
+        else f"The table's worst cell is off by {anywhere:.2g}: Whisper needs its own formula."
     )
     left, right = ui.columns(2)
     with left:
-        picture = figures.encoding_heatmap(stored, first=window.start, title="whisper-tiny")
-        figures.mark_cell(picture, column, moment)
         ui.chart(
-            picture,
+            pictures.stored_rows(stored, window, column=column, moment=moment),
             alt=f"Positions {window.start} to {window[-1]} of Whisper's encoder table.",
             caption=f"[measured] Sines fill the left half and cosines the right. The ring is "
-            f"{audio.seconds(moment):.2f} seconds into the sound.",
+            f"{lesson.seconds(moment):.2f} seconds into the sound.",
             picks={"column": column, "moment": moment},
         )
     with right:
-        times = audio.seconds(window)
         ui.chart(
-            figures.curves(
-                figures.dots(times, stored[:, column], "checkpoint", size=6),
-                figures.line(times, computed[:, column], "formula", series=1),
-                x_title="seconds",
-                y_title=f"column {column}",
-                y_range=(-1.1, 1.1),
+            pictures.over_formula(
+                window, stored, lesson.formula(window, convention), column=column, at=moment
             ),
-            alt=f"Column {column} of the checkpoint and of the formula. {verdict}",
-            caption=f"[measured] Over the whole table they differ by at most "
-            f"**{difference:.2g}**. {verdict}",
+            alt=f"Column {column} as stored and by the formula. They differ by up to {here:.2g}.",
+            caption=f"[measured] These dots are off the line by up to **{here:.2g}**. {verdict}",
         )
     ui.try_this(
         {
-            "The paper's spacing drifts out of step": ui.link(
-                formula="Paper's spacing", moment=1400
-            ),
-            "The paper's column order": ui.link(formula="Interleaved"),
+            "The 2017 speeds fall out of step": ui.link(formula="Paper's spacing", moment=1400),
+            "The 2017 order of columns": ui.here(formula="Interleaved"),
         }
     )
-    ui.show_source(audio.formula, audio.largest_difference)
+    ui.show_source(lesson.formula, lesson.difference)
 
 
-@ui.scene("In seconds")
+@ui.scene("In seconds", deeper=True)
 def seconds() -> None:
     stops = (0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 7, 10, 15, 20, 25, 30)
     clip = ui.slider("clip", "Sound (seconds)", stops, 30, step=None)
-    ui.offer_table(learned.export("whisper"))
+    ui.offer_table(lesson.export_wavelengths())
     ui.prose(
-        "A position is 20 milliseconds of sound, so each of Whisper's clock hands has a period "
-        "in seconds."
+        "One position is 20 milliseconds of sound, so we can time a turn of each of Whisper's "
+        "clock hands in seconds."
     )
-    wavelengths = audio.wavelengths()
-    n_turning = audio.n_turning(clip)
-    picture = real_tables.periods(wavelengths, n_turning)
-    figures.mark_y(picture, clip, f"{clip:g} s of sound")
+    wavelengths, n_turning = lesson.wavelengths(), lesson.n_turning(clip)
     ui.chart(
-        picture,
-        alt=f"Periods rise from {wavelengths[0]:.3f} to {wavelengths[-1]:,.0f} seconds.",
-        caption=f"[identity] **{n_turning} of {len(wavelengths)}** pairs finish a turn in "
-        f"{clip:g} s. The fastest takes {wavelengths[0]:.3f} s, and the slowest "
-        f"{wavelengths[-1] / 60:.0f} minutes, though Whisper hears only "
-        f"{audio.WINDOW_SECONDS:.0f} s at a time.",
+        pictures.periods(wavelengths, n_turning, stops, at=clip),
+        alt=f"A turn takes from {wavelengths[0]:.3f} to {wavelengths[-1]:,.0f} seconds.",
+        caption=f"[identity] **{n_turning} of {len(wavelengths)}** hands finish a turn in "
+        f"{clip:g} s. The slowest takes {wavelengths[-1] / 60:.0f} minutes, though Whisper hears "
+        f"only {lesson.WINDOW_SECONDS:.0f} s at a time.",
     )
-    ui.try_this({"One short word": ui.link(clip=0.3), "One sentence": ui.link(clip=5)})
+    ui.try_this({"One short word": ui.here(clip=0.3), "One sentence": ui.here(clip=5)})
     ui.exercise(
         "How many times a second does Whisper's fastest hand go round?",
         answer=1 / wavelengths[0],
@@ -244,7 +230,7 @@ def seconds() -> None:
             wavelengths[0]: "That is the seconds per turn.",
         },
     )
-    ui.show_source(audio.wavelengths)
+    ui.show_source(lesson.wavelengths)
 
 
 ui.end_page()

@@ -1,138 +1,260 @@
-import numpy as np
-
 from pe_core import lab, sinusoidal, stretching, ui
 from pe_core.analysis import hands
-from pe_core.arguments import Array
-from pe_core.figures import mark_x
 from pe_core.figures.lessons import longer_than_training as pictures
+from pe_core.figures.lessons.rope import METHOD_SERIES, UNSTRETCHED
 from pe_core.lab import measure, model, reading, results, trained
+from pe_core.lessons import longer_than_training as lesson
+from pe_core.lessons.longer_than_training import far, inside
+from pe_core.lessons.rope import METHOD_IN_LINK
 
-SCHEMES = {
-    "Sinusoid": "sinusoidal",
-    "Learned": "learned",
-    "RoPE": "rope",
-    "ALiBi": "alibi",
-    "T5": "t5",
-    "Shaw": "shaw",
-    "Raw index": "raw",
-    "No encoding": "none",
+NAMES = {
+    "sinusoidal": "Sinusoid",
+    "learned": "Learned",
+    "rope": "RoPE",
+    "alibi": "ALiBi",
+    "t5": "T5",
+    "shaw": "Shaw",
+    "raw": "Raw index",
+    "none": "No encoding",
 }
-METHODS = {"YaRN": "yarn", "Linear": "linear", "Dynamic NTK": "dynamic-ntk", "Llama 3": "llama3"}
+SCHEMES = {in_link: NAMES[scheme] for in_link, scheme in lesson.SCHEME_IN_LINK.items()}
 TEXT_LIMIT = results.MEASURED_LENGTH
-
-
-def inside(curve: Array) -> float:
-    return results.between(curve, 32, 64)
-
-
-def far(curve: Array) -> float:
-    return results.between(curve, 256, 512)
-
 
 ui.start_page("Trained on 64 characters: what happens at 512?")
 
 
 @ui.scene("Past the edge")
 def edge() -> None:
-    now = ui.choice("reveal", "Show the result", ["After my guess", "Now"]) == "Now"
-    chosen = ui.choice("highlight", "Highlight", ["All", *SCHEMES])
-    ui.prose(
-        "We trained one tiny transformer eight ways to guess Shakespeare's next character, 64 at a "
-        "time. Perplexity 5 means as unsure as a choice among 5."
+    reveal = {"After my guess": "After my guess", "Now": "Now"}
+    now = ui.choice("reveal", "Show the result", reveal) == "Now"
+    chosen = lesson.SCHEME_IN_LINK.get(
+        ui.choice("highlight", "Highlight", {"All": "All"} | SCHEMES)
     )
-    curves = {name: results.curve(scheme) for name, scheme in SCHEMES.items()}
-    picture, question = ui.columns([7, 3])
+    ui.prose(
+        "We trained one tiny model eight ways to guess Shakespeare's next character, 64 at a time. "
+        "Perplexity is how unsure it is: 5 is as unsure as a choice among 5."
+    )
+    curves = {scheme: results.curve(scheme) for scheme in NAMES}
+    picture, question = ui.columns(1) * 2 if ui.presenting() else ui.columns([7, 3])
     with question:
         guessed = ui.quiz(
             "Which will still work at position 512?",
             {
-                "The sinusoid: it has a row for any position": "Defined there is not the same as "
-                "useful there.",
+                "The sinusoid: it has a row for any position": "It has the row, but the model "
+                "never learned to read it.",
                 "RoPE: it sees only offsets": "Offsets past 63 are new to it too.",
-                "ALiBi, T5 and Shaw: far is just far": "T5 and Shaw treat all far offsets "
-                "alike, and ALiBi fades them out.",
-                "No encoding: nothing to outgrow": "It fails more slowly, but it fails.",
+                "ALiBi, T5 and Shaw: they can ignore far words": "ALiBi lowers far scores by "
+                "design. T5 and Shaw learned to do the same.",
+                "No encoding: nothing is new to it": "It fails more slowly, but it fails.",
             },
-            answer="ALiBi, T5 and Shaw: far is just far",
+            answer="ALiBi, T5 and Shaw: they can ignore far words",
         )
     shown = now or (guessed and not ui.presenting())
     if not shown:
         best, *_, worst = sorted(map(inside, curves.values()))
         said = f"At positions 32–63 all lie between {best:.1f} and {worst:.1f}. Which stay down?"
-    elif chosen == "Learned":
+    elif chosen == "learned":
         said = f"The learned table reaches **{inside(curves[chosen]):.1f}**, then has no row 64."
-    elif chosen in SCHEMES:
+    elif chosen:
         said = (
-            f"{chosen} goes from **{inside(curves[chosen]):.1f}** at positions 32–63 to "
+            f"{NAMES[chosen]} goes from **{inside(curves[chosen]):.1f}** at positions 32–63 to "
             f"**{far(curves[chosen]):.1f}** at 256–511."
         )
     else:
         said = (
-            f"The sinusoid goes from {inside(curves['Sinusoid']):.1f} to "
-            f"**{far(curves['Sinusoid']):.0f}**, while ALiBi stays at "
-            f"**{far(curves['ALiBi']):.1f}**. The learned table just stops (the dot)."
+            f"The sinusoid goes from {inside(curves['sinusoidal']):.1f} to "
+            f"**{far(curves['sinusoidal']):.0f}**, while ALiBi stays at "
+            f"**{far(curves['alibi']):.1f}**. The learned table just stops (the dot)."
         )
-    runs = {name: (curves[name], pictures.SERIES[SCHEMES[name]]) for name in SCHEMES}
     with picture:
         ui.chart(
             pictures.perplexity(
-                runs, title="Held-out text; bands span 3 seeds", chosen=chosen, hide_past=not shown
+                {NAMES[scheme]: (curves[scheme], pictures.SERIES[scheme]) for scheme in NAMES},
+                title="On new text. A band spans 3 trainings",
+                chosen=NAMES.get(chosen or "", ""),
+                hide_past=not shown,
             ),
             alt="Perplexity by position for eight schemes. " + said.replace("*", ""),
             caption="[measured] " + said,
         )
-    ui.try_this(
-        {
-            "Follow RoPE alone": ui.link(reveal="Now", highlight="RoPE"),
-            "Follow no encoding at all": ui.link(reveal="Now", highlight="No encoding"),
-        }
+    if shown:
+        ui.try_this(
+            {
+                "Follow RoPE alone": ui.here(reveal="Now", highlight="RoPE"),
+                "Follow no encoding at all": ui.here(reveal="Now", highlight="No encoding"),
+                "Why do three of them last?": ui.link(scene="far_keys"),
+            }
+        )
+        ui.fold("The numbers")(numbers)
+    ui.show_source(model.forward, earlier=True)
+
+
+def numbers() -> None:
+    spans = [(32, 64), (64, 128), (128, 256), (256, 512)]
+    curves = {name: results.curve(scheme) for scheme, name in NAMES.items()}
+    ui.table(
+        ["Positions", *(f"{start}–{stop - 1}" for start, stop in spans)],
+        [
+            [name]
+            + [
+                f"{results.between(curve, start, stop):.1f}" if stop <= curve.shape[1] else "–"
+                for start, stop in spans
+            ]
+            for name, curve in curves.items()
+        ],
+        label="Perplexity by position",
+    )
+    ui.prose(
+        f"Our T5 shares one bucket by distance {model.T5_MAX_DISTANCE} and our Shaw one vector "
+        f"from {model.SHAW_CLIP}, so that “far away” gets trained. The curves average groups of "
+        "16 positions, and share their bumps because all read the same passages."
     )
 
-    @ui.fold("The numbers")
-    def numbers() -> None:
-        spans = [(32, 64), (64, 128), (128, 256), (256, 512)]
-        ui.table(
-            ["Positions", *(f"{start}–{stop - 1}" for start, stop in spans)],
-            [
-                [name]
-                + [
-                    f"{results.between(curve, start, stop):.1f}" if stop <= curve.shape[1] else "–"
-                    for start, stop in spans
-                ]
-                for name, curve in curves.items()
-            ],
-            label="Perplexity by position",
-        )
-        ui.prose(
-            f"Our T5 shares one bucket by distance {model.T5_MAX_DISTANCE} and our Shaw one vector "
-            f"from {model.SHAW_CLIP}, so that “far away” gets trained. The curves average bands of "
-            "16 positions, and share their bumps because all read the same passages."
-        )
 
-    ui.show_source(model.forward)
+@ui.scene("New angles")
+def angles() -> None:
+    bases = {"Base 10": "Base 10", "Base 10k": "10,000", "Base 10M": "10 million"}
+    chosen = ui.choice("hands", "RoPE, or a sinusoid", {"RoPE": "RoPE"} | bases)
+    positions = range(results.MEASURED_LENGTH)
+    pos = ui.slider("at", "Position", positions, 160, play=True)
+    is_rope = chosen == "RoPE"
+    width, base = (
+        model.D_HEAD if is_rope else model.D_MODEL,
+        lesson.BASE_IN_LINK.get(chosen, 10_000),
+    )
+    ui.prose(
+        "Why do some fail? Grey is where each clock hand pointed in training. A hand that never "
+        "finished a turn will later point somewhere new."
+    )
+    swept, new = measure.arcs(pos, width, base=base)
+    pairs = hands.spread(width, 8)
+    where = f"{'offset' if is_rope else 'position'} {pos}"
+    said = (
+        f"**{hands.unfinished(lab.TRAINED_LENGTH, width, base=base)} of {len(swept)}** hands never "
+        f"finished a turn. Outside the grey at {where}: **{new.sum()}**."
+    )
+    if is_rope:
+        curve = results.curve("rope")
+        runs = {"RoPE": (curve, pictures.SERIES["rope"])}
+        found = (
+            f"RoPE works at first ({results.between(curve, 64, 80):.1f} at 64–79), and reaches "
+            f"**{results.between(curve, 128, 256):.0f}** at 128–255."
+        )
+    else:
+        runs = {
+            f"base {each:,}": (results.curve("sinusoidal", base=each), series)
+            for each, series in pictures.BASE_SERIES.items()
+        }
+        found = (
+            "All three fail: {:.0f}, {:.0f} and {:.0f} at 256–511. At base 10 every angle is "
+            "familiar, but their **combination** is new."
+        ).format(*(far(curve) for curve, _ in runs.values()))
+    left, right = ui.columns(2)
+    with left:
+        ui.chart(
+            pictures.seen_angles(
+                sinusoidal.angles(positions, width, base=base),
+                positions,
+                swept,
+                pairs,
+                new,
+                at=pos,
+                title=f"{len(pairs)} of {len(swept)} hands at {where}",
+            ),
+            alt="Dials, shaded where training saw them. " + said.replace("*", ""),
+            caption="[identity] " + said,
+        )
+    with right:
+        picture = pictures.perplexity(runs, title="What it cost", chosen=f"base {base:,}")
+        pictures.grab_position(picture, positions, at=pos)
+        ui.chart(picture, alt=found.replace("*", ""), caption="[measured] " + found)
+    ui.try_this(
+        {
+            "Every hand has been round: does that save it?": ui.here(hands="Base 10"),
+            "Most hands barely moved": ui.here(hands="Base 10M"),
+        }
+    )
+    ui.quiz(
+        "What is unfamiliar about the sinusoid's row 500?",
+        {
+            "Its values are larger": f"Every row has length {hands.row_length(model.D_MODEL):.2f}.",
+            "Its angles, alone or in combination": "The row is as long as every other, but it "
+            "points in a direction that training never showed.",
+            "Nothing: the formula covers it": "The formula does. But the model learned to read "
+            "only 64 rows.",
+        },
+        answer="Its angles, alone or in combination",
+    )
+    ui.show_source(measure.arcs)
+
+
+@ui.scene("Far keys")
+def far_keys() -> None:
+    by = ui.slider("raised", "Raise T5's far scores by", results.RAISES, 0, play=True)
+    ui.prose(
+        "Why do some last? They give far words low "
+        f"[scores]({ui.link('Why_order', scene='attention')}): ALiBi by design, T5 and Shaw by "
+        "learning. Drag T5's far scores up to undo that."
+    )
+    outcomes, raised = lesson.outcomes(), lesson.raised_outcomes()
+    share, perplexity = raised[by]
+    if by:
+        said = (
+            f"Raised by {by}, far keys get **{share:.0%}** of T5's attention, and its perplexity "
+            f"goes from {raised[0].perplexity:.1f} to **{perplexity:.1f}**. They still share one "
+            "bucket, so sharing alone is not what saves it."
+        )
+    else:
+        said = (
+            f"T5 gives **{share:.0%}** of its attention to keys further back than any in training, "
+            f"and Shaw **{outcomes['shaw'].far_share:.0%}**. With no encoding all far keys look "
+            f"alike too, but they take **{outcomes['none'].far_share:.0%}**, and it fails."
+        )
+    left, right = ui.columns(2)
+    with left:
+        ui.chart(
+            pictures.learned_bias(lesson.raised_biases(), at=by),
+            alt="T5's bias is highest one character back, and falls with distance. "
+            f"Its last step is raised by {by}.",
+        )
+    with right:
+        ui.chart(
+            pictures.looking_far(outcomes, NAMES, raised, at=by),
+            alt="Perplexity against the share of far attention. " + said.replace("*", ""),
+        )
+    ui.caption("[measured] " + said)
+    ui.try_this(
+        {
+            "Break T5": ui.here(raised=9),
+            "See how little T5 looks back": ui.link(scene="text", scheme="T5"),
+        }
+    )
+    ui.prose("Each dot is one trained model, the first of the three trainings.")
+    ui.show_source(measure.raise_far_bucket, measure.far_share, earlier=True)
 
 
 @ui.scene("Your text")
 def text() -> None:
-    name = ui.choice("scheme", "Model", list(SCHEMES))
-    layer = int(ui.choice("layer", "Layer", ["1", "2", "3"]))
-    head = ui.choice("head", "Head", ["All", "0", "1", "2", "3"])
-    ui.not_in_link("Your text")
-    label = f"Paste your own text: 2 to {TEXT_LIMIT} characters"
-    typed = ui.field("passage", label, lines=2, limit=TEXT_LIMIT, button="Read it")
-    passage = typed if len(typed) > 1 else lab.PASSAGE
-    found = reading.read(
-        SCHEMES[name], passage, layer=layer - 1, head=None if head == "All" else int(head)
+    scheme = lesson.SCHEME_IN_LINK[ui.choice("scheme", "Model", SCHEMES)]
+    layer = (
+        int(ui.choice("layer", "Layer", {"1": "0", "2": "1", "3": "2"})) - 1
+    )  # links count from 1
+    head = ui.choice(
+        "head", "Head", {"All": "All"} | {str(i): str(i) for i in range(model.N_HEADS)}
     )
+    passage = your_passage()
+    found = lesson.read(scheme, passage, layer=layer, head=None if head == "All" else int(head))
     before, after = found.perplexity(0, 64), found.perplexity(64, TEXT_LIMIT)
     parts = [
         f"**{value:,.1f}** {side} the line"
         for value, side in [(before, "above"), (after, "below")]
         if value is not None
     ]
-    said = f"Perplexity {' and '.join(parts)}." if parts else "No known character to score."
+    said = f"Perplexity {' and '.join(parts)}." if parts else "No known character to guess."
     if len(found.losses) < len(passage) - 1:
-        said += " Then the table runs out of rows."
+        said += " Then the table has no more rows, so the model cannot read the grey text."
+    elif parts:
+        said += " Orange characters surprised the model."
     share = found.far_share()
     looks = (
         "No query here is past the training length."
@@ -154,104 +276,49 @@ def text() -> None:
             caption="[measured] " + looks,
             height=0.88,
         )
-    if unseen := lab.unseen(passage):
+    if unseen := lesson.unseen_symbols(passage):
         ui.note(
             "Never seen in training, so read as “unknown”, greyed and left out of the perplexity: "
-            + " ".join(c if c.isprintable() else f"U+{ord(c):04X}" for c in unseen)
+            + " ".join(unseen)
         )
     ui.try_this(
         {
-            "T5 keeps its eyes near": ui.link(scheme="T5"),
-            "RoPE loses its place": ui.link(scheme="RoPE", layer="2"),
-            "The learned table ends": ui.link(scheme="Learned"),
+            "T5 looks only near": ui.link(scheme="T5"),
+            "RoPE looks too far": ui.link(scheme="RoPE", layer="2"),
+            "The learned table ends": ui.here(scheme="Learned"),
         }
     )
     ui.show_source(reading.read, model.surprise)
 
 
-@ui.scene("New angles")
-def angles() -> None:
-    bases = dict(zip(["Base 10", "Base 10k", "Base 10M"], trained.BASES, strict=True))
-    name = ui.choice("hands", "RoPE or sinusoid", ["RoPE", *bases])
-    pos = ui.slider("at", "Position", range(0, 512, 4), 160, high=511)
-    is_rope = name == "RoPE"
-    width, base = (model.D_HEAD, 10_000) if is_rope else (model.D_MODEL, bases[name])
-    ui.prose(
-        "Grey is where each hand pointed in training. A hand that never finished a turn will later "
-        "point somewhere new."
+def your_passage() -> str:
+    ui.not_in_link("Your text")
+    typed = ui.field(
+        "passage",
+        f"Paste your own text: 2 to {TEXT_LIMIT} characters",
+        placeholder="Until you do, the model reads a scene that we wrote for it.",
+        lines=2,
+        limit=TEXT_LIMIT,
+        button="Read it",
     )
-    swept, outside = measure.arcs(pos, width, base=base)
-    pairs = hands.spread(width, 8)
-    labels = [f"pair {pair}" + "<br><b>new</b>" * bool(outside[pair]) for pair in pairs]
-    where = f"{'offset' if is_rope else 'position'} {pos}"
-    said = (
-        f"**{hands.unfinished(lab.TRAINED_LENGTH, width, base=base)} of {len(swept)}** hands never "
-        f"finished a turn. Outside the grey at {where}: **{outside.sum()}**."
-    )
-    if is_rope:
-        curve = results.curve("rope")
-        runs = {"RoPE": (curve, pictures.SERIES["rope"])}
-        found = (
-            f"RoPE holds at first ({results.between(curve, 64, 80):.1f} at 64–79), and reaches "
-            f"**{results.between(curve, 128, 256):.0f}** at 128–255."
-        )
-    else:
-        runs = {
-            f"base {each:,}": (results.curve("sinusoidal", base=each), series)
-            for each, series in zip(trained.BASES, (4, 0, 3), strict=True)
-        }
-        found = (
-            "All three fail: {:.0f}, {:.0f} and {:.0f} at 256–511. At base 10 every angle is "
-            "familiar, but their **combination** is new."
-        ).format(*(far(curve) for curve, _ in runs.values()))
-    left, right = ui.columns(2)
-    with left:
-        ui.chart(
-            pictures.seen_angles(
-                sinusoidal.angles(pos, width, base=base)[pairs],
-                swept[pairs],
-                labels,
-                title=f"{len(pairs)} of {len(swept)} hands at {where}",
-            ),
-            alt="Dials, shaded where training saw them. " + said.replace("*", ""),
-            caption="[identity] " + said,
-        )
-    with right:
-        picture = pictures.perplexity(runs, title="What it cost", chosen=f"base {base:,}")
-        mark_x(picture, pos, series=0)
-        ui.chart(picture, alt=found.replace("*", ""), caption="[measured] " + found)
-    ui.try_this(
-        {
-            "Every hand has been round: does that save it?": ui.link(hands="Base 10"),
-            "Most hands barely moved": ui.link(hands="Base 10M"),
-        }
-    )
-    ui.quiz(
-        "What is unfamiliar about the sinusoid's row 500?",
-        {
-            "Its values are larger": f"Every row has length {hands.row_length(model.D_MODEL):.2f}.",
-            "Its angles, alone or in combination": "The row is as long as every other, but it "
-            "points in a direction that training never showed.",
-            "Nothing: the formula covers it": "The formula does. The weights that read it were "
-            "fitted to 64 rows.",
-        },
-        answer="Its angles, alone or in combination",
-    )
-    ui.show_source(measure.arcs)
+    if len(typed) == 1:
+        ui.note("The model needs at least 2 characters: one to read and one to guess.", "error")
+    return typed if len(typed) > 1 else lab.PASSAGE
 
 
-@ui.scene("Stretch RoPE")
+@ui.scene("Stretch RoPE", deeper=True)
 def stretch() -> None:
-    name = ui.choice("method", "Method", list(METHODS))
-    factor = int(ui.choice("times", "Times longer", ["8", "4", "2"]))
+    methods = {each.in_link: each.label for each in stretching.METHODS.values()}
+    method = METHOD_IN_LINK[ui.choice("method", "Method", {"YaRN": methods["YaRN"]} | methods)]
+    factor = int(ui.choice("times", "Factor", {str(n): f"{n}×" for n in results.FACTORS[::-1]}))
     ui.prose(
-        "If new angles are the trouble, slow the hands so that a longer text fits the old ones. "
-        "These are the same weights, with no further training."
+        "If new angles are the trouble, slow the hands so that a longer text fits the old angles. "
+        "This is one trained model, with no further training."
     )
-    plain = results.curve("rope")
-    runs = {"Plain": (plain, pictures.SERIES["rope"])} | {
-        label: (results.curve("rope", stretch=method, factor=factor), series)
-        for (label, method), series in zip(METHODS.items(), (0, 4, 2, 3), strict=True)
+    plain, name = lesson.shipped_curve("rope"), stretching.METHODS[method].label
+    runs = {"Plain": (plain, UNSTRETCHED)} | {
+        each.label: (results.curve("rope", stretch=key, factor=factor), METHOD_SERIES[key])
+        for key, each in stretching.METHODS.items()
     }
     curve, series = runs[name]
     stop = factor * lab.TRAINED_LENGTH
@@ -261,28 +328,31 @@ def stretch() -> None:
         f"**{results.between(curve, stop // 2, stop):.1f}**. The price, at 32–63: from "
         f"{inside(plain):.1f} to **{inside(curve):.1f}**."
     )
-    slower = measure.slowing(METHODS[name], factor)
+    slower = measure.slowing(method, factor)
     left, right = ui.columns([7, 4])
     with left:
-        picture = pictures.perplexity(runs, title=f"Stretched to {stop}", chosen=name)
-        mark_x(picture, stop, series=0)
-        ui.chart(picture, alt=said.replace("*", ""), caption="[measured] " + said)
+        ui.chart(
+            pictures.perplexity(runs, title=f"Stretched to {stop}", chosen=name, stop=stop),
+            alt=said.replace("*", ""),
+            caption="[measured] " + said,
+        )
     with right:
         ui.chart(
             pictures.slowing(slower, series=series, title=f"What {name} does"),
             alt=f"The eight pairs are slowed by {slower.round(1).tolist()} times.",
-            caption=f"[identity] **{np.isclose(slower, factor).sum()} of {len(slower)}** hands are "
-            f"slowed the full {factor} times.",
+            caption=f"[identity] With `factor: {factor}` and {stop} characters, the last hand is "
+            f"**{slower[-1]:.0f}** times slower.",
         )
     ui.prose(
-        "The papers on linear stretching and YaRN go on to fine-tune the stretched model, and "
-        "Llama 3 trains on long texts too. Dynamic NTK is fixed here at its setting for the "
-        "stretched length."
+        "Dynamic NTK changes with the length of the text. It is shown as a model's settings with "
+        f"`factor: {factor}` would run a text of {stop}. [published] The papers on linear "
+        "stretching and YaRN go on to train the stretched model, and so does Llama 3."
     )
     ui.try_this(
         {
-            "Linear harms even short texts": ui.link(method="Linear"),
-            "Twice the length is nearly free": ui.link(method="Dynamic NTK", times="2"),
+            "Linear harms even short texts": ui.here(method="Linear"),
+            "Dynamic NTK does best at 8 times": ui.link(method="Dynamic NTK"),
+            "Twice the length costs little": ui.link(method="Dynamic NTK", times="2"),
         }
     )
     ui.exercise(
@@ -293,24 +363,24 @@ def stretch() -> None:
         "The other methods leave the fastest hand alone.",
         mistakes={1: "That is before stretching.", 4: "Stretching slows the hands."},
     )
-    ui.show_source(measure.run, stretching.frequencies)
+    ui.show_source(measure.run, stretching.frequencies, earlier=True)
 
 
-@ui.scene("Published results")
+@ui.scene("Published results", deeper=True)
 def published() -> None:
     ui.caption(
-        f"Our models are tiny: {model.N_LAYERS} layers, {trained.n_weights('none'):,} weights, "
+        f"Our models are tiny: {model.N_LAYERS} layers and {trained.n_weights('none'):,} weights, "
         "about a thousandth of the smallest GPT-2. Larger studies disagree with each other, "
         "because the task matters."
     )
     reports = {
-        "Sinusoid": ("improves for about 20 extra tokens", "behind no encoding"),
-        "RoPE": ("for about 200", "behind no encoding"),
-        "T5": ("for about 600", "attends much as no encoding does"),
-        "ALiBi": ("19.73 at 512 → 18.40 at 3,072", "behind no encoding"),
-        "No encoding": ("–", "ahead of sinusoid, RoPE and ALiBi"),
+        "sinusoidal": ("better for about 20 more tokens, then worse", "behind no encoding"),
+        "rope": ("for about 200, then worse", "behind no encoding"),
+        "t5": ("for about 600, then worse", "attends much as no encoding does"),
+        "alibi": ("19.73 at 512 → 18.40 at 3,072", "behind no encoding"),
+        "none": ("–", "ahead of sinusoid, RoPE and ALiBi"),
     }
-    ours = {name: results.curve(SCHEMES[name]) for name in reports}
+    ours = {scheme: results.curve(scheme) for scheme in reports}
     ui.table(
         [
             "Scheme",
@@ -318,7 +388,7 @@ def published() -> None:
             "Press: perplexity, trained on 512",
             "Kazemnejad: longer reasoning tasks",
         ],
-        [[n, f"{inside(ours[n]):.1f} → {far(ours[n]):.1f}", *reports[n]] for n in reports],
+        [[NAMES[s], f"{inside(ours[s]):.1f} → {far(ours[s]):.1f}", *reports[s]] for s in reports],
         label="Our results beside two published studies",
     )
     ui.caption(
@@ -330,12 +400,10 @@ def published() -> None:
         "[published] That a learned table does as well as the sinusoid comes from "
         "[Vaswani et al. 2017](https://arxiv.org/abs/1706.03762), Table 3, not from the BERT or "
         "GPT-2 papers: perplexity 4.92 for both. Running longer was their hope, not their result. "
-        f"[measured] Inside the training length ours tie too: {inside(ours['Sinusoid']):.2f} and "
+        f"[measured] Inside the training length ours tie too: {inside(ours['sinusoidal']):.2f} and "
         f"{inside(results.curve('learned')):.2f}."
     )
-    ui.try_this(
-        {"See how little T5 looks back": ui.link("Longer_than_training", scene="text", scheme="T5")}
-    )
+    ui.try_this({"Why our T5 lasts": ui.link(scene="far_keys")})
 
 
 ui.end_page()

@@ -42,6 +42,7 @@ def stretch(patches: Array, height: int, width: int) -> Array:
     """
     arguments.whole("height", height)
     arguments.whole("width", width)
+    patches = arguments.shaped("patches", patches, "old_height", "old_width", "d_model")
 
     def mix(old: int, new: int) -> Array:
         gaps = np.linspace(0, old - 1, new)[:, None] - np.arange(old)
@@ -57,6 +58,9 @@ def touching_share(cosines: Array, width: int) -> float:
     >>> touching_share(np.array([[1, 0, 0.5], [0, 1, 0.2], [0.5, 0.2, 1]]), width=3)
     0.3333333333333333
     """
+    cosines = arguments.shaped("cosines", cosines, "n_patches", "n_patches")
+    arguments.shaped("cosines", cosines, len(cosines), len(cosines))
+    arguments.whole("width", width)
     patch = np.arange(len(cosines))
     nearest = np.where(patch[:, None] == patch, -np.inf, cosines).argmax(axis=1)
     apart = abs(nearest // width - patch // width) + abs(nearest % width - patch % width)

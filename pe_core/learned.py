@@ -5,13 +5,12 @@ Whisper's is here to compare with them: it is stored like the others, but nobody
 """
 
 from functools import lru_cache
-from numbers import Integral
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from pe_core import arguments, tables
+from pe_core import arguments
 from pe_core.arguments import Array
 
 
@@ -51,7 +50,6 @@ def path(model: str) -> Path:
     return Path(__file__).parent / "data" / f"{model}.npy"
 
 
-@lru_cache(maxsize=len(SOURCES))
 def table(model: str) -> Array:
     """Return a model's table, read-only, as float32 values rounded to float16: (n_rows, d_model).
 
@@ -60,7 +58,12 @@ def table(model: str) -> Array:
     >>> [table(model).shape for model in ("gpt2", "bert", "vit", "whisper")]
     [(1024, 768), (512, 768), (197, 768), (1500, 384)]
     """
-    rows = np.load(path(model)).astype(np.float32)
+    return _load(path(model))
+
+
+@lru_cache(maxsize=len(SOURCES))
+def _load(file: Path) -> Array:
+    rows = np.load(file).astype(np.float32)
     rows.flags.writeable = False  # every caller shares this one array
     return rows
 
@@ -73,16 +76,5 @@ def row(model: str, pos: int) -> Array:
     ValueError: pos must be a whole number from 0 to 1023, not 1024
     """
     rows = table(model)
-    if not (isinstance(pos, Integral) and 0 <= pos < len(rows)):
-        arguments.refuse("pos", pos, f"a whole number from 0 to {len(rows) - 1}")
+    arguments.index("pos", pos, len(rows))
     return rows[pos]
-
-
-def export(model: str) -> tables.Table:
-    """Return a model's table to take away."""
-    return tables.Table(
-        f"The position table of {SOURCES[model].checkpoint}",
-        table(model).size,
-        lambda: table(model),
-        f'from pe_core import learned\ntable = learned.table("{model}")',
-    )

@@ -29,6 +29,7 @@ def t5_buckets(
     [0, 1, 7, 8, 8, 9, 15, 17, 31]
     """
     offset = _whole_offsets(key_minus_query)
+    arguments.one_of("bidirectional", bidirectional, (True, False))
     arguments.whole("n_buckets", n_buckets, least=4 if bidirectional else 2)
     per_direction = n_buckets // 2 if bidirectional else n_buckets
     n_exact = per_direction // 2
@@ -54,6 +55,7 @@ def t5_bias(
     >>> t5_bias(np.array([[5, 6, 7, 8]]), 3, bidirectional=False).tolist()
     [[[5, 5, 5], [6, 5, 5], [7, 6, 5]]]
     """
+    table = arguments.shaped("table", table, "...", "n_buckets")
     offsets = attention.key_minus_query(n_pos)
     buckets = t5_buckets(
         np.arange(1 - n_pos, n_pos),  # each offset once, not once for each pair of words
@@ -85,7 +87,8 @@ def shaw_keys(table: Array, n_pos: int) -> Array:
     >>> shaw_keys(np.array([[-1], [0], [1]]), 3)[..., 0].tolist()
     [[0, 1, 1], [-1, 0, 1], [-1, -1, 0]]
     """
-    if table.ndim != 2 or len(table) % 2 == 0:
+    table = arguments.shaped("table", table, "2 * clip + 1", "d_head")
+    if len(table) % 2 == 0:
         arguments.refuse("table's shape", table.shape, "(2 * clip + 1, d_head)")
     return table.take(shaw_rows(attention.key_minus_query(n_pos), clip=len(table) // 2), axis=0)
 

@@ -5,8 +5,6 @@ is a point in a plane, and position turns it. Turning both by the same angle lea
 product alone, so the score depends on position only through the offset.
 """
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -50,22 +48,28 @@ def rotate(
     >>> rotate([1, 0], [0, 1, 2]).round(2).tolist()
     [[1.0, 0.0], [0.54, 0.84], [-0.42, 0.91]]
     """
-    rows: Any = x if hasattr(x, "__array_namespace__") else arguments.finite("x", x)
-    xp = rows.__array_namespace__()
-    if rows.ndim == 0:
-        arguments.refuse("x", x, "a vector or rows of vectors")
-    d_head = rows.shape[-1]
-    first, second = columns(d_head, pairing=pairing)
-    angle = _angles(positions, rows.shape, base, frequencies)
+    x = arguments.shaped("x", x, "...", "d_head")
+    first, second = columns(x.shape[-1], pairing=pairing)
+    a, b = x[..., first], x[..., second]
+    cos, sin = _cos_and_sin(_angles(positions, x.shape, base, frequencies), like=x)
 
-    # Angles stay in float64 until here: 16 bits cannot tell position 256 from 257.
-    dtype = xp.result_type(rows.dtype, xp.float32)
-    cos, sin = np.cos(angle).astype(dtype), np.sin(angle).astype(dtype)
-    a, b = rows[..., first], rows[..., second]
-    turned = xp.stack(
-        [a * cos - b * sin, a * sin + b * cos], axis=-1 if pairing == "interleaved" else -2
-    )
-    return turned.reshape(*turned.shape[:-2], d_head)
+    turned_a = a * cos - b * sin
+    turned_b = a * sin + b * cos
+
+    return _join(turned_a, turned_b, pairing)
+
+
+def _cos_and_sin(angle: Array, *, like: Array) -> tuple[Array, Array]:
+    """Round only after the sine and cosine: 16 bits cannot tell position 256 from 257."""
+    xp = like.__array_namespace__()
+    dtype = xp.result_type(like.dtype, xp.float32)
+    return np.cos(angle).astype(dtype), np.sin(angle).astype(dtype)
+
+
+def _join(a: Array, b: Array, pairing: str) -> Array:
+    """Put each pair's two members back in their columns."""
+    both = a.__array_namespace__().stack([a, b], axis=-1 if pairing == "interleaved" else -2)
+    return both.reshape(*a.shape[:-1], -1)
 
 
 def _angles(
@@ -73,6 +77,7 @@ def _angles(
 ) -> Array:
     """Return the angle of each pair at each position, checked against x's shape."""
     positions = arguments.finite("positions", positions)
+    arguments.positive("base", base)
     try:
         np.broadcast_shapes(positions.shape, shape[:-1])
     except ValueError:

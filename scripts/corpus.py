@@ -13,6 +13,6 @@ def split(path: Path) -> tuple[Array, Array]:
     """Return the tokens to train on and the tokens held out."""
     if not path.is_file() or hashlib.sha256(path.read_bytes()).hexdigest() != SHA256:
         raise SystemExit(f"{path} is not Tiny Shakespeare: docs/models.md says where to get it.")
-    tokens = characters.tokens(path.read_text())
+    tokens = characters.tokens(path.read_text(encoding="utf-8"))
     cut = len(tokens) * 9 // 10
     return tokens[:cut], tokens[cut:]

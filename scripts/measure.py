@@ -1,6 +1,7 @@
 """Measure the trained models and ship them: python -m scripts.measure tinyshakespeare.txt
 
 Writes the first seed's weights and every seed's results to pe_core/data/lab. Needs NumPy alone.
+Run scripts.measure_shipped next.
 """
 
 import argparse
@@ -11,7 +12,6 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from pe_core import stretching
 from pe_core.arguments import Array
 from pe_core.lab import measure, results, trained
 from pe_core.lab.model import TRAINED_LENGTH, Weights
@@ -23,7 +23,9 @@ def passages(tokens: Array, n_pos: int) -> Array:
     return sliding_window_view(tokens, n_pos + 1)[::n_pos]
 
 
-def curves(seeds: list[Weights], tokens: Array, scheme: str, **options: Any) -> dict[str, Array]:
+def curves(
+    name: str, seeds: list[Weights], tokens: Array, scheme: str, **options: Any
+) -> dict[str, Array]:
     """Score every passage. The means by passage let a test redo one passage's part of a curve."""
     losses = np.array(
         [
@@ -35,7 +37,6 @@ def curves(seeds: list[Weights], tokens: Array, scheme: str, **options: Any) -> 
         ],
         dtype=np.float64,
     )  # (seed, passage, pos)
-    name = results.name(scheme, **options)
     print(f"{name}: perplexity {measure.perplexity(losses.ravel()):.2f}", flush=True)
     return {f"by-position/{name}": losses.mean(axis=1), f"by-passage/{name}": losses.mean(axis=2)}
 
@@ -69,13 +70,9 @@ def main() -> None:
     found: dict[str, Any] = {}
     for (scheme, base), files in paths.items():
         seeds = [trained.load(path) for path in files]
-        found |= curves(seeds, held_out, scheme, base=base)
+        found |= curves(results.name(scheme, base=base), seeds, held_out, scheme, base=base)
         if base == 10_000:
             found |= depth(seeds, held_out, scheme)
-        if scheme == "rope":
-            for method in stretching.METHODS:
-                for factor in results.FACTORS:
-                    found |= curves(seeds, held_out, scheme, stretch=method, factor=factor)
 
     trained.FOLDER.mkdir(parents=True, exist_ok=True)
     for model, files in paths.items():

@@ -20,7 +20,7 @@ from pe_core.lab.model import D_HEAD, D_MODEL, N_HEADS, N_LAYERS, TRAINED_LENGTH
 from scripts import corpus
 
 STEPS, BATCH, PEAK_RATE = 3000, 16, 6e-3
-D_HIDDEN, T5_BUCKETS = 2 * D_MODEL, 16
+D_HIDDEN = 2 * D_MODEL
 UNKNOWN_SHARE = 1 / 1000  # of training characters are hidden, to teach the "unknown" token
 
 OPTIMISER = optax.chain(
@@ -50,13 +50,8 @@ def initial_weights(scheme: str, seed: int) -> Weights:
         weights[f"merge{layer}"] = normal(D_MODEL, D_MODEL, scale=0.5)
         weights[f"up{layer}"] = normal(D_MODEL, D_HIDDEN)
         weights[f"down{layer}"] = normal(D_HIDDEN, D_MODEL, scale=0.5)
-    tables = {
-        "learned": (TRAINED_LENGTH, D_MODEL),
-        "t5": (N_HEADS, T5_BUCKETS),
-        "shaw": (N_LAYERS, 2 * model.SHAW_CLIP + 1, D_HEAD),
-    }
-    if scheme in tables:
-        weights["table"] = normal(*tables[scheme], scale=0.2)
+    if scheme in model.TABLES:
+        weights["table"] = normal(*model.TABLES[scheme], scale=0.2)
     return weights
 
 

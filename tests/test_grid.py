@@ -1,3 +1,5 @@
+import math
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -28,10 +30,10 @@ def test_one_half_follows_the_column_and_the_other_the_row(height, width, d_mode
 
 def test_patch_order_is_not_2d_position():
     flat, square, _ = patches.encodings(14, 14, 64)
-    assert round(patches.distance(flat, 13, 14), 2) == 1.47  # opposite edges
-    assert round(patches.distance(flat, 0, 14), 2) == 4.86  # touching
-    assert patches.distance(square, 13, 14) > 2 * patches.distance(square, 0, 14)
-    assert patches.distance(square, 0, 14) == pytest.approx(patches.distance(square, 0, 1))
+    assert round(math.dist(flat[13], flat[14]), 2) == 1.47  # opposite edges
+    assert round(math.dist(flat[0], flat[14]), 2) == 4.86  # touching
+    assert math.dist(square[13], square[14]) > 2 * math.dist(square[0], square[14])
+    assert math.dist(square[0], square[14]) == pytest.approx(math.dist(square[0], square[1]))
 
 
 def test_uncentred_2d_patches_all_look_alike():

@@ -1,14 +1,12 @@
 """The shipped tables against their checkpoints, and what the lessons say about them."""
 
-import io
-
 import numpy as np
 import pytest
 from reference import CASES, assert_matches, cases
 
 from pe_core import learned, sinusoidal
-from pe_core.analysis import anatomy, patches
-from pe_core.lessons import images_and_audio as audio
+from pe_core.analysis import anatomy
+from pe_core.lessons import images_and_audio
 
 FLOAT16 = 2**-11  # the most that rounding changes a value, as a share of it
 MODELS = {source.checkpoint: model for model, source in learned.SOURCES.items()}
@@ -73,14 +71,6 @@ def test_unknown_models_and_writes_are_refused():
         learned.table("gpt2")[0] = 0
 
 
-@pytest.mark.parametrize("export", [lambda: learned.export("vit"), lambda: patches.export(3, 5, 8)])
-def test_an_export_and_its_code_agree(export):
-    offered, names = export(), {}
-    exec(offered.code, names)
-    np.testing.assert_array_equal(np.load(io.BytesIO(offered.npy())), names["table"])
-    assert offered.n_cells == names["table"].size
-
-
 def test_gpt2_leaves_most_columns_nearly_empty_and_its_ends_are_outliers():
     table = learned.table("gpt2")
     assert anatomy.busiest_columns(table)[1][63] > 0.98
@@ -138,19 +128,19 @@ def test_whispers_table_is_its_checkpoints():
 
 
 def test_whispers_table_is_the_formula_in_its_own_convention_alone():
-    own, *others = map(audio.largest_difference, audio.CONVENTIONS)
+    own, *others = map(images_and_audio.largest_difference, images_and_audio.CONVENTIONS)
     assert f"{own:.1e}" == "2.4e-04"
     assert own < FLOAT16 / 2 * 1.001  # half the gap between float16 values just under 1
     assert min(others) > 1.9
-    assert learned.table("whisper").shape == (audio.N_POS, audio.D_MODEL)
+    assert learned.table("whisper").shape == (images_and_audio.N_POS, images_and_audio.D_MODEL)
 
 
 def test_whispers_periods_show_in_its_stored_table():
-    sines = learned.table("whisper")[:, : audio.D_MODEL // 2]
+    sines = learned.table("whisper")[:, : images_and_audio.D_MODEL // 2]
     upward_crossings = ((sines[:-1] < 0) & (sines[1:] >= 0)).sum(axis=0)
-    np.testing.assert_allclose(upward_crossings, 30 // audio.wavelengths(), atol=1)
-    assert audio.n_turning(30) == np.count_nonzero(upward_crossings) == 114
-    assert audio.wavelengths()[0] == pytest.approx(sinusoidal.wavelengths(2)[0] / 50)
+    np.testing.assert_allclose(upward_crossings, 30 // images_and_audio.wavelengths(), atol=1)
+    assert images_and_audio.n_turning(30) == np.count_nonzero(upward_crossings) == 114
+    assert images_and_audio.wavelengths()[0] == pytest.approx(sinusoidal.wavelengths(2)[0] / 50)
 
 
 def test_gpt2s_two_main_directions_are_one_wave_a_quarter_turn_apart():

@@ -66,7 +66,7 @@ def test_float32_stays_float32_without_losing_far_positions():
     ("call", "message"),
     [
         (lambda: rope.rotate([1, 2, 3], 0), "d_head must be even.*3"),
-        (lambda: rope.rotate(1, 0), "x must be a vector"),
+        (lambda: rope.rotate(1, 0), r"x's shape must be \(..., d_head\), not \(\)"),
         (lambda: rope.rotate("ab", 0), "x must be finite numbers"),
         (lambda: rope.rotate([1, 2], np.nan), "positions must be finite.*nan"),
         (lambda: rope.rotate(np.ones((3, 2)), [0, 1]), r"one for each row, \(3,\), not \(2,\)"),

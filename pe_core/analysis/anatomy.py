@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pe_core import arguments
 from pe_core.arguments import Array
 
 
@@ -13,6 +14,7 @@ def busiest_columns(table: Array) -> tuple[Array, Array]:
     >>> [part.tolist() for part in busiest_columns(np.array([[0, 0], [2, 6]]))]
     [[1, 0], [0.9, 1.0]]
     """
+    table = _rows(table)
     variance = table.var(axis=0)
     order = np.argsort(-variance)
     return order, variance[order].cumsum() / variance.sum()
@@ -20,7 +22,7 @@ def busiest_columns(table: Array) -> tuple[Array, Array]:
 
 def lengths(table: Array) -> Array:
     """Return the length of each row: (n_pos,)."""
-    return np.linalg.norm(table, axis=-1)
+    return np.linalg.norm(arguments.shaped("table", table, "...", "d_model"), axis=-1)
 
 
 def cosines(table: Array, rows: int | slice = slice(None), *, centred: bool = False) -> Array:
@@ -32,9 +34,13 @@ def cosines(table: Array, rows: int | slice = slice(None), *, centred: bool = Fa
     >>> cosines(np.array([[3, 4], [5, 0]]), 0).tolist()
     [1.0, 0.6]
     """
+    table = arguments.shaped("table", table, "...", "n_pos", "d_model")
+    if not isinstance(rows, slice):
+        arguments.index("rows", rows, table.shape[-2])
+    arguments.one_of("centred", centred, (True, False))
     if centred:
         table = table - table.mean(axis=-2, keepdims=True)
-    unit = table / np.maximum(lengths(table), 1e-12)[..., None]
+    unit = table / np.maximum(np.linalg.norm(table, axis=-1, keepdims=True), 1e-12)
     return unit[..., rows, :] @ unit.mT
 
 
@@ -52,7 +58,7 @@ def by_offset(table: Array) -> ByOffset:
     >>> by_offset(np.array([[1, 0], [1, 0], [0, 1]])).mean.tolist()
     [1.0, 0.5, 0.0]
     """
-    every_pair = cosines(table)
+    every_pair = cosines(arguments.shaped("table", table, "n_pos", "d_model"))
     diagonals = (np.sort(every_pair.diagonal(offset)) for offset in range(len(table)))
     summaries = [(d.mean(), d[len(d) // 10], d[-1 - len(d) // 10]) for d in diagonals]
     return ByOffset(*np.transpose(summaries))
@@ -71,6 +77,7 @@ def components(table: Array) -> Components:
     >>> components(np.outer([0, 1, 5], [1, 2, 2])).path[:, 0].round(6).tolist()
     [6.0, 3.0, -9.0]
     """
+    table = _rows(table)
     centred = table - table.mean(axis=0)
     variances, directions = np.linalg.eigh(centred.T @ centred)  # smallest first
     path = centred @ directions[:, :-4:-1]
@@ -86,7 +93,8 @@ def view(path: Array, degrees: float) -> Array:
     >>> view(np.array([[1, 2, 3]]), 90).round(6).tolist()
     [[1.0, 3.0]]
     """
-    tilt = np.radians(degrees)
+    path = arguments.shaped("path", path, "...", 3)
+    tilt = np.radians(arguments.shaped("degrees", degrees))
     return path @ np.array([[1, 0], [0, np.cos(tilt)], [0, np.sin(tilt)]])
 
 
@@ -98,6 +106,7 @@ class Spectrum(NamedTuple):
 
     def strongest(self, count: int) -> "Spectrum":
         """Return the `count` waves with the largest shares, largest first."""
+        arguments.whole("count", count)
         order = np.argsort(-self.share)[:count]
         return Spectrum(self.wavelengths[order], self.share[order])
 
@@ -110,8 +119,17 @@ def spectrum(table: Array) -> Spectrum:
     >>> spectrum(np.array([[0], [1], [0], [-1]] * 2)).strongest(1).wavelengths.tolist()
     [4.0]
     """
+    table = _rows(table)
     n_pos = len(table)
     cycles = np.arange(1, n_pos // 2 + 1)
     power = (np.abs(np.fft.rfft(table, axis=0)[cycles]) ** 2).sum(axis=1)
     power[2 * cycles == n_pos] /= 2  # every other wave also stands for its mirror image
     return Spectrum(n_pos / cycles, power / power.sum())
+
+
+def _rows(table: Array) -> Array:
+    """Require a table that has some variance to share out."""
+    table = arguments.shaped("table", table, "n_pos", "d_model")
+    if (table == table[0]).all():
+        arguments.refuse("table", table, "rows that are not all the same")
+    return table

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pe_core import grid, learned, sinusoidal, tables
+from pe_core import arguments, grid, learned, sinusoidal
 from pe_core.arguments import Array
 
 
@@ -18,10 +18,11 @@ class Encodings(NamedTuple):
 
 def encodings(height: int, width: int, d_model: int) -> Encodings:
     """Return all three for one grid. ViT keeps its own width, and is stretched to fit."""
+    square = grid.encode(height, width, d_model)
     vit = learned.table("vit")[1:].reshape(grid.VIT_SIDE, grid.VIT_SIDE, -1)  # no class token
     return Encodings(
         sinusoidal.encode(np.arange(height * width), d_model),
-        grid.encode(height, width, d_model),
+        square,
         grid.stretch(vit, height, width).reshape(height * width, -1),
     )
 
@@ -32,22 +33,10 @@ def neighbours(patch: int, height: int, width: int) -> tuple[int, int]:
     >>> neighbours(13, 14, 14), neighbours(195, 14, 14)
     ((14, 27), (194, 181))
     """
+    arguments.whole("height", height, least=2)
+    arguments.whole("width", width)
+    arguments.index("patch", patch, height * width)
     following, below = (
         patch + step if patch + step < height * width else patch - step for step in (1, width)
     )
     return following, below
-
-
-def distance(table: Array, patch: int, other: int) -> float:
-    """Return the distance between two patches' encodings."""
-    return float(np.linalg.norm(table[patch] - table[other]))
-
-
-def export(height: int, width: int, d_model: int) -> tables.Table:
-    """Return the 2D sinusoid to take away."""
-    return tables.Table(
-        f"The 2D sinusoid for {height} × {width} patches at d_model {d_model}",
-        height * width * d_model,
-        lambda: grid.encode(height, width, d_model),
-        f"from pe_core import grid\ntable = grid.encode({height}, {width}, {d_model})",
-    )

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pe_core import arguments
 from pe_core.arguments import Array
 
 ALPHABET = "\n !$&',-.3:;?ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
@@ -18,6 +19,7 @@ def tokens(text: str) -> Array:
     >>> tokens("A é").tolist()
     [13, 1, 65]
     """
+    _check(text)
     return np.array([_TOKENS.get(character, UNKNOWN) for character in text], dtype=np.int32)
 
 
@@ -27,4 +29,10 @@ def unseen(text: str) -> list[str]:
     >>> unseen("Café in 2002")
     ['é', '2', '0']
     """
+    _check(text)
     return [character for character in dict.fromkeys(text) if character not in _TOKENS]
+
+
+def _check(text: object) -> None:
+    if not isinstance(text, str):
+        arguments.refuse("text", text, "a string")

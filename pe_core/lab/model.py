@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pe_core import alibi, attention, relative, rope, sinusoidal
+from pe_core import alibi, arguments, attention, relative, rope, sinusoidal
 from pe_core.arguments import Array
+from pe_core.lab.characters import N_TOKENS
 
 SCHEMES = ("none", "raw", "sinusoidal", "learned", "rope", "alibi", "t5", "shaw")
 TRAINED_LENGTH = 64
@@ -19,6 +20,14 @@ D_MODEL, N_HEADS, N_LAYERS = 64, 4, 3
 D_HEAD = D_MODEL // N_HEADS
 # Both are well inside the training length, so that the row for "far away" gets trained.
 T5_MAX_DISTANCE, SHAW_CLIP = 32, 16
+T5_BUCKETS = 16
+TABLE_SCALE = math.sqrt(D_MODEL)  # multiplies the embeddings and every learned table
+# The schemes that learn a table, and its shape.
+TABLES = {
+    "learned": (TRAINED_LENGTH, D_MODEL),
+    "t5": (N_HEADS, T5_BUCKETS),
+    "shaw": (N_LAYERS, 2 * SHAW_CLIP + 1, D_HEAD),
+}
 
 Weights = dict[str, Array]
 
@@ -40,10 +49,11 @@ def forward(
     turn: Callable[[Array], Array] | None = None,
 ) -> Pass:
     """Run the model on tokens, (..., n_pos). `turn` replaces the RoPE that it was trained with."""
+    _check_run(weights, tokens, scheme, base, turn)
     xp = weights["embedding"].__array_namespace__()
     n_pos = tokens.shape[-1]
     positions = np.arange(n_pos)
-    x = weights["embedding"][tokens] * math.sqrt(D_MODEL)
+    x = weights["embedding"][tokens] * TABLE_SCALE
 
     bias = None
     if scheme == "raw":
@@ -51,20 +61,19 @@ def forward(
     elif scheme == "sinusoidal":
         x = x + sinusoidal.encode(positions, D_MODEL, base=base).astype(np.float32)
     elif scheme == "learned":
-        x = x + weights["table"][:n_pos] * math.sqrt(D_MODEL)
+        x = x + weights["table"][:n_pos] * TABLE_SCALE
     elif scheme == "rope":
         turn = turn or partial(rope.rotate, positions=positions, base=base)
     elif scheme == "alibi":
         bias = alibi.bias(n_pos, N_HEADS).astype(np.float32)
     elif scheme == "t5":
-        table = weights["table"] * math.sqrt(D_MODEL)
-        bias = relative.t5_bias(table, n_pos, max_distance=T5_MAX_DISTANCE, bidirectional=False)
+        bias = t5_bias(weights, n_pos)
 
     streams, maps = [x], []
     for layer in range(N_LAYERS):
         relative_keys = None
         if scheme == "shaw":
-            table = weights["table"][layer] * math.sqrt(D_MODEL)
+            table = weights["table"][layer] * TABLE_SCALE
             relative_keys = relative.shaw_keys(table, n_pos)
         heads, attended = attention.attend(
             _normalise(x)[..., None, :, :],  # the new axis is the head
@@ -86,8 +95,19 @@ def forward(
     return Pass(logits - xp.log(xp.exp(logits).sum(axis=-1, keepdims=True)), streams, maps)
 
 
+def t5_bias(weights: Weights, n_pos: int) -> Array:
+    """Return what the T5 model adds to its scores: (n_heads, query, key)."""
+    check_weights(weights, "t5")
+    table = weights["table"] * TABLE_SCALE
+    return relative.t5_bias(table, n_pos, max_distance=T5_MAX_DISTANCE, bidirectional=False)
+
+
 def surprise(log_probabilities: Array, targets: Array) -> Array:
     """Return -log p of each token that really came next, in nats: (..., n_pos)."""
+    log_probabilities = arguments.shaped("log_probabilities", log_probabilities, "...", N_TOKENS)
+    targets = arguments.shaped(
+        "targets", _tokens("targets", targets), *log_probabilities.shape[:-1]
+    )
     xp = log_probabilities.__array_namespace__()
     return -xp.take_along_axis(log_probabilities, targets[..., None], axis=-1)[..., 0]
 
@@ -95,3 +115,32 @@ def surprise(log_probabilities: Array, targets: Array) -> Array:
 def _normalise(x: Array) -> Array:
     """RMS norm. Layer norm would subtract the mean, and the whole raw index with it."""
     return x / ((x * x).mean(axis=-1, keepdims=True) + 1e-5) ** 0.5
+
+
+def check_weights(weights: Weights, scheme: str) -> None:
+    """Require a known scheme, and the arrays that it runs on."""
+    arguments.one_of("scheme", scheme, SCHEMES)
+    roles = ("query", "key", "value", "merge", "up", "down")
+    names = {"embedding", "readout"} | {f"{role}{i}" for role in roles for i in range(N_LAYERS)}
+    if not (isinstance(weights, dict) and names <= set(weights)):
+        arguments.refuse("weights", weights, "a model's arrays by name, as in `trained.weights`")
+    if scheme in TABLES:
+        arguments.shaped("weights' table", weights.get("table"), *TABLES[scheme])
+
+
+def _check_run(weights: Weights, tokens: Array, scheme: str, base: float, turn: object) -> None:
+    check_weights(weights, scheme)
+    n_pos = _tokens("tokens", tokens).shape[-1]
+    if scheme == "learned" and n_pos > TRAINED_LENGTH:
+        arguments.refuse("tokens' length", n_pos, f"at most the table's {TRAINED_LENGTH} rows")
+    arguments.positive("base", base)
+    if not (turn is None or (callable(turn) and scheme == "rope")):
+        arguments.refuse("turn", turn, 'None, or a function if the scheme is "rope"')
+
+
+def _tokens(name: str, tokens: Array) -> Array:
+    is_whole = hasattr(tokens, "__array_namespace__") and tokens.dtype.kind in "iu"
+    # JAX traces the tokens before they have values.
+    if not is_whole or (isinstance(tokens, np.ndarray) and (tokens // N_TOKENS).any()):
+        arguments.refuse(name, tokens, f"an array of whole numbers from 0 to {N_TOKENS - 1}")
+    return arguments.shaped(name, tokens, "...", "n_pos")

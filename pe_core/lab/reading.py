@@ -1,6 +1,5 @@
 """Run a shipped model on any text."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -65,21 +64,23 @@ class Reading(NamedTuple):
 
     def perplexity(self, start: int, stop: int) -> float | None:
         """Return the perplexity at the known characters of a stretch, if it has any."""
+        arguments.whole("start", start, least=0)
+        arguments.whole("stop", stop, least=start)
         scored = self.losses[start:stop]
         known = scored[~self.unknown[start + 1 :][: len(scored)]]
         return float(measure.perplexity(known)) if known.size else None
 
     def far_share(self) -> float | None:
         """Return how much of the attention past the training length goes further back than it."""
-        far = np.tril(self.attention, -TRAINED_LENGTH)[TRAINED_LENGTH:]
-        return float(far.sum(axis=1).mean()) if far.size else None
+        far = measure.far_share(self.attention)[TRAINED_LENGTH:]
+        return float(far.mean()) if far.size else None
 
 
-@lru_cache(maxsize=16)  # a class mostly reads the same passage
 def read(scheme: str, text: str, *, layer: int = 0, head: int | None = None) -> Reading:
     """Return the losses and one attention map from a single run. With no head, their mean."""
-    arguments.one_of("layer", layer, range(N_LAYERS))
-    arguments.one_of("head", head, [None, *range(N_HEADS)])
+    arguments.index("layer", layer, N_LAYERS)
+    if head is not None:
+        arguments.index("head", head, N_HEADS)
     tokens = _tokens(text)
     run = measure.run(trained.weights(scheme), tokens[:-1], scheme)
     heads = run.attention[layer] if head is None else run.attention[layer][[head]]
@@ -87,8 +88,6 @@ def read(scheme: str, text: str, *, layer: int = 0, head: int | None = None) -> 
 
 
 def _tokens(text: str) -> Array:
-    if not isinstance(text, str):
-        arguments.refuse("text", text, "a string")
-    if not 2 <= len(text) <= MAX_CHARACTERS:
+    if isinstance(text, str) and not 2 <= len(text) <= MAX_CHARACTERS:
         arguments.refuse("text's length", len(text), f"2 to {MAX_CHARACTERS:,} characters")
     return characters.tokens(text)

@@ -1,4 +1,8 @@
-"""What the experiments found on held-out text, for every seed. scripts/measure.py writes it."""
+"""What the experiments found on held-out text, as two scripts recorded it.
+
+scripts/measure.py scores every seed. scripts/measure_shipped.py changes the shipped models, which
+are the first seed's, and scores them again.
+"""
 
 from functools import lru_cache
 
@@ -10,8 +14,10 @@ from pe_core.lab import measure, trained
 from pe_core.lab.model import TRAINED_LENGTH
 
 PATH = trained.FOLDER / "results.npz"
+SHIPPED_PATH = trained.FOLDER / "shipped.npz"
 MEASURED_LENGTH = 8 * TRAINED_LENGTH
 FACTORS = (2, 4, 8)
+RAISES = range(13)  # added to the scores in T5's last bucket
 
 
 def name(scheme: str, *, base: float = 10_000, stretch: str | None = None, factor: int = 8) -> str:
@@ -20,11 +26,12 @@ def name(scheme: str, *, base: float = 10_000, stretch: str | None = None, facto
     >>> name("rope", stretch="yarn", factor=4)
     'rope-yarn-4'
     """
-    if stretch is None:
-        return trained.name(scheme, base)
-    arguments.one_of("stretch", stretch, stretching.METHODS if scheme == "rope" else [None])
     arguments.one_of("factor", factor, FACTORS)
-    return f"{trained.name(scheme, base)}-{stretch}-{factor:.0f}"
+    model = trained.name(scheme, base)
+    if stretch is None:
+        return model
+    arguments.one_of("stretch", stretch, stretching.METHODS if scheme == "rope" else [None])
+    return f"{model}-{stretch}-{factor:.0f}"
 
 
 def curve(
@@ -32,23 +39,43 @@ def curve(
 ) -> Array:
     """Return the mean loss at each position, in nats: (n_seeds, n_pos).
 
-    >>> curve("rope").shape, curve("learned").shape
-    ((3, 512), (3, 64))
+    A stretched model was measured for the first seed alone.
+
+    >>> curve("rope").shape, curve("learned").shape, curve("rope", stretch="yarn").shape
+    ((3, 512), (3, 64), (1, 512))
     """
     return stored()[f"by-position/{name(scheme, base=base, stretch=stretch, factor=factor)}"]
 
 
 def in_bands(curve: Array, width: int = 16) -> tuple[Array, Array]:
     """Return the middle of each band of positions, and its perplexity: (n_seeds, n_bands)."""
+    curve = arguments.shaped("curve", curve, "n_seeds", "n_pos")
+    arguments.whole("width", width)
+    if curve.shape[1] % width:
+        arguments.refuse("width", width, f"a divisor of the {curve.shape[1]} positions")
     bands = curve.reshape(len(curve), -1, width)
     return np.arange(bands.shape[1]) * width + (width - 1) / 2, measure.perplexity(bands)
 
 
 def between(curve: Array, start: int, stop: int) -> float:
     """Return the perplexity over positions start to stop - 1, all seeds together."""
-    if not 0 <= start < stop <= curve.shape[-1]:
+    curve = arguments.shaped("curve", curve, "n_seeds", "n_pos")
+    arguments.whole("start", start, least=0)
+    arguments.whole("stop", stop)
+    if not start < stop <= curve.shape[-1]:
         arguments.refuse("start and stop", (start, stop), f"in order, in 0 to {curve.shape[-1]}")
     return float(measure.perplexity(curve[:, start:stop].ravel()))
+
+
+def far_share(scheme: str) -> Array:
+    """Return a shipped model's mean `measure.far_share` at each position: (n_layers, n_pos)."""
+    return stored()[f"far/{name(scheme)}"]
+
+
+def raised(by: int) -> tuple[Array, Array]:
+    """Return the `curve` and the `far_share` of the shipped T5 after `measure.raise_far_bucket`."""
+    arguments.index("by", by, len(RAISES))
+    return stored()[f"by-position/t5-raised-{by}"], stored()[f"far/t5-raised-{by}"]
 
 
 def depth(scheme: str) -> tuple[Array, Array]:
@@ -63,8 +90,8 @@ def depth(scheme: str) -> tuple[Array, Array]:
 @lru_cache(maxsize=1)
 def stored() -> dict[str, Array]:
     """Return every stored array, read-only because all callers share it."""
-    with np.load(PATH) as file:
-        arrays = dict(file)
+    with np.load(PATH) as every_seed, np.load(SHIPPED_PATH) as shipped:
+        arrays = {**every_seed, **shipped}
     for array in arrays.values():
         array.flags.writeable = False
     return arrays

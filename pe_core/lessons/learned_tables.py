@@ -8,13 +8,14 @@ from typing import NamedTuple, get_type_hints
 
 import numpy as np
 
-from pe_core import arguments, learned, sinusoidal
-from pe_core.analysis import anatomy
+from pe_core import arguments, learned, tables
+from pe_core.analysis import anatomy, consecutive
 from pe_core.arguments import Array
 
 PATH = learned.path("gpt2").with_name("findings.npz")
 MODELS = ("gpt2", "bert", "vit")
 VERSIONS = ("learned", "sinusoid", "shuffled", "random walk")
+N_BUSIEST = 64
 OFFSETS = (1, 2, 4, 8, 16, 32, 64)
 DAMPING = 1e-3  # ridge penalty, as a share of a row's mean squared length
 
@@ -39,7 +40,7 @@ def table(model: str, version: str = "learned") -> Array:
     arguments.one_of("version", version, VERSIONS)
     rows, rng = learned.table(model), np.random.default_rng(0)
     if version == "sinusoid":
-        return sinusoidal.encode(np.arange(len(rows)), rows.shape[1]).astype(np.float32)
+        return consecutive.encode(0, *rows.shape)
     if version == "shuffled":  # the first and last rows stay: in GPT-2 they are unlike the rest
         return np.vstack([rows[:1], rng.permutation(rows[1:-1]), rows[-1:]])
     if version == "random walk":  # each row is the one before, plus noise
@@ -78,6 +79,55 @@ def recorded(model: str, version: str = "learned") -> Findings:
 def cosines(model: str, version: str = "learned") -> Array:
     """Return the cosine between every two rows: (n_rows, n_rows)."""
     return anatomy.cosines(table(model, version))
+
+
+def first_rows(model: str, n_pos: int, *, busiest: bool) -> tuple[Array, Array]:
+    """Return as many of `n_pos` rows as the table has, and the sinusoid's `n_pos` rows.
+
+    The sinusoid has its sines first. `busiest` keeps the table's most variable columns, and as
+    many of the sinusoid's, evenly spaced.
+    """
+    rows = table(model)
+    formula = consecutive.encode(0, n_pos, rows.shape[1], layout="sin-then-cos")
+    if not busiest:
+        return rows[:n_pos], formula
+    kept = anatomy.busiest_columns(rows)[0][:N_BUSIEST]
+    return rows[:n_pos, kept], formula[:, :: rows.shape[1] // N_BUSIEST]
+
+
+def export_rows(model: str, rows: Array, *, busiest: bool) -> tables.Table:
+    """Return a model's `first_rows` to take away."""
+    code = (
+        f'from pe_core import learned\nwhole = learned.table("{model}")\ntable = whole[:{len(rows)}'
+    )
+    kept = f", (-whole.var(axis=0)).argsort()[:{N_BUSIEST}]]" if busiest else "]"
+    columns = f"{N_BUSIEST} busiest" if busiest else f"all {rows.shape[1]}"
+    return tables.Table(
+        f"Rows 0 to {len(rows) - 1:,} of {learned.SOURCES[model].checkpoint}, {columns} columns",
+        rows.size,
+        lambda: rows,
+        code + kept,
+        f"{model}-{len(rows)}-positions-{columns.replace(' ', '-')}-columns",
+    )
+
+
+def export_path(model: str) -> tables.Table:
+    """Return where each row lies along the first three components, to take away."""
+    path = recorded(model).components.path
+    return tables.Table(
+        f"The rows of {learned.SOURCES[model].checkpoint} on 3 principal components",
+        path.size,
+        lambda: path,
+        "from pe_core.lessons import learned_tables\n"
+        f'table = learned_tables.recorded("{model}").components.path',
+        f"{model}-positions-on-3-components",
+    )
+
+
+def two_main_shares(model: str, version: str = "learned") -> tuple[float, float]:
+    """Return the share of the variance in the first component, and in the second."""
+    first, both = recorded(model, version).components.share[:2].tolist()
+    return first, both - first
 
 
 def misses_in_gaps(table: Array) -> Array:

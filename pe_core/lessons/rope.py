@@ -1,10 +1,18 @@
 """One query's score for one key under each scheme, before the division by sqrt(d_head)."""
 
+from dataclasses import replace
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pe_core import alibi, arguments, rope, sinusoidal
+from pe_core import alibi, arguments, rope, sinusoidal, stretching, tables
 from pe_core.arguments import Array
+
+QUERY, KEY = np.array([1, 2, 3, 4]), np.array([4, 3, 2, 1])
+FIRST_KEY = 2  # the key's position before any shift
+METHOD_IN_LINK = {method.in_link: name for name, method in stretching.METHODS.items()}
+D_HEAD = 128  # of the heads that are stretched, as in Llama
 
 
 def added(query: Array, key: Array, query_pos: ArrayLike, key_pos: ArrayLike) -> Array:
@@ -47,21 +55,51 @@ def biased(query: Array, key: Array, query_pos: ArrayLike, key_pos: ArrayLike) -
     return query @ key - alibi.slopes(8)[0] * abs(offset)
 
 
+def shifted(shifts: range, apart: int) -> list[Array]:
+    """Return the `added`, `rotary` and `biased` scores of QUERY and KEY as both move on."""
+    key_pos = FIRST_KEY + np.array(shifts)
+    return [rule(QUERY, KEY, key_pos + apart, key_pos) for rule in (added, rotary, biased)]
+
+
+def level_pairs(n_pairs: int, *, at_right_angles: bool) -> Array:
+    """Return a query and a key whose pairs have length 1 and all point one way: (2, d_head).
+
+    >>> level_pairs(2, at_right_angles=True).tolist()
+    [[1, 0, 1, 0], [0, 1, 0, 1]]
+    """
+    return np.tile([[1, 0], [0, 1] if at_right_angles else [1, 0]], n_pairs)
+
+
+def by_distance(query: Array, key: Array, distances: range, *, base: float) -> Array:
+    """Return the score for each pair of columns, as the query moves away from the key."""
+    return rotary(query, key, distances, 0, base=base) / (len(query) // 2)
+
+
 def unit_pairs(n_pairs: int, *, seed: int) -> Array:
     """Return a query and a key whose every pair has length 1 and a random angle: (2, d_head)."""
     angle = np.random.default_rng(seed).uniform(0, 2 * np.pi, size=(2, n_pairs))
     return np.stack([np.cos(angle), np.sin(angle)], axis=-1).reshape(2, -1)
 
 
-def pair_by_pair(query: Array, key: Array) -> tuple[Array, Array, Array]:
-    """Return each pair's angle in the query, the angle on to the key's, and its part of the score.
+def pair_by_pair(query: Array, key: Array) -> tuple[Array, Array]:
+    """Return each pair's angle from the query to the key, and its part of the score.
 
     >>> [x.round(2).item() for x in pair_by_pair(np.array([0, 1]), np.array([-1, 0]))]
-    [1.57, 1.57, 0.0]
+    [1.57, 0.0]
     """
     q, k = (vector[0::2] + 1j * vector[1::2] for vector in (query, key))
     between = k * q.conj()
-    return np.angle(q), np.angle(between), between.real
+    return np.angle(between), between.real
+
+
+def hands(vector: Array, positions: ArrayLike, *, base: float) -> Array:
+    """Return the angle of each pair once the vector is turned to each position: (..., n_pairs).
+
+    >>> hands(np.array([1, 0]), [0, 1], base=10).tolist()
+    [[0.0], [1.0]]
+    """
+    turned = rope.rotate(vector, positions, base=base)
+    return np.arctan2(turned[..., 1::2], turned[..., 0::2])
 
 
 def to_half_split(vector: Array) -> Array:
@@ -73,10 +111,58 @@ def to_half_split(vector: Array) -> Array:
     return np.concatenate([vector[half] for half in rope.columns(len(vector))])
 
 
-def drift(scores: Array) -> float:
-    """Return the most that a score, (query, key), changes when both words move on by one.
+class Port(NamedTuple):
+    """One way to run weights that were trained with interleaved pairs."""
 
-    >>> drift(np.array([[1, 5], [7, 1]])), drift(np.array([[1, 5], [7, 3]]))
-    (0.0, 2.0)
+    pairings: tuple[str, str]  # the query's, then the key's
+    converted: bool = False
+
+    def columns(self, d_head: int) -> Array:
+        """Return which trained column stands in each place."""
+        return to_half_split(np.arange(d_head)) if self.converted else np.arange(d_head)
+
+    def scores(self, query: Array, key: Array, positions: range, distances: range) -> Array:
+        """Return the score with the key at each position and the query each distance later."""
+        order, key_pos = self.columns(len(query)), np.array(positions)[:, None]
+        return rotary(
+            query[order], key[order], key_pos + distances, key_pos, pairings=self.pairings
+        )
+
+
+# By their ids in links.
+PORTS = {
+    "Interleaved": Port(("interleaved", "interleaved")),
+    "Half-split": Port(("half-split", "half-split")),
+    "Half-split, converted": Port(("half-split", "half-split"), converted=True),
+    "One of each": Port(("interleaved", "half-split")),
+}
+
+
+def faults(scores: Array, meant: Array) -> tuple[float, float]:
+    """Return the largest error in scores, (position, distance), and the most that position adds.
+
+    >>> faults(np.array([[1, 5], [1, 7]]), np.array([1, 4]))
+    (3.0, 2.0)
     """
-    return float(abs(scores[1:, 1:] - scores[:-1, :-1]).max().round(9))
+    return float(abs(scores - meant).max()), float(np.ptp(scores, axis=0).max())
+
+
+def slowing(method: str, factor: float, *, trained_length: int, base: float) -> Array:
+    """Return how many times slower a config with this method and factor makes each pair."""
+    slowed = stretching.frequencies(
+        method, D_HEAD, factor=factor, trained_length=trained_length, base=base
+    )
+    return sinusoidal.frequencies(D_HEAD, base=base) / slowed
+
+
+def n_kept(times_slower: Array) -> int:
+    """Return how many hands keep their speed."""
+    return int(np.isclose(times_slower, 1, rtol=0, atol=1e-12).sum())
+
+
+def export(method: str, factor: float, *, trained_length: int, base: float) -> tables.Table:
+    """Return the stretched frequencies to take away."""
+    title = f"RoPE's frequencies under {stretching.METHODS[method].label}, factor {factor:g}"
+    settings = {"factor": factor, "trained_length": trained_length, "base": base}
+    table = stretching.export(title, stretching.frequencies, method, D_HEAD, **settings)
+    return replace(table, filename=f"rope-frequencies-{method}-factor{factor:g}")

@@ -6,7 +6,9 @@ import pytest
 from pe_core import lab, stretching
 from pe_core.lab import characters, measure, model, results, trained
 
-HELD_OUT = (Path(__file__).parents[1] / "data" / "first_held_out_passage.txt").read_text()
+HELD_OUT = (Path(__file__).parents[1] / "data" / "first_held_out_passage.txt").read_text(
+    encoding="utf-8"
+)
 CURVES = [(scheme, {"base": base}) for scheme, base in trained.MODELS] + [
     ("rope", {"stretch": method, "factor": factor})
     for method in stretching.METHODS
@@ -14,6 +16,7 @@ CURVES = [(scheme, {"base": base}) for scheme, base in trained.MODELS] + [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("scheme", "options"), CURVES, ids=str)
 def test_the_shipped_weights_redo_the_first_passage_of_each_shipped_curve(scheme, options):
     by_passage = results.stored()[f"by-passage/{results.name(scheme, **options)}"]
@@ -21,7 +24,27 @@ def test_the_shipped_weights_redo_the_first_passage_of_each_shipped_curve(scheme
     # The curve is the same table of losses, averaged the other way.
     by_position = results.curve(scheme, **options)
     np.testing.assert_allclose(by_position.mean(axis=1), by_passage.mean(axis=1))
-    assert len(set(by_position[:, 0])) == len(trained.SEEDS)
+    assert len(set(by_position[:, 0])) == (1 if "stretch" in options else len(trained.SEEDS))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [*lab.SCHEMES, *(f"t5-raised-{by}" for by in results.RAISES)])
+def test_the_shipped_weights_redo_the_first_passage_of_the_far_attention(name):
+    scheme, _, by = name.partition("-raised-")
+    weights, tokens = trained.weights(scheme), characters.tokens(HELD_OUT)
+    run = measure.run(
+        measure.raise_far_bucket(weights, int(by)) if by else weights, tokens[:-1], scheme
+    )
+    maps = np.mean(run.attention, axis=(0, 1))
+    far = [row[: max(query - 63, 0)].sum() for query, row in enumerate(maps)]
+    stored = results.stored()
+    assert np.mean(far) == pytest.approx(stored[f"far-by-passage/{name}"][0], abs=1e-5)
+    assert stored[f"far/{name}"].mean() == pytest.approx(
+        stored[f"far-by-passage/{name}"].mean(), 1e-4
+    )
+    if by:
+        loss = measure.losses(run, tokens).mean()
+        assert loss == pytest.approx(stored[f"by-passage/{name}"][0, 0], 1e-4)
 
 
 @pytest.mark.parametrize("scheme", lab.SCHEMES)

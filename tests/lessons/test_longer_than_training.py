@@ -7,6 +7,8 @@ from pe_core import lab, sinusoidal, stretching
 from pe_core.analysis import hands
 from pe_core.figures.lessons import longer_than_training as pictures
 from pe_core.lab import measure, model, reading, results, trained
+from pe_core.lessons import longer_than_training as lesson
+from pe_core.ui import blocks, recording
 
 
 def by_seed(scheme, start, stop, **options):
@@ -72,14 +74,73 @@ def test_all_three_bases_fail(base):
 @pytest.mark.parametrize("factor", results.FACTORS)
 @pytest.mark.parametrize("method", stretching.METHODS)
 def test_stretching_has_a_price_and_only_linear_slows_the_fastest_hand(method, factor):
-    price = by_seed("rope", 32, 64, stretch=method, factor=factor) / by_seed("rope", 32, 64)
+    price = by_seed("rope", 32, 64, stretch=method, factor=factor) / by_seed("rope", 32, 64)[0]
     assert price.min() > (2 if method == "linear" else 1)
     assert measure.slowing(method, factor)[0] == (factor if method == "linear" else 1)
 
 
 def test_twice_the_length_is_nearly_free():
     stretched = by_seed("rope", 0, 128, stretch="dynamic-ntk", factor=2)
-    assert (stretched / by_seed("rope", 0, 64)).max() < 1.05
+    assert stretched.item() < 1.05 * by_seed("rope", 0, 64)[0]
+
+
+def test_dynamic_ntk_is_that_of_a_config_with_factor_8_and_does_best():
+    assert measure.slowing("dynamic-ntk", 8)[-1] == pytest.approx(8 * 512 / 64 - (8 - 1))
+    far = {m: by_seed("rope", 256, 512, stretch=m, factor=8).item() for m in stretching.METHODS}
+    assert min(far, key=far.get) == "dynamic-ntk"
+    text = recording.record("/Longer_than_training?scene=stretch&method=Dynamic NTK").text
+    assert "from 46.2 to 8.9" in text.replace("*", "") and "57" in text
+
+
+def test_the_three_that_last_look_least_far():
+    outcomes = lesson.outcomes()
+    lasting = {scheme for scheme, found in outcomes.items() if found.perplexity < 6}
+    assert lasting == {"alibi", "t5", "shaw"}
+    assert all((found.far_share < 0.3) == (s in lasting) for s, found in outcomes.items())
+
+
+def test_t5_learned_to_push_far_keys_down_and_fails_without_it():
+    learnt, *_, highest = lesson.raised_biases()
+    assert (learnt.argmax(axis=1) == 1).all() and (learnt[:, -1] == learnt.min(axis=1)).all()
+    np.testing.assert_allclose(highest - learnt, np.tile(12 * (np.arange(64) >= 27), (4, 1)), 1e-5)
+    shares, perplexities = np.transpose(lesson.raised_outcomes())
+    assert (np.diff(shares) > 0).all() and (np.diff(perplexities) > 0).all()
+    assert lesson.raised_outcomes()[0] == pytest.approx(lesson.outcomes()["t5"])
+    assert perplexities[9] > 4 * perplexities[0]
+
+
+def test_nothing_gives_the_result_away_before_a_guess():
+    before = recording.record("/Longer_than_training", folds=True)
+    assert not list(before.of_kind(blocks.Table))
+    assert max(max(trace["x"]) for trace in before.figures[0]["data"]) == 64
+    guess = {before.questions[0].name: next(iter(before.questions[0].options))}
+    after = recording.record("/Longer_than_training", fields=guess, folds=True)
+    assert len(list(after.of_kind(blocks.Table))) == 1
+
+
+def test_layers_count_from_0_on_screen_and_keep_their_meaning_in_links():
+    page = recording.record("/Longer_than_training?scene=text&scheme=RoPE&layer=2")
+    assert page.controls["layer"].options["2"] == "1"
+    maps = lab.attention_maps("rope", lab.PASSAGE[:-1])[1].mean(axis=0)
+    assert f"{np.tril(maps, -64).sum() / len(maps[64:]):.0%}" in page.text
+
+
+def drawn_text(text, scheme="ALiBi"):
+    link = f"/Longer_than_training?scene=text&scheme={scheme}"
+    return recording.record(link, fields={"passage": text}).figures[0]["data"]
+
+
+def test_text_that_the_learned_model_cannot_read_is_grey():
+    cells, grey, letters = drawn_text("to be " * 20, "Learned")
+    is_grey = grey["z"][letters["y"], letters["x"] + 1] == 1
+    assert np.flatnonzero(~is_grey).tolist() == list(range(1, 65))
+    assert np.isfinite(cells["z"]).sum() == 64
+
+
+def test_a_joined_emoji_stays_whole():
+    family = "👨\u200d👩\u200d👧"
+    assert drawn_text(f"a {family} b")[-1]["text"] == ["a", " ", family, " ", "b"]
+    assert lesson.unseen_symbols(f"a {family} b") == [family]
 
 
 def test_t5_looks_near_and_rope_loses_its_place():
@@ -104,13 +165,6 @@ def test_a_readings_perplexity_leaves_out_unknown_characters():
     assert found.perplexity(3, 64) is None
     assert found.perplexity(64, 512) is None
     assert found.far_share() is None
-
-
-def test_far_means_a_distance_that_training_never_had():
-    def share(back):
-        return reading.Reading(None, None, np.eye(100, k=-back)).far_share()
-
-    assert (share(63), share(64)) == (0, 1)
 
 
 def test_each_character_sits_on_its_own_loss():

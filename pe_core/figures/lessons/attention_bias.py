@@ -1,20 +1,24 @@
-"""ALiBi's slopes and T5's buckets."""
+"""ALiBi's slopes, T5's buckets, and tables of queries by keys."""
 
 import numpy as np
 
 from pe_core.arguments import Array
+from pe_core.figures.handles import grab, grab_row
+from pe_core.figures.heatmaps import heatmap
 from pe_core.figures.lines import curves, dots, line
-from pe_core.figures.marks import mark_x
-from pe_core.figures.style import Figure
+from pe_core.figures.style import FIRST, SECOND, Figure
+
+# In this frame, the lines of the standard slopes spread out evenly.
+FAN_DISTANCE, FAN_PENALTY = 128, 8
+MOST_WEIGHT = 0.3  # at full colour
 
 
 def slopes(values: Array, head: int) -> Figure:
-    """Return each head's slope on a scale of halvings, with one head picked out."""
+    """Return each head's slope on a scale of halvings, with a dot that sets `head`."""
     picture = curves(
         dots(np.arange(len(values)), values, size=10 if len(values) < 33 else 6),
-        dots(head, values[head], series=1, size=17),
         x_title="head",
-        y_title="penalty per token",
+        y_title="slope",
         y_range=(1 / 400, 1.2),
         log="y",
         title="Each head's slope",
@@ -23,11 +27,61 @@ def slopes(values: Array, head: int) -> Figure:
     ticks = {"tickvals": [1 / n for n in steps], "ticktext": ["1", *(f"1/{n}" for n in steps[1:])]}
     picture["layout"]["yaxis"] |= ticks | {"automargin": True}
     picture["layout"]["xaxis"] |= {"dtick": 1 + len(values) // 13, "zeroline": False}
+    heads = np.arange(len(values))
+    grab(picture, "head", heads, at=head, x=heads, y=values, series=1)
     return picture
 
 
-def buckets(offsets: Array, bucket: Array, chosen: tuple[int, int], *, n_buckets: int) -> Figure:
-    """Return the staircase of buckets, with a dot at the chosen offset and its bucket."""
+def fan(values: Array, head: int) -> Figure:
+    """Return what each head adds at each distance. A dot swings from line to line."""
+    x = np.tile([0, FAN_DISTANCE, np.nan], len(values))
+    picture = curves(
+        line(x, -values.repeat(3) * x, line={"color": FIRST, "width": 1}, hoverinfo="skip"),
+        line(x[:2], -values[head] * x[:2], line={"color": SECOND, "width": 4}),
+        x_title="distance from query to key, in tokens",
+        y_title="added to the score",
+        x_range=(0, FAN_DISTANCE),
+        y_range=(-FAN_PENALTY, 0.3),
+        title="One straight line for each head",
+    )
+    heads = np.argsort(-values)
+    arc = 0.8 / np.hypot(1 / FAN_DISTANCE, values[heads] / FAN_PENALTY)
+    y, label = -values[heads] * arc, f"head {head}"
+    grab(picture, "head", heads, at=head, x=arc, y=y, series=1, label=label, follow="path")
+    return picture
+
+
+def by_query_and_key(values: Array, title: str, *, numbers: str = "") -> Figure:
+    """Return a table whose largest value, of either sign, has the full colour."""
+    return heatmap(
+        values,
+        x_title="key",
+        y_title="query",
+        title=title,
+        limit=float(abs(values).max()) or 1,
+        numbers=numbers,
+        square=not numbers,
+    )
+
+
+def attention(weights: Array, title: str, *, query: int) -> Figure:
+    """Return attention weights, with a line on one row that sets `query`."""
+    picture = heatmap(
+        weights,
+        x_title="key",
+        y_title="query",
+        title=title,
+        limit=MOST_WEIGHT,
+        signed=False,
+        square=True,
+    )
+    grab_row(picture, "query", at=query, label=f"word {query}")
+    return picture
+
+
+def buckets(drawn: range, bucket: Array, *, at: int, n_buckets: int) -> Figure:
+    """Return the staircase of buckets, with a dot that sets `offset`."""
+    offsets = np.array(drawn)
     # One tread for each run of offsets that share a bucket, with a gap before the next.
     starts = np.flatnonzero(np.diff(bucket, prepend=-1))
     ends = np.append(starts[1:], len(bucket)) - 1
@@ -37,12 +91,11 @@ def buckets(offsets: Array, bucket: Array, chosen: tuple[int, int], *, n_buckets
     treads["line"]["width"] = 6
     picture = curves(
         treads,
-        dots(*chosen, series=1, size=15),
         x_title="offset (key − query)",
         y_title="bucket",
         x_range=offsets[[0, -1]].tolist(),
         y_range=(-1, n_buckets),
         title="Each step shares one learned number",
     )
-    mark_x(picture, chosen[0], f"offset {chosen[0]:,}")
+    grab(picture, "offset", offsets, at=at, x=offsets, y=bucket, series=1, label=f"offset {at:,}")
     return picture

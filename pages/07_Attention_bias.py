@@ -187,7 +187,9 @@ def shaw() -> None:
     left, right = ui.columns(2)
     with left:
         ui.chart(
-            pictures.by_query_and_key(offsets, "Which offset's vector", numbers=".0f"),
+            pictures.by_query_and_key(
+                offsets, "Which offset's vector", value_title="offset", numbers=".0f"
+            ),
             alt=f"Offsets from query to key, held between {-clip} and {clip}.",
             caption=f"[identity] Vectors to learn, for a text of any length: **{2 * clip + 1}**.",
         )

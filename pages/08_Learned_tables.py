@@ -42,10 +42,10 @@ def heatmap() -> None:
             f"**{share:.0%}** of the variance.{missing}",
         )
     with right:
-        some = f"{lesson.N_BUSIEST} of its columns" if busiest else "column"
+        some = f"{lesson.N_BUSIEST} of its sines" if busiest else "column"
         ui.chart(
             pictures.ending_table(
-                sinusoid, n_pos, x_title=f"{some}: sines, then cosines", limit=1, title="Sinusoid"
+                sinusoid, n_pos, x_title=some, limit=1, title="Sinusoid", interleaved=not busiest
             ),
             alt=f"The sinusoid of the same width, with a row for all {n_pos:,} positions.",
             caption=f"[identity] The formula has a row for all {n_pos:,}. Whether a model can "

@@ -92,6 +92,7 @@ def halves() -> None:
             pictures.on_patches(
                 grid.encode(height, width, d_model)[:, entry].reshape(height, width),
                 title=f"Entry {entry}, on the image",
+                value_title="value",
             ),
             alt=f"Entry {entry} on the grid: it is the same all along each {follows}.",
             caption=f"[identity] Entry {entry} depends on the **{follows}**, not the {ignores}.",

@@ -84,11 +84,10 @@ def cosines(model: str, version: str = "learned") -> Array:
 def first_rows(model: str, n_pos: int, *, busiest: bool) -> tuple[Array, Array]:
     """Return as many of `n_pos` rows as the table has, and the sinusoid's `n_pos` rows.
 
-    The sinusoid has its sines first. `busiest` keeps the table's most variable columns, and as
-    many of the sinusoid's, evenly spaced.
+    `busiest` keeps the table's most variable columns, and as many of the sinusoid's sines.
     """
     rows = table(model)
-    formula = consecutive.encode(0, n_pos, rows.shape[1], layout="sin-then-cos")
+    formula = consecutive.encode(0, n_pos, rows.shape[1])
     if not busiest:
         return rows[:n_pos], formula
     kept = anatomy.busiest_columns(rows)[0][:N_BUSIEST]

@@ -18,6 +18,7 @@ def slopes(values: Array, head: int) -> Figure:
     picture = curves(
         dots(np.arange(len(values)), values, size=10 if len(values) < 33 else 6),
         x_title="head",
+        x_range=(-0.5, len(values) - 0.5),
         y_title="slope",
         y_range=(1 / 400, 1.2),
         log="y",
@@ -51,7 +52,9 @@ def fan(values: Array, head: int) -> Figure:
     return picture
 
 
-def by_query_and_key(values: Array, title: str, *, numbers: str = "") -> Figure:
+def by_query_and_key(
+    values: Array, title: str, *, value_title: str = "added to the score", numbers: str = ""
+) -> Figure:
     """Return a table whose largest value, of either sign, has the full colour."""
     return heatmap(
         values,
@@ -59,6 +62,7 @@ def by_query_and_key(values: Array, title: str, *, numbers: str = "") -> Figure:
         y_title="query",
         title=title,
         limit=float(abs(values).max()) or 1,
+        value_title=value_title,
         numbers=numbers,
         square=not numbers,
     )
@@ -71,6 +75,7 @@ def attention(weights: Array, title: str, *, query: int) -> Figure:
         x_title="key",
         y_title="query",
         title=title,
+        value_title="share of attention",
         limit=MOST_WEIGHT,
         signed=False,
         square=True,

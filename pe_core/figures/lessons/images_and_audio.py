@@ -6,18 +6,25 @@ import numpy as np
 
 from pe_core.arguments import Array
 from pe_core.figures.handles import grab, grab_column
-from pe_core.figures.heatmaps import SHARP_SIDE, heatmap
+from pe_core.figures.heatmaps import heatmap
 from pe_core.figures.lines import curves, dots, line
 from pe_core.figures.marks import add, mark_cell
 from pe_core.figures.style import INK, MUTED, Figure
 from pe_core.lessons.images_and_audio import seconds
 
-MOST_PATCHES = SHARP_SIDE  # in one table, so that each keeps a row of pixels
+MOST_PATCHES = 200  # in one table, so that each keeps a row of pixels
 
 
-def on_patches(values: Array, *, title: str) -> Figure:
+def on_patches(values: Array, *, title: str, value_title: str = "cosine") -> Figure:
     """Return a number for each patch, (height, width)."""
-    return heatmap(values, x_title="patch column", y_title="patch row", square=True, title=title)
+    return heatmap(
+        values,
+        x_title="patch column",
+        y_title="patch row",
+        square=True,
+        title=title,
+        value_title=value_title,
+    )
 
 
 def around_patch(cosines: Array, patch: int, others: Sequence[int], *, title: str) -> Figure:
@@ -38,6 +45,7 @@ def two_halves(table: Array, width: int, *, entry: int) -> Figure:
         x_title="entry of the vector",
         y_title="patches, by row of the image",
         title="Left half: the column. Right half: the row",
+        max_side=max(table.shape),  # averaging would blend sines with cosines
     )
     starts, middle = np.arange(0, len(table), width), table.shape[1] / 2 - 0.5
     named = starts[:: 1 + len(starts) // 16]
@@ -89,7 +97,9 @@ def over_formula(window: range, stored: Array, formula: Array, *, column: int, a
         dots(times, stored[:, column], "stored", size=6),
         line(times, formula[:, column], "formula", series=1),
         x_title="seconds",
-        y_title=f"column {column}",
+        x_range=times[[0, -1]].tolist(),
+        y_title="value",
+        title=f"Column {column}",
         y_range=(-1.1, 1.1),
     )
     grab(picture, "moment", window, at=at, x=times, y=stored[:, column])
@@ -103,7 +113,8 @@ def periods(per_turn: Array, n_turning: int, clips: Sequence[float], *, at: floa
         dots(pair[:n_turning], per_turn[:n_turning], "finishes a turn", size=5),
         dots(pair[n_turning:], per_turn[n_turning:], "does not", series=1, size=5),
         x_title="pair",
-        y_title="time per turn",
+        x_range=(-2, len(pair) + 1),
+        y_title="seconds per turn",
         y_range=(0.05, 3000),
         log="y",
     )

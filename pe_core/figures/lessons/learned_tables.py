@@ -16,10 +16,18 @@ from pe_core.figures.style import FIRST, INK, MUTED, PAPER, SECOND, Figure
 COLOUR_LIMITS = {"gpt2": 0.5, "bert": 0.1, "vit": 0.5}
 
 
-def ending_table(rows: Array, n_pos: int, *, x_title: str, limit: float, title: str) -> Figure:
+def ending_table(
+    rows: Array, n_pos: int, *, x_title: str, limit: float, title: str, interleaved: bool = False
+) -> Figure:
     """Return a heatmap with room for `n_pos` rows. Room that `rows` leaves is marked as empty."""
     picture = heatmap(
-        rows, x_title=x_title, y_title="position", limit=limit, title=title, max_side=320
+        rows,
+        x_title=x_title,
+        y_title="position",
+        limit=limit,
+        title=title,
+        max_side=320,
+        interleaved=interleaved,
     )
     layout = picture["layout"]
     layout["yaxis"]["range"] = [n_pos - 0.5, -0.5]
@@ -74,6 +82,7 @@ def every_pair(cosines: Array, name: str) -> Figure:
         y_title="position",
         square=True,
         title=f"{name}: cosine",
+        value_title="cosine",
         max_side=256,
     )
 
@@ -93,7 +102,7 @@ def path(points: Array, angles: range, *, at: int, title: str) -> Figure:
         thread,
         trace,
         x_title="direction 1",
-        y_title={0: "direction 2", 90: "direction 3"}.get(at, "directions 2 and 3"),
+        y_title="directions 2 and 3, tilted",
         x_range=span,
         y_range=span,
         square=True,

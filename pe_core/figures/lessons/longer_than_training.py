@@ -122,7 +122,14 @@ def surprise(text: str, losses: Array, unknown: Array) -> Figure:
     row[0], column[0] = 0, -1
     cells = np.full((max(row[-1] + 1, 8), PER_ROW), np.nan)
     cells.flat[: len(losses)] = np.where(unknown[1 : len(losses) + 1], np.nan, losses)
-    picture = heatmap(cells, x_title="", y_title="position", limit=MOST_SURPRISE, signed=False)
+    picture = heatmap(
+        cells,
+        x_title="",
+        y_title="position",
+        value_title="surprise (−ln of its chance)",
+        limit=MOST_SURPRISE,
+        signed=False,
+    )
     unscored = unknown | (np.arange(len(text)) > len(losses))
     unscored[0] = True
     grey = np.full((len(cells), PER_ROW + 1), np.nan)
@@ -153,6 +160,7 @@ def attention_map(weights: Array) -> Figure:
         weights,
         x_title="key",
         y_title="query",
+        value_title="share of attention",
         limit=MOST_ATTENTION,
         signed=False,
         title="Attention",

@@ -12,7 +12,7 @@ from pe_core.figures.handles import grab, grab_curve, grab_hand
 from pe_core.figures.lines import bars, curves, dots, line
 from pe_core.figures.style import INK, MUTED, PAPER, SERIES, Figure, Trace, axis, figure
 from pe_core.figures.windows import window
-from pe_core.lessons.rope import Port, hands
+from pe_core.lessons.rope import D_HEAD, Port, hands
 
 METHOD_SERIES = {method: series for series, method in enumerate(stretching.METHODS)}
 UNSTRETCHED = 6  # the grey series
@@ -48,6 +48,7 @@ def score_parts(parts: Array) -> Figure:
         bars([f"pair {pair}" for pair in range(len(parts))], parts, series=6, **labelled),
         bars(["score"], parts.sum(), series=2, **labelled),
         x_title="",
+        x_range=(-0.5, len(parts) + 0.5),
         y_title="dot product",
         y_range=(-len(parts), len(parts)),
         title="Each pair adds the cosine of its angle",
@@ -173,6 +174,7 @@ def ported_scores(distances: range, scores: Array, meant: Array) -> Figure:
             line={"color": INK, "width": 1.5},
         ),
         x_title="distance from key to query",
+        x_range=(distances[0], distances[-1]),
         y_title="score",
         y_range=(-4, 4),
     )
@@ -187,6 +189,7 @@ def stretched_ladder(
         line(pairs, before, "as trained", series=UNSTRETCHED),
         dots(pairs, before * slowing, "stretched", series=METHOD_SERIES[method], size=6),
         x_title="pair",
+        x_range=(-1, D_HEAD // 2),
         y_title="tokens per turn",
         y_range=(3, max(before[-1] * most, lengths[-1]) * 1.5),
         log="y",
@@ -208,6 +211,7 @@ def slowings(by_method: Mapping[str, Array], chosen: str) -> Figure:
     picture = curves(
         *traces,
         x_title="pair",
+        x_range=(-1, D_HEAD // 2),
         y_title="times slower",
         y_range=(0.9, 1.2 * most),
         log="y",

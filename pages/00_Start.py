@@ -12,9 +12,9 @@ GAP = ui.tint("gap", start_gaps.GAP_SERIES)
 ui.start_page("How does a transformer know word order?", story=True)
 
 
-def arranged() -> tuple[str, ...]:
+def arranged(name: str = "arranged") -> tuple[str, ...]:
     """The three words, in the order that the reader has dragged them into."""
-    return story.ORDERS[ui.slider("arranged", "Order", range(len(story.ORDERS)), 0, shown=False)]
+    return story.ORDERS[ui.slider(name, "Order", range(len(story.ORDERS)), 0, shown=False)]
 
 
 def position(name: str, default: int) -> int:
@@ -29,7 +29,7 @@ def two_words() -> tuple[int, int]:
 
 @ui.scene("Order changes the meaning")
 def words() -> None:
-    order = arranged()
+    order = arranged("said")
     ui.prose(
         "A chatbot is built on a **transformer**: a program that reads all the words of a text "
         "at once. So how does it know which word came first?\n\n"
@@ -48,9 +48,10 @@ def attention() -> None:
     order = arranged()
     now, first = story.mix(order), story.mix(story.ORDERS[0])
     ui.prose(
-        "To a transformer, each word is a list of numbers. Each word takes a mix of all the "
-        "lists, with more of those that are like its own. This is **attention**.\n\n"
-        f"Drag the words, and watch the mix for {DOG}."
+        "A transformer stores each word as a list of numbers. To learn about the sentence, each "
+        "word takes a mix of all the lists, with more of those like its own. This is "
+        "**attention**.\n\n"
+        f"Reorder the words. Does the mix for {DOG} change?"
     )
     own, bites, man = first.shares
     ui.chart(
@@ -58,9 +59,9 @@ def attention() -> None:
         alt=f"In “{' '.join(order)}”, the mix for “dog” is {now.result.round(1).tolist()}.",
         caption=f"The mix is {own:.0%} {DOG}, {man:.0%} {MAN} and {bites:.0%} {BITES}. "
         + (
-            "We made up these short lists; real ones are much longer."
+            "We made up these lists. Orange numbers are above 0, and blue ones below."
             if order == story.ORDERS[0]
-            else f"**It is the same in every order**, so {DOG} cannot tell who bites whom."
+            else "**It is the same in every order**, so it cannot say who bites whom."
         ),
     )
 
@@ -69,9 +70,9 @@ def attention() -> None:
 def count() -> None:
     pos = ui.slider("count", "Position", start_words.COUNTS, 0, play=True)
     ui.prose(
-        "Number the words 0, 1, 2 and so on, and add each word's **position** to its numbers. "
-        "But texts are long.\n\n"
-        f"Drag {DOG} to position 500. Would {MAN} look any different there?"
+        "How can we put the order back in? Give each word a **position**: 0, 1, 2 and so on. Add "
+        "it to every number in the word's list.\n\n"
+        f"Texts are long, so drag {DOG} to 500. Would {MAN} look different there?"
     )
     difference = story.counted_difference(pos)
     ui.chart(
@@ -100,7 +101,7 @@ def hand() -> None:
         f"position {pos} is only **{twin[1]:.0f}°** from "
         f"{ui.tint(f'position {twin[0]}', start_hands.CLASH_SERIES)}, so they are easy to confuse."
         if twin
-        else "So far, each position has its own direction, and the hand keeps its length.",
+        else "Each position leaves its number on the dial. So far, each has its own direction.",
     )
 
 
@@ -116,8 +117,8 @@ def shadows() -> None:
     ui.chart(
         start_hands.shadows(pos),
         alt=f"A hand at position {pos:g} draws a sine wave and a cosine wave, and fills a table.",
-        caption=f"Position {int(pos)} becomes the two numbers **{sine}** and **{cosine}**. "
-        "They always stay between −1 (blue) and 1 (orange).",
+        caption=f"Each dot on a wave is a whole position. Position {int(pos)} becomes "
+        f"**{sine}** and **{cosine}**. Such numbers always stay between −1 and 1.",
     )
 
 
@@ -126,9 +127,9 @@ def hands() -> None:
     n_hands = int(ui.choice("hands", "Hands", ["1", "2", "3"]))
     pos = position("spot", 44)
     ui.prose(
-        "One hand points almost the same way at many positions. A clock has this problem too, and "
-        "solves it with slower hands.\n\n"
-        f"Choose 2 hands, then 3. Can you tell where {DOG} is from the hands alone?"
+        "One hand points almost the same way at many positions. So does a clock's minute hand, "
+        "which is why a clock has a slower hand too.\n\n"
+        f"Choose 2 hands, then 3. Do the hands alone say where {DOG} is?"
     )
     fitting = story.look_alikes(pos, n_hands)[1].tolist()
     ui.chart(
@@ -153,8 +154,8 @@ def table() -> None:
     ui.chart(
         start_hands.table(pos),
         alt=f"Rows 0 to {pos} of a table. The left columns change quickly and the right slowly.",
-        caption="Fast hands make thin stripes and slow hands make wide ones, so no two rows are "
-        "the same. This table is a **positional encoding**.",
+        caption="Orange is above 0 and blue is below. Slower hands make wider stripes, and no two "
+        "rows are the same. This table is a **positional encoding**.",
     )
 
 
@@ -164,8 +165,8 @@ def formula() -> None:
     d_model = ui.slider("columns", "d_model", range(4, 17, 2), story.D_MODEL, step=2)
     base = ui.slider("slowing", "base", (2, 5, 10, 30, 100, 300, 1000, 10_000), story.BASE)
     ui.prose(
-        "The first transformer, in 2017, used just such a table. One formula gives every hand's "
-        "angle, in **radians** (one radian is about 57°).\n\n"
+        "The first transformer, in 2017, used just such a table. This formula gives each hand's "
+        "angle, in **radians** (about 57° each). Its sine and cosine fill the table.\n\n"
         "Touch a coloured symbol to find its part of the picture."
     )
     ui.formula(start_hands.FORMULA)
@@ -173,8 +174,9 @@ def formula() -> None:
         start_hands.named_table(pos, d_model, base),
         alt=f"The table with {d_model} columns at base {base:,}. pos is the row, i numbers the "
         "hands from 0, d_model is the width, and base sets how much slower each hand is.",
-        caption="A larger **d_model** gives more hands, and a larger **base** makes the later "
-        "ones slower. The 2017 transformer used 512 and 10,000.",
+        caption=f"At position {pos}, hand 1 has turned ${pos} / {base}^{{2/{d_model}}}$ = "
+        f"**{story.angles(pos, d_model, base)[1]:.2f}** radians. The designer chooses "
+        "**d_model** and **base**: in 2017, 512 and 10,000.",
     )
 
 
@@ -183,7 +185,7 @@ def add() -> None:
     order = arranged()
     now, first = story.mix(order, encoded=True), story.mix(story.ORDERS[0], encoded=True)
     ui.prose(
-        "Back to our sentence. Its lists have four numbers, so we use a table of two hands. Add "
+        "Back to our sentence. Its lists have four numbers, so two hands are enough. Add "
         "each position's row to the word that stands there, then mix as before.\n\n"
         f"Drag {DOG} to the other end."
     )
@@ -237,16 +239,17 @@ def turn() -> None:
 def rope() -> None:
     pos, gap = two_words()
     ui.prose(
-        "Most newer transformers add no rows. Just before comparing two words, they read each "
-        "word's own numbers as hands, and turn them by its position. This is **RoPE**.\n\n"
+        "Most newer chatbots add no rows. They read a word's own numbers, two at a time, as "
+        "hands. Just before the dot product, they turn these hands by the word's position. This "
+        "is **RoPE**.\n\n"
         f"Drag {DOG}: both words turn together."
     )
     turned = number(story.matches(pos, gap)[1].item(), 2)
     ui.chart(
         start_gaps.turned_words(pos, gap),
         alt=f"Turned to positions {pos} and {pos + gap}, the two words have dot product {turned}.",
-        caption=f"Turned, these two words give **{turned}** wherever they stand, while the {GAP} "
-        f"is {gap}. With rows added to the words, the result goes up and down.",
+        caption=f"With rows added, as in step 9, the dot product of these two words goes up and "
+        f"down. Turned, they give **{turned}** at every position with a {GAP} of {gap}.",
     )
     ui.quiz(
         "Attention is given no positions. In which sentence does “cat” get the same mix as in "
@@ -283,7 +286,9 @@ def rope() -> None:
             "Why_order": "The first lesson. Each lesson looks closely at one part of this story.",
         }
     )
-    ui.try_this({"Invent your own encoding": ui.link("Playground", scene="head")})
+    ui.try_this(
+        {"Make attention look three words back": ui.link("Playground", scene="head", back=3)}
+    )
 
 
 ui.end_page()

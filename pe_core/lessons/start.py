@@ -14,7 +14,7 @@ from pe_core.arguments import Array
 WORDS = {
     "dog": np.array([0.8, -0.9, 0.7, -0.5]),
     "bites": np.array([-0.6, 0.3, -0.8, 0.9]),
-    "man": np.array([0.9, 0.3, 0.9, 0.1]),
+    "man": np.array([0.7, 0.3, 0.9, 0.2]),
 }
 ORDERS = tuple(itertools.permutations(WORDS))  # the first is "dog bites man"
 D_WORD = 4
@@ -53,7 +53,7 @@ class Mix(NamedTuple):
 def mix(order: Sequence[str], *, encoded: bool = False) -> Mix:
     """Return what attention gives "dog". Each word is its own query, key and value."""
     words = np.array([WORDS[word] for word in order])
-    added = rows(range(len(order)), D_WORD) if encoded else np.zeros_like(words)
+    added = short_rows(range(len(order))) if encoded else np.zeros_like(words)
     same = np.eye(D_WORD)
     outputs, weights = attention.attend(words, same, same, same, added=added)
     dog = order.index("dog")
@@ -79,6 +79,11 @@ def angles(positions: ArrayLike, d_model: int = D_MODEL, base: float = BASE) -> 
 def rows(positions: ArrayLike, d_model: int = D_MODEL, base: float = BASE) -> Array:
     """Return each hand's two shadows, side by side: (n_pos, d_model)."""
     return sinusoidal.encode(positions, d_model, base=base)
+
+
+def short_rows(positions: ArrayLike) -> Array:
+    """Return the shadows of the first two hands, which fit a word: (n_pos, D_WORD)."""
+    return rows(positions)[..., :D_WORD]
 
 
 def slowing(d_model: int = D_MODEL, base: float = BASE) -> float:
@@ -138,12 +143,16 @@ def back(gap: int) -> Array:
 
 
 def turned(word: str, positions: ArrayLike) -> Array:
-    """Return a word's own numbers, turned by RoPE to each position: (n_pos, D_WORD)."""
-    return rope.rotate(WORDS[word], positions, base=BASE)
+    """Return a word's own numbers, turned by RoPE to each position: (n_pos, D_WORD).
+
+    The direction is a convention. This is clockwise, like every other hand in the story.
+    """
+    speeds = sinusoidal.frequencies(D_MODEL, base=BASE)[: D_WORD // 2]
+    return rope.rotate(WORDS[word], positions, frequencies=-speeds)
 
 
 def matches(positions: ArrayLike, gap: int) -> tuple[Array, Array]:
     """Return dog · man with "dog" at each position: with rows added, and with the words turned."""
     later = np.add(positions, gap)
-    added = np.vecdot(WORDS["dog"] + rows(positions, D_WORD), WORDS["man"] + rows(later, D_WORD))
+    added = np.vecdot(WORDS["dog"] + short_rows(positions), WORDS["man"] + short_rows(later))
     return added, np.vecdot(turned("dog", positions), turned("man", later))

@@ -31,8 +31,8 @@ def caption(name, **settings):
     return bare(text)
 
 
-def row(pos, speeds=SPEEDS):
-    return [wave(pos * speed) for speed in speeds for wave in (math.sin, math.cos)]
+def row(pos):
+    return [wave(pos * speed) for speed in SPEEDS for wave in (math.sin, math.cos)]
 
 
 def dot(a, b):
@@ -40,7 +40,7 @@ def dot(a, b):
 
 
 def plus_row(word, pos):
-    return [x + y for x, y in zip(word, row(pos, [1, 0.1]), strict=True)]
+    return [x + y for x, y in zip(word, row(pos)[:4], strict=True)]
 
 
 def shares(own, lists):
@@ -105,8 +105,8 @@ def test_a_dragged_word_lands_where_it_is_put_and_rests_where_it_is(order):
 
 def test_dragging_dog_to_the_end_makes_the_man_bite():
     halfway = story.ORDERS[story.moved(story.ORDERS[0], "dog", 1)]
-    assert "do not say" in caption("words", arranged=story.ORDERS.index(halfway))
-    assert "the man bites" in caption("words", arranged=story.moved(halfway, "dog", 2))
+    assert "do not say" in caption("words", said=story.ORDERS.index(halfway))
+    assert "the man bites" in caption("words", said=story.moved(halfway, "dog", 2))
 
 
 @pytest.mark.parametrize("order", story.ORDERS)
@@ -143,7 +143,7 @@ def test_the_hand_comes_round_again():
 
 
 def test_the_shadows_are_the_sine_and_the_cosine():
-    assert "Position 4 becomes the two numbers −0.76 and −0.65" in caption("shadows", traced=4.6)
+    assert "Position 4 becomes −0.76 and −0.65" in caption("shadows", traced=4.6)
 
 
 @pytest.mark.parametrize("pos", range(51))
@@ -162,7 +162,11 @@ def test_the_table_is_the_formula_and_no_two_rows_are_the_same():
     table = step("table", row=50).figures[0]["data"][0]["z"]
     assert table == pytest.approx(np.array([row(pos) for pos in range(51)]))
     assert min(math.dist(row(0), row(gap)) for gap in range(1, 51)) > 0.9
-    assert story.slowing(8, 10_000) == pytest.approx(10)
+
+
+def test_the_formula_step_works_one_angle_out():
+    assert "hand 1 has turned $20 / 100^{2/4}$ = 2.00" in caption("formula", row=20, columns=4)
+    assert any("is 10 times slower" in text for text in words_on_screen("formula"))
 
 
 @pytest.mark.parametrize("gap", [0, 3, 10])
@@ -174,8 +178,8 @@ def test_only_the_gap_matters(first, gap):
 
     pairs = [(complex(*DOG[i : i + 2]), complex(*MAN[i : i + 2])) for i in (0, 2)]
     turned = sum(
-        (dog.conjugate() * man * math.e ** (1j * gap * speed)).real
-        for (dog, man), speed in zip(pairs, [1, 0.1], strict=True)
+        (dog.conjugate() * man * math.e ** (-1j * gap * speed)).real
+        for (dog, man), speed in zip(pairs, SPEEDS[:2], strict=True)
     )
     assert f"give {turned:.2f} ".replace("-", "−") in caption("rope", first=first, gap=gap)
     added = story.matches(np.arange(21), gap)[0]

@@ -3,12 +3,13 @@
 import numpy as np
 
 from pe_core.arguments import Array
-from pe_core.figures.canvas import Canvas, around, faded
+from pe_core.figures.canvas import Canvas, around
 from pe_core.figures.lessons.start_marks import DOG, MAN
 from pe_core.figures.style import INK
 
 DARK = "#1f2630"  # on a coloured face, in either theme
-JAW_ANGLE = 0.55  # radians, when biting
+SIZE = 1.2
+JAW_ANGLES = {"biting": 0.55, "bitten": 0.2, "calm": 0.05}  # radians
 
 # fmt: off
 SHAPES = {
@@ -20,12 +21,13 @@ SHAPES = {
         "hinge": [2+10j], "eye": [8-22j], "teeth": [26+9j, 38+9j, 50+9j],
     },
     "man": {
-        "head": [-54+74j, -54+74j, -50+52j, -16+46j, -18+28j, -36+8j, -36-34j, 0-48j, 34-36j,
-                 36-16j, 52+2j, 38+4j, 39+14j, 39+14j, 2+16j, 2+16j, 8+46j, 34+54j, 38+74j, 38+74j],
-        "jaw": [-12+16j, -12+16j, 39+16j, 39+16j, 38+40j, 12+40j, -12+30j],
+        "head": [-54+74j, -54+74j, -50+54j, -20+50j, -20+28j, -38+8j, -36-34j, 0-48j, 34-36j,
+                 36-16j, 54+3j, 38+5j, 39+16j, 39+16j, 4+17j, 4+17j, 4+17j, 6+50j, 32+55j, 36+74j,
+                 36+74j],
+        "jaw": [-16+8j, -16+8j, 4+16j, 4+16j, 39+16j, 39+16j, 38+42j, 8+44j, -16+36j],
         "trim": [-54-28j, -54-37j, -34-37j, -34-37j, -32-70j, 30-70j, 32-37j, 32-37j, 54-37j,
                  54-28j, 54-28j, -54-28j],
-        "hinge": [0+16j], "eye": [20-14j], "teeth": [17+15j, 25+15j, 33+15j],
+        "hinge": [4+16j], "eye": [20-14j], "teeth": [17+15j, 25+15j, 33+15j],
     },
 }
 # fmt: on
@@ -43,14 +45,12 @@ def draw(sheet: Canvas, who: str, centre: complex, *, facing: int, mood: str) ->
     """Draw "dog" or "man" facing right (1) or left (-1). `mood` is "biting", "bitten" or "calm"."""
     shape = {name: np.array(points) for name, points in SHAPES[who].items()}
     colour = DOG if who == "dog" else MAN
-    lean = np.exp(-0.12j if mood == "bitten" else 0)
 
     def placed(points: Array) -> Array:
-        points = (points - 74j) * lean + 74j
-        return centre + facing * points.real + 1j * points.imag
+        return centre + SIZE * (facing * points.real + 1j * points.imag)
 
     def on_jaw(points: Array) -> Array:
-        drop = {"biting": JAW_ANGLE, "bitten": 0.12, "calm": 0}[mood]
+        drop = JAW_ANGLES[mood]
         return placed(shape["hinge"] + (points - shape["hinge"]) * np.exp(1j * drop))
 
     if mood == "biting":
@@ -58,7 +58,7 @@ def draw(sheet: Canvas, who: str, centre: complex, *, facing: int, mood: str) ->
             sheet.fill(placed(tooth + np.array([-4 - 2j, 8j, 4 - 2j])), INK)
             sheet.fill(on_jaw(tooth + np.array([-4 + 3j, -6j, 4 + 3j])), INK)
     sheet.fill(placed(_rounded(shape["head"])), colour)
-    sheet.fill(on_jaw(_rounded(shape["jaw"])), faded(colour, 1))
+    sheet.fill(on_jaw(_rounded(shape["jaw"])), colour)
     sheet.fill(placed(_rounded(shape["trim"])), "#0b625d" if who == "dog" else "#73317f")
     eye, circle = shape["eye"][0], np.linspace(0, 2 * np.pi, 21)
     sheet.fill(placed(around(eye, 9 if mood == "bitten" else 6.5, circle)), "white")

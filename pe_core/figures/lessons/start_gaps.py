@@ -4,7 +4,7 @@ import numpy as np
 
 from pe_core.arguments import Array
 from pe_core.figures.canvas import Canvas, around, box, faded, number
-from pe_core.figures.lessons.start_marks import DOG, MAN, pinned, ruler
+from pe_core.figures.lessons.start_marks import COLOURS, DOG, MAN, pinned, ruler
 from pe_core.figures.style import INK, MUTED, SERIES, Figure
 from pe_core.lessons import start as story
 
@@ -45,14 +45,8 @@ def dot_product(pos: int, gap: int) -> Figure:
             box(corner + down, cell + 7 * cell.real), MUTED if colour == INK else colour, 1.5
         )
         sheet.text(corner + down - 5 + 10j, label, colour, 13, "end")
-    sheet.text(
-        corner + 8 * cell.real + 86j,
-        f"added up: <b>{number(product.total, 2)}</b>",
-        size=15,
-        anchor="end",
-    )
 
-    floor, unit = 312, 22
+    floor, unit = 302, 21
     others = range(len(marks))
     heights = story.dots_with(pos, others)
     feet = marks.real + 1j * floor
@@ -61,11 +55,10 @@ def dot_product(pos: int, gap: int) -> Figure:
         sheet.fill(box(foot - 4, 8 - 1j * unit * height), colour)
     sheet.line(feet[[0, -1]] + np.array([-6, 6]), MUTED, 0.8)
     top = feet[pos + gap] - 1j * unit * max(product.total, 0)
-    sheet.line([top, top.real + 212j], MAN, 1, "dot")
-    sheet.text(np.clip(top.real, 30, 330) + 202j, f"<b>{number(product.total, 2)}</b>", MAN, 15)
-    right = pos < len(marks) / 2
-    note = f"row {pos} with<br>every other row"
-    sheet.text((340 if right else 20) + 244j, note, anchor="end" if right else "start")
+    sheet.line([top, top.real + 206j], MAN, 1, "dot")
+    total = f"added up: <b>{number(product.total, 2)}</b>"
+    sheet.text(np.clip(top.real, 56, 304) + 194j, total, size=16)
+    sheet.text(180 + 321j, f"the dot product of row {pos} with each row, from 0 to {others[-1]}")
     return sheet.figure()
 
 
@@ -103,29 +96,34 @@ def turned_words(pos: int, gap: int) -> Figure:
     """Return two words turned by their positions, and their dot product wherever they stand."""
     sheet = Canvas()
     marks = _two_words(sheet, pos, gap)
-    dog, man = (
-        -1j * story.turned(word, place).view(complex)  # a pair's first number points up
-        for word, place in [("dog", pos), ("man", pos + gap)]
-    )
-    centres, radius = np.array([100, 260]) + 146j, 48
+    centres, radius, unit = np.array([60, 236]) + 150j, 50, 40
     for centre in centres:
         sheet.dial(centre, radius)
+
+    def tips(word: str, place: int) -> Array:
+        return np.conj(story.turned(word, place).view(complex))  # right, then up
+
+    dog, man = tips("dog", pos), tips("man", pos + gap)
     for centre, first, second in zip(centres, dog, man, strict=True):
-        _wedge(sheet, centre, 24, np.angle(1j * first), np.angle(second / first))
-        sheet.hand(centre, centre + 40 * first, DOG)
-        sheet.hand(centre, centre + 40 * second, MAN)
-    sheet.text(centres + 58j, ["numbers 1 and 2: fast", "numbers 3 and 4: slow"])
+        _wedge(sheet, centre, 22, np.angle(1j * first), np.angle(second / first))
+    for word, now, down in [("dog", dog, -2j), ("man", man, 14j)]:
+        colour, pairs = COLOURS[word], story.WORDS[word].reshape(-1, 2)
+        for centre, before, after, pair in zip(centres, tips(word, 0), now, pairs, strict=True):
+            sheet.line([centre, centre + unit * before], faded(colour, 0.7), 1.2, "dot")
+            sheet.hand(centre, centre + unit * after, colour)
+            numbers = ", ".join(map(number, pair))
+            sheet.text(centre + 56 + down, f"<b>{numbers}</b>", colour, anchor="start")
+    sheet.text(centres + 56 - 26j, ["first two<br>numbers", "last two<br>numbers"], anchor="start")
+    sheet.text(180 + 210j, "dotted: the hands before they turn", MUTED)
 
     added, turned = story.matches(np.array(PLACES), gap)
     low, high = min(added.min(), turned.min()), max(added.max(), turned.max())
     xs = marks.real[: len(PLACES)]
-    sheet.text(
-        20 + 229j, "<b>Dot product of the two words, wherever they stand</b>", anchor="start"
-    )
-    sheet.line(xs[pos] + np.array([242j, 326j]), faded(DOG, 0.5), 1)
+    sheet.text(20 + 235j, "<b>The words' dot product, as they move along</b>", anchor="start")
+    sheet.line(xs[pos] + np.array([246j, 326j]), faded(DOG, 0.5), 1)
     curves = [(added, "rows added", MUTED, 1.5), (turned, "words turned", GAP, 3)]
     for values, name, colour, width in curves:
-        curve = xs + 1j * (320 - 72 * (values - low) / (high - low))
+        curve = xs + 1j * (318 - 64 * (values - low) / (high - low))
         sheet.line(curve, colour, width)
         sheet.dots(curve[pos], colour, 9)
         above = (values[-1] >= max(added[-1], turned[-1])) * 2 - 1

@@ -35,19 +35,22 @@ def one_hand(pos: int) -> Figure:
     """Return the fastest hand, on a dial that gains a number for each position passed."""
     sheet = Canvas()
     pinned(sheet, "dog", "place", ruler(sheet, story.LAST, y=41), pos)
-    centre, radius = 180 + 198j, 98
+    sheet.text(20 + 71j, "position", anchor="start")
+    centre, radius = 180 + 200j, 97
     angles = story.angles(POSITIONS)[:, 0]
     tips = around(centre, radius, angles)
     sheet.dial(centre, radius)
     if pos:
         sheet.arrow(around(centre, 34, np.linspace(angles[pos - 1], angles[pos] - 0.08, 12)), DOG)
         sheet.line([centre, tips[pos - 1]], MUTED, 1, "dot")
+        step = f"{np.degrees(angles[1]):.0f}°"
+        sheet.text(around(centre, 49, angles[pos - 1 : pos + 1].mean()), step, DOG)
     sheet.dots(tips[: pos + 1], MUTED, 4)
     twin = story.nearest_earlier(pos)
     colours = {pos: DOG} | ({twin[0]: CLASH} if twin else {})
     for passed in range(pos + 1):
         crowded = (story.apart(passed)[:passed, 0] < 0.1).any()
-        label = around(centre, radius + (29 if crowded else 16), angles[passed])
+        label = around(centre, radius + (31 if crowded else 18), angles[passed])
         text = f"<b>{passed}</b>" if passed in colours else str(passed)
         sheet.text(label, text, colours.get(passed, INK))
     if twin:
@@ -88,7 +91,8 @@ def shadows(pos: float) -> Figure:
         sheet.line([centre + shadow, axis[drawn] + shadow], colour, 4)
         sheet.line([[tip, pen], [tip, centre + shadow[1]]], MUTED, 1, "dot")
         sheet.dots((axis + across * values)[: drawn + 1 : 20], INK, 4.5)
-    sheet.text(centre.real + 137j, "<b>sine</b>: left and right")
+    sheet.text(np.append(down[100::100] - 9 - 6j, right[100::100] - 1 - 8j), ["5", "10"] * 2, MUTED)
+    sheet.text(centre.real - 6 + 137j, "<b>sine</b>: left and right")
     sheet.text(252 + 8j, "<b>cosine</b>: up and down")
     sheet.text(centre + radius * np.array([-1, 0, 1]) + 83j, ["−1", "0", "1"])
     sheet.text(centre + radius * np.array([1j, 0, -1j]) + 69, ["−1", "0", "1"])
@@ -113,10 +117,11 @@ def more_hands(pos: int, n_hands: int) -> Figure:
     marks = ruler(sheet, story.LAST, y=41, left=96)
     step = (marks[1] - marks[0]).real
     alike, by_all = story.look_alikes(pos, n_hands)
+    sheet.text(marks[0] - 12 + 15j, "position", anchor="end")
     for twin in by_all:
         sheet.fill(
             box(marks[twin] - step / 2 + 26j, step + 232j),
-            faded(DOG if twin == pos else CLASH, 0.2),
+            faded(DOG if twin == pos else CLASH, 0.14),
         )
     for hand, angle in enumerate(story.angles(pos)[:3]):
         centre = 44 + 1j * (100 + 74 * hand)
@@ -137,8 +142,8 @@ def more_hands(pos: int, n_hands: int) -> Figure:
         sheet.fill(box(lane[0] - step / 2 - 4j, step * len(lane) + 20j), FACE)
         for could in lane[alike[hand]]:
             sheet.fill(box(could - step / 2 + 0.4 - 4j, step - 0.8 + 20j), faded(DOG, 0.85))
-        name = ("The fast hand", "A slower hand", "A still slower hand")[hand]
-        sheet.text(lane[0] - 3 - 15j, f"{name} points this way at:", anchor="start")
+        name = ("The fast hand", "A slower hand", "The slowest hand")[hand]
+        sheet.text(lane[0] - 3 - 15j, f"{name} points about this way at:", anchor="start")
     sheet.text(
         44 + 312j, "<b>So it is at:</b>" if len(by_all) == 1 else "<b>It could be:</b>", size=13
     )
@@ -200,7 +205,7 @@ def named_table(pos: int, d_model: int, base: float) -> Figure:
     sheet.text(TABLE - 5 - 12j, f"<b><i>pos</i> = {pos}</b>", colour["pos"], 14, "end")
 
     sheet.part = "i"
-    sheet.text(TABLE.real - 5 + 32j, "<b><i>i</i> =</b>", colour["i"], 14, "end")
+    sheet.text(TABLE.real - 2 + 32j, "<b>hand <i>i</i> =</b>", colour["i"], 14, "end")
     sheet.text(centres - 34j, [f"<b>{i}</b>" for i in range(len(centres))], colour["i"], 14)
 
     sheet.part = "base"

@@ -17,11 +17,11 @@ LIST = story.D_WORD * CELL.real + 1j * CELL.imag
 COUNTS = (0, 1, 2, 3, 5, 10, 20, 50, 100, 200, 500)
 
 
-def _sentence(sheet: Canvas, order: Sequence[str]) -> None:
+def _sentence(sheet: Canvas, name: str, order: Sequence[str]) -> None:
     """Put the three words along the top, each free to be dragged."""
     for word in story.WORDS:
         choices = [story.moved(order, word, position) for position in range(len(SLOTS))]
-        tile(sheet, word, "arranged", choices, SLOTS + 20j, story.ORDERS.index(tuple(order)))
+        tile(sheet, word, name, choices, SLOTS + 20j, story.ORDERS.index(tuple(order)))
 
 
 def _list(sheet: Canvas, top: complex, values: Array, colour: str = "") -> None:
@@ -35,17 +35,21 @@ def _list(sheet: Canvas, top: complex, values: Array, colour: str = "") -> None:
 def biting(order: Sequence[str]) -> Figure:
     """Return the sentence above a drawing of what it means."""
     sheet = Canvas()
-    _sentence(sheet, order)
-    sheet.line(SLOTS[:, None] + np.array([-40, 40]) + 42j, MUTED, 1)
+    _sentence(sheet, "said", order)
+    if tuple(order) == story.ORDERS[0]:
+        along = np.linspace(0, 1, 30)
+        swing = SLOTS[0] + np.ptp(SLOTS) * along + 1j * (42 + 26 * np.sin(np.pi * along))
+        sheet.arrow(swing, faded(COLOURS["dog"], 0.6))
+        sheet.text(180 + 57j, "drag", COLOURS["dog"])
     first, second = (word for word in order if word != "bites")
     if story.biter(order):
-        cast.draw(sheet, first, 106 + 200j, facing=1, mood="biting")
-        cast.draw(sheet, second, 262 + 200j, facing=-1, mood="bitten")
-        sheet.text(276 + 100j, "<b>Ow!</b>", COLOURS[second], 26)
+        cast.draw(sheet, first, 98 + 228j, facing=1, mood="biting")
+        cast.draw(sheet, second, 272 + 228j, facing=-1, mood="bitten")
+        sheet.text(284 + 118j, "<b>Ow!</b>", COLOURS[second], 26)
     else:
-        cast.draw(sheet, first, 80 + 200j, facing=1, mood="calm")
-        cast.draw(sheet, second, 280 + 200j, facing=-1, mood="calm")
-        sheet.text(180 + 130j, "<b>?</b>", MUTED, 48)
+        cast.draw(sheet, first, 78 + 228j, facing=1, mood="calm")
+        cast.draw(sheet, second, 282 + 228j, facing=-1, mood="calm")
+        sheet.text(180 + 140j, "<b>?</b>", MUTED, 48)
     return sheet.figure()
 
 
@@ -67,13 +71,13 @@ def _ribbons(sheet: Canvas, order: Sequence[str], shares: Array, top: float, end
 def mixing(order: Sequence[str], now: story.Mix, first: story.Mix) -> Figure:
     """Return the mix that "dog" gets, above the one that it got in "dog bites man"."""
     sheet = Canvas()
-    _sentence(sheet, order)
+    _sentence(sheet, "arranged", order)
     encoded = now.added.any()
     top = 135 if encoded else 44
     for i, (word, slot) in enumerate(zip(order, SLOTS, strict=True)):
         if encoded:
             _list(sheet, slot + 44j, now.words[i], COLOURS[word])
-            sheet.text(slot + 77j, f"+ row {i}")
+            sheet.text(slot + 77j, f"+ row of position {i}")
             _list(sheet, slot + 89j, now.added[i], MUTED)
             sheet.text(slot + 122j, "=", size=15)
         _list(sheet, slot + 1j * top, now.inputs[i], COLOURS[word])

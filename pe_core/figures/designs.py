@@ -33,7 +33,9 @@ def design(judged: Judged, *, title: str) -> Figure:
     table, failure = judged.table, evidence(judged.scores)
     if table.shape[1] == 1:
         return _one_column(judged, failure, title)
-    picture = encoding_heatmap(table, title=title, limit=max(1, float(np.abs(table).max())))
+    picture = encoding_heatmap(
+        table, title=title, interleaved=False, limit=max(1, float(np.abs(table).max()))
+    )
     if failure:
         edges = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1}
         stroke = {"color": INK, "width": 2}

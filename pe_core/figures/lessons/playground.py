@@ -12,9 +12,9 @@ from pe_core.arguments import Array
 from pe_core.figures import designs
 from pe_core.figures.dials import BARE, clocks
 from pe_core.figures.handles import grab
+from pe_core.figures.lessons.training import RIGHT, WRONG
 from pe_core.figures.lines import curves, line
 from pe_core.figures.sentences import labels
-from pe_core.figures.lessons.training import RIGHT, WRONG
 from pe_core.figures.style import SERIES, Figure, axis, figure
 
 

@@ -30,7 +30,8 @@ function getNodeKey(node) {
   const id = node.getAttribute?.("id");
   let depth = 0;
   for (let above = node; id && above && !above.matches(".pe-slot"); above = above.parentElement) depth++;
-  return id ? `${id} ${depth}` : undefined;
+  // It asks again once it has taken the element out, and must get the same answer.
+  return id ? (node.morphKey ??= `${id} ${depth}`) : undefined;
 }
 
 export function draw(reply, theme) {

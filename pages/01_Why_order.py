@@ -1,20 +1,16 @@
 import math
 
-import numpy as np
-
-from pe_core import attention, ui
-from pe_core.analysis import criteria, designs, words
-from pe_core.arguments import Array
+from pe_core import ui
+from pe_core.analysis import criteria, designs, orders, words
+from pe_core.attention import attend, softmax
 from pe_core.figures import designs as design_pictures
+from pe_core.figures import paths, sentences
 from pe_core.figures.lessons import why_order as pictures
-from pe_core.figures.paths import walks
-from pe_core.lessons import why_order as reordering
+from pe_core.lessons import why_order
 from pe_core.ui import examples, inventing
 
 SENTENCE = "dog bites man"
 CAT_AND_MAT = {"sentence": "the cat sat on the mat", "order": "127"}  # "the mat sat on the cat"
-D_MODEL = 4  # so that every number of an output fits on a phone
-SHARPNESS = 1.5  # smaller weights give every word nearly the same output
 SEED = 6  # its paths for the example keep clear of each other
 LESSONS = {
     "raw index": "Counting is the obvious start, but at position 1,000 it adds 1,000 to the word.",
@@ -30,59 +26,46 @@ LESSONS = {
 ui.start_page("Does attention know who bit whom?")
 
 
-def pick_order(sentence: list[str]) -> list[int]:
-    """A slider that runs from backwards, through other orders, to the sentence as typed."""
-    last = max(math.factorial(len(sentence)) - 1, 1)
-    stops = np.linspace(0, last, min(last + 1, 60)).astype(int).tolist()
-    high = math.factorial(examples.WORD_LIMIT)
-    return reordering.order(sentence, ui.slider("order", "Reorder", stops, 0, high=high))
+def pick_order(n_words: int) -> list[int]:
+    """The order that the reader has dragged the words into. A link holds its number."""
+    last = math.factorial(examples.WORD_LIMIT)
+    return orders.order(n_words, ui.slider("order", "Order", (0, last), 0, shown=False))
 
 
-def unmoved(order: list[int]) -> str:
+def unmoved(sentence: list[str], order: list[int]) -> str:
     """The caption for when there is nothing to compare, or else nothing."""
-    if order != sorted(order):
+    if [sentence[old] for old in order] != sentence:
         return ""
-    return "No word has moved. Drag **Reorder**, or type more words with spaces between them."
+    return "The two orders are the same. Drag a word, or type a sentence with different words."
 
 
 @ui.scene("What was lost")
 def recurrence() -> None:
     sentence = examples.words("sentence", SENTENCE)
-    order, seed = pick_order(sentence), examples.seed(SEED, shown=False)
+    order, seed = pick_order(len(sentence)), examples.seed(SEED, shown=False)
     ui.prose(
-        "A recurrent network reads one word after another, so it gets their order for free. "
-        "Attention gave that up to read them all at once: it just "
-        "adds up an arrow for each word."
+        "Each word moves a point by one arrow. Drag the words, and compare where "
+        f"{ui.tint('the order that you typed', 0)} and {ui.tint('the new order', 1)} end."
     )
-    x = words.vectors(sentence, D_MODEL, seed=seed)
-    w, (w_state,) = words.weights(3, D_MODEL, 2, seed=seed), words.weights(1, 2, 2, seed=seed)
-    readings = [sentence, [sentence[old] for old in order]]
-    walked = [reordering.recurrent_path(rows, w[2], w_state) for rows in (x, x[order])]
-    summed = [
-        reordering.attention_path(x, w, query=0),
-        reordering.attention_path(x[order], w, query=order.index(0)),
-    ]
-    panels = [
-        ("Recurrence: a state, word by word", walked, "[measured] Each step builds on the last."),
-        (
-            f"Attention: the output for “{sentence[0][:20]}”",
-            summed,
-            "[identity] A sum has no order.",
-        ),
-    ]
-    for side, (title, paths, reason) in zip(ui.columns(2), panels, strict=True):
-        (gap,) = reordering.changes(paths[0][-1:], paths[1][-1:], [0])
-        ends = f"end **{gap:.2g} apart**" if gap else "end **at the same point**"
+    panels = {
+        "Before 2017: one word after another": "[measured] In a recurrent network, each arrow "
+        "depends on where the last one ended.",
+        "Attention: all the words at once": "[identity] Attention builds the output for "
+        f"“{ui.plain(sentences.shorten(sentence[0], 20))}” by adding the same arrows in any order.",
+    }
+    both = why_order.walks(sentence, order, seed=seed)
+    for side, (title, reason), walks in zip(ui.columns(2), panels.items(), both, strict=True):
+        ends = f"{walks.gap:.2g} apart" if walks.gap else "at the same point"
         with side:
             ui.chart(
-                walks(paths, readings, title=title),
-                alt=f"{title}. The paths for the two orders {ends.replace('*', '')}.",
-                caption=unmoved(order) or f"{reason} The two orders {ends}.",
+                paths.walks(walks[:2], walks.bounds, sentence, order, title=title),
+                alt=f"{title}. The paths for the two orders end {ends}.",
+                caption=unmoved(sentence, order) or f"{reason} The paths end **{ends}**.",
             )
     ui.try_this(
         {
-            "The mat sat on the cat": ui.link(None, **CAT_AND_MAT),
-            "Other random, untrained weights": ui.link(seed=seed % 10**6 + 1),
+            "The mat sat on the cat": ui.here(**CAT_AND_MAT),
+            "Other random weights": ui.here(seed=words.next_seed(seed)),
         }
     )
     ui.quiz(
@@ -90,61 +73,107 @@ def recurrence() -> None:
         {
             "Yes, with enough data": "Training changes the arrows, but both orders still add up "
             "the same three arrows.",
-            "Yes, with more layers": "Each layer hands the next the same vectors, reordered.",
-            "No, whatever the weights": "A weight depends on two words and not on their places. "
-            "Order has to be put in from outside.",
+            "Yes, with more layers": "Each layer gives the next one the same vectors, reordered.",
+            "No, whatever the weights": "An arrow depends on the words, and not on their places. "
+            "We must give the model the order in another way.",
         },
         answer="No, whatever the weights",
     )
-    ui.show_source(reordering.recurrent_path, reordering.attention_path)
+    ui.show_source(why_order.recurrent_path, why_order.attention_path)
 
 
-def compare(sentence: list[str], order: list[int], n_layers: int, **options: bool) -> Array:
-    """Draw the outputs for both orders, and return how far each word's moved."""
-    seed = examples.seed(SEED, shown=False)
-    x = words.vectors(sentence, D_MODEL, seed=seed)
-    layers = SHARPNESS * words.weights(3 * n_layers, D_MODEL, D_MODEL, seed=seed)
-    layers = layers.reshape(n_layers, 3, D_MODEL, D_MODEL)
-    before, after = (reordering.outputs(rows, layers, **options) for rows in (x, x[order]))
-    changes = reordering.changes(before, after, order)
-    ui.chart(
-        pictures.twins(before, after, sentence, order, changes),
-        alt=f"Outputs for “{' '.join(sentence)}” and “{' '.join(sentence[old] for old in order)}”. "
-        f"{np.count_nonzero(changes)} of {len(sentence)} words' outputs changed.",
+@ui.scene("Queries and keys")
+def attention() -> None:
+    word = ui.choice("word", "The word that asks", list(why_order.QUERY_ANGLES))
+    turned = ui.slider("turn", "Turn (degrees)", pictures.TURNS, 0, play=True)
+    ui.prose(
+        "How does a word choose what to look at? It asks with one arrow, its **query**, and every "
+        "word answers with another, its **key**. Drag the query round."
     )
-    return changes
+    asking = why_order.ask(word, turned)
+    favourites = " and ".join(f"“{name}”" for name in asking.favourites)
+    left, right = ui.columns(2)
+    with left:
+        ui.chart(
+            pictures.arrows(asking, turned),
+            alt=f"Three keys, and the query of “{word}”, which is nearest to {favourites}.",
+            caption="A key that points the same way as the query gets a high **score**. "
+            "We chose these arrows; a real model learns them.",
+        )
+    with right:
+        ui.chart(
+            pictures.scores(asking),
+            alt=f"The scores of {', '.join(why_order.KEYS)} are {asking.scores.round(1).tolist()}.",
+            caption="[identity] The highest score gets the largest share of the attention: "
+            f"**{asking.shares.max():.0%}** for {favourites}. No position appears in these sums.",
+        )
+    ui.exercise(
+        "A query is (3, 1) and a key is (2, −4). What is their score?",
+        answer=2,
+        why="Multiply number by number, then add: 3 × 2 + 1 × (−4).",
+        mistakes={10: "The key's second number is negative."},
+    )
+
+    @ui.fold("From scores to an output")
+    def rule() -> None:
+        ui.prose(
+            "Divide each score by √*d*, where *d* is how many numbers a key has: here 2. "
+            "Then **softmax** makes shares that are positive and add up to 100%."
+        )
+        ui.formula(r"\text{share} = \frac{e^{\text{score}/\sqrt d}}{\text{sum for all words}}")
+        ui.prose(
+            "Each word has a third arrow, its **value**. The output is the sum of the values, each "
+            "times its share. Those products are the arrows in "
+            f"[What was lost]({ui.here(scene='recurrence')})."
+        )
+
+    ui.show_source(why_order.scores_and_shares, softmax)
+
+
+def draw_both(found: why_order.Comparison, sentence: list[str], order: list[int], n: int) -> None:
+    """Draw the outputs for both orders. The first `n` words can be dragged."""
+    ui.chart(
+        pictures.twins(found, sentence, order, n_free=n),
+        alt=f"Outputs for “{' '.join(sentence)}” and “{' '.join(sentence[old] for old in order)}”. "
+        f"{found.n_changed} of {len(sentence)} words' outputs changed.",
+    )
 
 
 @ui.scene("Switch order on")
 def shuffle() -> None:
     sentence = examples.words("sentence", SENTENCE)
-    order = pick_order(sentence)
-    encoded = ui.choice("encoding", "Encoding", ["Off", "On"]) == "On"
+    order, seed = pick_order(len(sentence)), examples.seed(SEED, shown=False)
+    encoded = ui.choice("encoding", "Encoding", {"Off": "Off", "On": "On"}) == "On"
     ui.prose(
-        "Follow a word along its ribbon and compare the numbers. "
-        "Then switch on the encoding, which adds a vector for each position."
+        "Drag a word up or down, and follow its line: its numbers come with it. "
+        "Then switch on the encoding, which adds different numbers at each position."
     )
-    largest = compare(sentence, order, 1, encoded=encoded).max()
+    found = why_order.compare(
+        sentence, orders.untangled(sentence, order), seed=seed, encoded=encoded
+    )
+    draw_both(found, sentence, order, len(sentence))
     verdict = (
-        "[measured] A word in a new place is a new input, so attention can tell the two apart."
+        f"[measured] **{found.n_changed} of {len(sentence)}** outputs changed. A word in a new "
+        "place is a new input, so attention can tell the two orders apart."
         if encoded
-        else "[identity] The same outputs, reordered: to attention, a sentence is a bag of words."
+        else "[identity] **No output changed.** Attention sees which words are there, "
+        "and not where they are."
     )
-    ui.caption(unmoved(order) or f"{verdict} Largest change: **{largest:.2g}**.")
+    ui.caption(unmoved(sentence, order) or verdict)
     ui.try_this(
         {
-            "The mat sat on the cat": ui.link(None, **CAT_AND_MAT),
-            "The same, with the encoding": ui.link(None, **CAT_AND_MAT, encoding="On"),
+            "The mat sat on the cat": ui.here(**CAT_AND_MAT),
+            "Your words, with the encoding": ui.here(encoding="On"),
         }
     )
     ui.exercise(
-        "With the encoding off, how many different outputs do the six words of “the cat sat on "
-        "the mat” get?",
-        answer=len(set("the cat sat on the mat".split())),  # noqa: SIM905
-        why="The two “the”s ask the same question of the same words, so they get one answer.",
-        mistakes={6: "What could tell the first “the” from the second?"},
+        "With the encoding off, how many different outputs do the eight words of “the dog saw the "
+        "man and the cat” get?",
+        answer=6,
+        why="Each “the” has the same query and meets the same keys, so all three get one output.",
+        mistakes={8: "What could tell the first “the” from the second?"},
     )
-    ui.show_source(reordering.outputs, attention.attend)
+    ui.show_source(why_order.outputs, attend)
 
 
 @ui.scene("Design your own")
@@ -215,34 +244,41 @@ def scorecard() -> None:
     ui.show_source(criteria.distinct, criteria.smooth, criteria.shift_is_linear)
 
 
-@ui.scene("The mask leaks")
+@ui.scene("Only looking back", deeper=True)
 def mask() -> None:
     sentence = examples.words("sentence", f"{SENTENCE} today")
-    order = [*pick_order(sentence[:-1]), len(sentence) - 1]
-    n_layers = int(ui.choice("layers", "Layers", ["1", "2"]))
+    last, seed = len(sentence) - 1, examples.seed(SEED, shown=False)
+    order = [*pick_order(last), last]
+    n_layers = int(ui.choice("layers", "Layers", {"1": "One", "2": "Two"}))
     ui.prose(
-        "No encoding, but a causal mask: each word sees only itself and those before it. "
-        "Reorder the earlier words, and watch the last row."
+        "There is no encoding here, but a causal mask: each word sees only itself and the words "
+        "before it. Drag the earlier words, and watch the last row."
     )
-    last = compare(sentence, order, n_layers, causal=True)[-1]
+    found = why_order.compare(
+        sentence, orders.untangled(sentence, order), n_layers=n_layers, seed=seed, causal=True
+    )
+    draw_both(found, sentence, order, last)
     verdict = (
-        "[identity] With one layer the last word sees the same bag of words."
+        "[identity] With one layer **the last row does not change**: the last word sees the same "
+        "words in any order."
         if n_layers == 1
-        else "[measured] Layer 2 reads outputs that depend on which words came before them."
+        else f"[measured] **The last row changes**, by {found.changes[-1]:.2g}. Layer 1 reads the "
+        "outputs of layer 0, and those depend on which words came first."
     )
-    ui.caption(unmoved(order) or f"{verdict} The last row changes by **{last:.2g}**.")
-    ui.try_this({"Add a second layer": ui.link(layers="2")})
-    ui.quiz(
-        "Can a decoder with no positional encoding see word order?",
-        {
-            "Never": "Look at the last row with two layers.",
-            "Yes, through the mask": "Each word sees a different part of the sentence, and the "
-            "next layer can read that. Kazemnejad et al. (2023) trained such decoders.",
-            "Only at the first word": "The first word sees nothing but itself.",
-        },
-        answer="Yes, through the mask",
+    ui.caption(unmoved(sentence, order) or verdict)
+    ui.try_this({"Add a second layer": ui.here(layers="2")})
+    ui.prose(
+        "[published] So a model with a mask can learn order with no encoding at all. "
+        "[Kazemnejad et al. (2023)](https://arxiv.org/abs/2305.19466) trained such models."
     )
-    ui.show_source(reordering.outputs, reordering.changes)
+    ui.exercise(
+        "A text has ten different words, and you swap the last two. With the mask and two layers, "
+        "how many of the ten outputs stay the same?",
+        answer=8,
+        why="The first eight words cannot see the last two, in any layer.",
+        mistakes={0: "Which words can see the two that moved?", 10: "That is true with no mask."},
+    )
+    ui.show_source(why_order.outputs, why_order.changes)
 
 
 ui.end_page()

@@ -1,57 +1,71 @@
-import numpy as np
-
 from pe_core import figures, sinusoidal, tables, ui
-from pe_core.analysis import consecutive, hands
-from pe_core.lessons import wavelengths as by_hand
+from pe_core.analysis import consecutive, hands, words
+from pe_core.figures import dial_rows
+from pe_core.figures.canvas import number
+from pe_core.figures.digits import rounded
+from pe_core.figures.heatmaps import MOST_INTERLEAVED
+from pe_core.figures.lessons import wavelengths as pictures
+from pe_core.lessons import wavelengths
 
 ui.start_page("How fast does each column turn?")
-d_model, base = ui.controls("d_model", "base")
-wavelengths = sinusoidal.wavelengths(d_model, base=base)
-fastest, slowest = wavelengths[[0, -1]]
+
+
+def arithmetic(cell: wavelengths.Cell, pos: int, d_model: int, base: float) -> str:
+    """One cell's sum, written out."""
+    return (
+        rf"$\{cell.function}({pos} / {base}^{{{2 * cell.pair}/{d_model}}})$ = "
+        rf"$\{cell.function}({cell.angle:.3f})$ = **{number(cell.value, 2)}**"
+    )
 
 
 @ui.scene("The heatmap")
 def heatmap() -> None:
-    n_pos, pos = ui.controls("n_pos", "pos")
-    column = min(ui.slider("column", "Column", (0, 1023), 6, shown=False), d_model - 1)
-    apart = ui.choice("waves", "Sines and cosines", ["Together", "Apart"]) == "Apart"
-    layout = "sin-then-cos" if apart else "interleaved"
-    ui.offer_table(tables.sinusoid(n_pos, d_model, base=base, layout=layout))
-    ui.prose("Each row is one position and each column a wave. Click any cell for its arithmetic.")
-
-    first = figures.window(pos, n_pos).start
-    encoding = consecutive.encode(first, n_pos, d_model, base=base, layout=layout)
-    picture = figures.encoding_heatmap(
-        encoding, first=first, title=f"Waves of {fastest:.2f} to {slowest:,.0f} tokens"
+    d_model, base, n_pos, pos = ui.controls("d_model", "base", "n_pos", "pos")
+    column = ui.slider("column", "Column", range(1024), 6, most=d_model - 1, shown=False)
+    waves = ui.choice("waves", "Sines and cosines", {"Together": "Together", "Apart": "Apart"})
+    layout = "sin-then-cos" if waves == "Apart" else "interleaved"
+    shown = figures.window(pos, n_pos)
+    ui.offer_table(tables.sinusoid(n_pos, d_model, base=base, layout=layout, first=shown.start))
+    ui.prose(
+        f"Each column of the table is a wave. Drag {ui.tint('the marked column', 2)} to the right, "
+        "and its wave gets slower."
     )
-    figures.mark_cell(picture, column, pos)
-    cell = by_hand.cell(pos, column, d_model, base=base, layout=layout)
-    ui.chart(
-        picture,
-        alt=f"{n_pos:,} positions from {first:,} by {d_model} columns of waves. "
-        f"The cell at position {pos:,}, column {column} is {cell.value:z.4f}.",
-        caption=f"[identity] The ringed cell is position {pos:,}, column {column}, in pair "
-        f"{cell.pair}: {cell.function}({pos:,} / {base:,} ^ ({2 * cell.pair}/{d_model})) = "
-        f"{cell.function}({cell.angle:,.4f}) = **{cell.value:z.4f}**."
-        + " Waves too fast to draw are left pale."
-        * (n_pos > figures.MAX_SIDE),
-        picks={"column": column, "pos": pos},
+    encoding = consecutive.encode(shown.start, n_pos, d_model, base=base, layout=layout)
+    cell = wavelengths.cell(pos, column, d_model, base=base, layout=layout)
+    near = figures.window(pos, min(n_pos, 128))
+    left, right = ui.columns([3, 2])
+    with left:
+        ui.chart(
+            pictures.table(encoding, shown, pos, column, layout=layout),
+            alt=f"{n_pos:,} positions from {shown.start:,} by {d_model} columns of waves. "
+            f"The cell at position {pos:,}, column {column} is {cell.value:z.2f}.",
+            picks={"column": column, "pos": pos},
+        )
+    with right:
+        ui.chart(
+            pictures.wave(*wavelengths.wave(cell, near, d_model, base=base), pos, column),
+            alt=f"Column {column} as a wave, from position {near.start:,} to {near[-1]:,}.",
+        )
+    split = layout == "interleaved" and d_model > MOST_INTERLEAVED
+    aside = " A table this wide is drawn with its sines and cosines apart." if split else ""
+    ui.caption(
+        f"[identity] Column {column} belongs to pair {cell.pair}. Where the two lines cross, at "
+        f"position {pos:,}, it is {arithmetic(cell, pos, d_model, base)}.{aside}"
     )
     ui.try_this(
         {
-            "The paper's size, sines and cosines apart": ui.link(
-                d_model=512, n_pos=512, waves="Apart"
-            ),
-            "Position one billion": ui.link(pos=10**9),
-            "4,096 rows": ui.link(n_pos=4096),
+            "The size used in 2017": ui.here(d_model=512, n_pos=512, waves="Apart"),
+            "Position one billion": ui.here(pos=10**9),
+            "The fastest column": ui.here(column=0),
         }
     )
+    fastest = sinusoidal.wavelengths(d_model, base=base)[0]
     ui.exercise(
-        "How many tokens does the fastest pair take to come full circle?",
+        "How many tokens does the fastest pair take to make one whole turn?",
         answer=fastest,
-        why="It turns one radian per token, so a circle takes 2π tokens, at any width and base.",
+        why="It turns one radian for each token, so a circle takes 2π tokens at any settings.",
         mistakes={
-            1: "One radian per token is its speed, not one turn. How many radians make a circle?",
+            1: "One radian for each token is its speed. How many radians make a circle?",
             360: "The angle is in radians, not degrees.",
             fastest / 2: "That is half a circle.",
         },
@@ -61,26 +75,24 @@ def heatmap() -> None:
 
 @ui.scene("The formula")
 def formula() -> None:
-    ui.prose(
-        "The letter *i* counts **pairs**, not columns: pair *i* fills columns 2*i* and 2*i* + 1 "
-        "with the sine and cosine of one angle."
-    )
+    d_model, base = ui.controls("d_model", "base")
     n_columns = min(d_model, 8)
+    row = ui.slider("row", "Row", range(8), 3, shown=False)
+    column = ui.slider("entry", "Column", range(8), 2, most=n_columns - 1, shown=False)
+    ui.prose(
+        "The letter *i* counts **pairs** of columns: pair *i* puts the sine of one angle in column "
+        "2*i*, and its cosine in column 2*i* + 1. Click any number to see its arithmetic."
+    )
+    rows = wavelengths.corner(8, n_columns, d_model, base=base)
+    cell = wavelengths.cell(row, column, d_model, base=base)
     numbers, maths = ui.columns(2)
     with numbers:
-        rows = sinusoidal.encode(np.arange(8), d_model, base=base)[:, :n_columns]
         ui.chart(
-            figures.heatmap(
-                rows,
-                x_title="column",
-                y_title="position",
-                numbers=".2f",
-                title=f"The first {n_columns} columns of {d_model}",
-            ),
-            alt=f"Eight rows of the table. Row 3 begins {rows[3].round(4).tolist()}.",
-            caption="[identity] Row 0 is 0, 1, 0, 1… at any setting. Row 3 begins "
-            + ", ".join(f"{value:z.4f}" for value in rows[3])
-            + ".",
+            pictures.corner(rows, row, column, d_model),
+            alt=f"Eight rows of the table. Row {row} begins {rows[row].round(2).tolist()}.",
+            caption=f"[identity] The box has *pos* = {row} and *i* = {cell.pair}: "
+            f"{arithmetic(cell, row, d_model, base)}.",
+            picks={"entry": column, "row": row},
         )
     with maths:
         ui.formula(
@@ -88,132 +100,140 @@ def formula() -> None:
             r"PE(pos,\ 2i) &= \sin(\text{angle}) \\ PE(pos,\ 2i+1) &= \cos(\text{angle})"
             r"\end{aligned}"
         )
-        ui.listing(by_hand.encode_with_loops)
-    ui.try_this({"The whole table at d_model 8": ui.link(d_model=8)})
+        ui.listing(wavelengths.encode_with_loops)
+    ui.try_this({"All the columns of d_model 8": ui.here(d_model=8)})
+    asked = wavelengths.cell(9, 2, 4, base=100)
     ui.exercise(
-        "At d_model 4 and base 100, what is column 2 of position 5?",
-        answer=by_hand.cell(5, 2, 4, base=100).value,
-        why="Column 2 is the sine of pair 1, whose angle is 5 / 100^(2/4) = 0.5.",
+        "At d_model 4 and base 100, what is column 2 of position 9?",
+        answer=asked.value,
+        angle=asked.angle,
+        why="Column 2 is the sine of pair 1, whose angle is 9 / 100^(2/4) = 0.9.",
         mistakes={
-            by_hand.cell(5, 2, 4, base=100**2).value: "You used i = 2. Column 2 is in pair 1.",
-            by_hand.cell(5, 3, 4, base=100).value: "That is the cosine. Columns count from 0.",
+            wavelengths.cell(9, 2, 4, base=100**2).value: "You used i = 2. Column 2 is in pair 1.",
+            wavelengths.cell(9, 3, 4, base=100).value: "That is the cosine. Columns count from 0.",
         },
     )
 
 
 @ui.scene("Clock hands")
 def clocks() -> None:
-    if ui.choice("mode", "Mode", ["Watch", "Game"]) == "Game":
+    if ui.choice("mode", "Mode", {"Watch": "Watch", "Game": "Game"}) == "Game":
         game()
         return
-    (pos,) = ui.controls("pos")
+    d_model, base, pos = ui.controls("d_model", "base", "pos")
     ui.prose(
-        "Take a pair's sine as *across* and its cosine as *up*, and it is a clock hand. "
-        "Together the hands tell the position, as a clock's tell the time."
+        "Take a pair's sine as *across* and its cosine as *up*, and you have a clock hand. "
+        "Turn any hand, as you would set a clock, and all the others follow."
     )
-    pairs = hands.spread(d_model, 8)
-    moments = np.arange(0, 32, 0.25)
-    angles = sinusoidal.angles(pos + moments, d_model, base=base)[:, pairs]
-    labels = [f"pair {pair}<br>{wavelengths[pair]:,.1f}" for pair in pairs]
-    ui.chart(
-        figures.playable(angles, labels, [f"Position {pos:,} + {int(n)}" for n in moments]),
-        alt=f"{len(pairs)} hands at position {pos:,}, turned by "
-        f"{angles[0].round(2).tolist()} radians.",
-        caption="[identity] Under each dial are its tokens per turn. No hand grows, so every "
-        f"row, however far out, has length {hands.row_length(d_model):.2f}: "
-        "only the angles are new.",
+    speeds = sinusoidal.frequencies(d_model, base=base)
+    row = sinusoidal.encode(pos, d_model, base=base)
+    groups = dial_rows.groups(hands.spread(d_model, 8))
+    titles = [f"The hands at position {pos:,}", "Slower hands"]
+    for side, pairs, title in zip(ui.columns(len(groups)), groups, titles, strict=False):
+        with side:
+            ui.chart(
+                pictures.hands(pairs, speeds, row, pos, title=title),
+                alt=f"The hands of pairs {pairs.tolist()} at position {pos:,}.",
+                height=0.85,
+            )
+    ui.caption(
+        "[identity] Together the hands tell the position. They turn but never grow, so every row "
+        f"has the same length: **{rounded(hands.row_length(d_model))}**."
     )
     ui.try_this(
         {
-            "A smaller base wakes the slow hands": ui.link(base=100),
-            "The same hands at one billion": ui.link(pos=10**9),
-            "Game: read the position off the hands": ui.link(mode="Game"),
+            "Base 100": ui.here(base=100),
+            "The same hands at one billion": ui.here(pos=10**9),
+            "Game: read the position from the hands": ui.here(mode="Game"),
         }
+    )
+    ui.quiz(
+        "Guess, then try it: what does a smaller base do?",
+        {
+            "It slows the fastest hand": "Pair 0 ignores the base, since base⁰ = 1.",
+            "It speeds up the slow hands": "Pair 0 keeps its speed, and all the others gain.",
+            "It makes the numbers smaller": "Sines and cosines run from −1 to 1 at any base.",
+        },
+        answer="It speeds up the slow hands",
     )
     ui.show_source(sinusoidal.angles)
 
 
+def game() -> None:
+    nth = ui.slider("round", "Round", range(1, 21), 1, high=10**6)
+    secret = wavelengths.game_round(nth)
+    fastest = sinusoidal.wavelengths(2)[0]
+    ui.prose("These are the two hands of d_model 4 at base 100. Their dials are marked in tokens.")
+    ui.chart(
+        figures.numbered(secret.angles, ["fast", "slow"], secret.tokens_per_radian),
+        alt=f"The fast hand points at {secret.fast:.1f}, and the slow one within 3 of "
+        f"{secret.slow}.",
+        caption="The slow hand gives the position roughly. The fast one, which starts again "
+        f"every {fastest:.2f} tokens, makes it exact.",
+        height=0.8,
+    )
+    ui.exercise(
+        f"Which position is this, in round {nth:,}?",
+        answer=secret.pos,
+        turn=fastest,
+        why=f"The fast hand spent {secret.pos - secret.fast:.1f} tokens on whole turns, "
+        f"then {secret.fast:.1f} more.",
+        mistakes={
+            secret.pos + 1: "One too many: each token moves the fast hand a whole mark.",
+            secret.pos - 1: "One too few: each token moves the fast hand a whole mark.",
+            round(secret.fast): "That is the fast hand alone. It has been round before.",
+        },
+        on_projector=True,
+    )
+    ui.try_this({"Next round": ui.here(round=words.next_seed(nth))})
+
+
 @ui.scene("The ladder")
 def ladder() -> None:
-    (n_pos,) = ui.controls("n_pos")
+    d_model, base, n_pos = ui.controls("d_model", "base", "n_pos")
     ui.prose(
-        "Each pair is slower than the last by the same factor, so on a log scale they make a "
-        "straight ladder. A pair above the line never finishes a turn in your context."
+        "Each pair is slower than the one before by the same factor, so on a log scale their "
+        "wavelengths make a straight line. Drag the last dot, or the length of the text."
     )
-    picture = figures.ladder(wavelengths)
-    figures.mark_y(picture, n_pos, f"context of {n_pos:,}")
+    lengths = sinusoidal.wavelengths(d_model, base=base)
     n_slow = hands.unfinished(n_pos, d_model, base=base)
     ui.chart(
-        picture,
-        alt=f"Wavelengths rise from {fastest:.2f} to {slowest:,.0f}; {n_slow} exceed {n_pos:,}.",
-        caption=f"[identity] **{n_slow} of {len(wavelengths)}** pairs do not finish a turn in "
-        f"{n_pos:,} tokens. The slowest takes {slowest:,.1f}: the often quoted 2π × base = "
-        f"{fastest * base:,.1f} is a limit that no width reaches.",
+        pictures.ladder(lengths, n_pos, base),
+        alt=f"Wavelengths rise from {rounded(lengths[0])} to {rounded(lengths[-1])}; "
+        f"{n_slow} exceed {n_pos:,}.",
+        caption=f"[identity] **{n_slow} of {len(lengths)}** pairs do not finish a turn in a text "
+        f"of {n_pos:,} tokens. The slowest takes **{rounded(lengths[-1])}**, which is always less "
+        f"than 2π × base ({rounded(lengths[0] * base)}).",
     )
     ui.try_this(
         {
-            "The paper's size, 512 tokens": ui.link(d_model=512, n_pos=512),
-            "Far short of 2π × base": ui.link(d_model=8),
+            "The size used in 2017, on 512 tokens": ui.here(d_model=512, base=10_000, n_pos=512),
+            "Only four pairs": ui.here(d_model=8),
         }
     )
     ui.show_source(sinusoidal.wavelengths, hands.unfinished)
 
 
-@ui.scene("Two bases")
+@ui.scene("Two bases", deeper=True)
 def bases() -> None:
+    d_model, base = ui.controls("d_model", "base")
     other = ui.slider_like("base", "other_base", "Other base", 100)
     (n_pos,) = ui.controls("n_pos")
-    ui.prose("The base shares the columns out between short distances and long ones.")
+    ui.prose(
+        "Fast columns tell neighbours apart, and slow ones tell far positions apart. "
+        "The base decides how many columns do each job."
+    )
     for side, value in zip(ui.columns(2), (base, other), strict=True):
-        longest = sinusoidal.wavelengths(d_model, base=value)[-1]
+        n_slow = hands.unfinished(n_pos, d_model, base=value)
         with side:
             encoding = consecutive.encode(0, n_pos, d_model, base=value)
             ui.chart(
                 figures.encoding_heatmap(encoding, title=f"Base {value:,}", max_side=384),
-                alt=f"The heatmap at base {value:,}; its slowest wave takes {longest:,.0f} tokens.",
-                caption=f"[identity] Pair 0 takes {fastest:.2f} tokens, and the last pair "
-                f"**{longest:,.1f}**.",
+                alt=f"The heatmap at base {value:,}.",
+                caption=f"[identity] **{n_slow} of {d_model // 2}** pairs are too slow to finish a "
+                f"turn in {n_pos:,} positions. Pair 0 is the same at any base.",
             )
-    ui.try_this({"The extremes: 100 million against 2": ui.link(base=10**8, other_base=2)})
-    ui.quiz(
-        "What does a small base do?",
-        {
-            "Saturates the fast columns": "Pair 0 ignores the base, since base⁰ = 1. Compare the "
-            "left edges.",
-            "Removes the slow pairs": "Pair 0 keeps its speed and every other pair speeds up.",
-            "Makes the values smaller": "Sines and cosines span −1 to 1 at any base.",
-        },
-        answer="Removes the slow pairs",
-    )
-
-
-def game() -> None:
-    seed = ui.slider("round", "Round", range(1, 21), 1, high=10**6)
-    pos, angles, tokens_per_radian = hands.game(seed)
-    rest, roughly = hands.game_readings(pos)
-    ui.prose(
-        "These are the two hands of d_model 4 at base 100, whatever the sliders say, with their "
-        "dials marked in tokens."
-    )
-    ui.chart(
-        figures.numbered(angles, ["fast", "slow"], tokens_per_radian),
-        alt=f"The fast hand points at {rest:.1f}, and the slow one within 3 of {roughly}.",
-        caption="The slow hand gives the position roughly. The fast one, which starts again "
-        f"every {fastest:.2f} tokens, settles it.",
-        height=0.8,
-    )
-    ui.exercise(
-        "Which position is this?",
-        answer=pos,
-        why=f"The fast hand spent {pos - rest:.1f} tokens on whole turns, then {rest:.1f} more.",
-        mistakes={
-            pos + 1: "One too many: each token moves the fast hand a whole mark.",
-            pos - 1: "One too few: each token moves the fast hand a whole mark.",
-            round(rest): "That is the fast hand alone. It has been round before.",
-        },
-        on_projector=True,
-    )
-    ui.try_this({"Next round": ui.link(mode="Game", round=seed % 10**6 + 1)})
+    ui.try_this({"The extremes: 100 million against 2": ui.here(base=10**8, other_base=2)})
 
 
 ui.end_page()

@@ -1,7 +1,11 @@
-import numpy as np
-
 from pe_core import figures, sinusoidal, ui
-from pe_core.analysis import comparison, consecutive
+from pe_core.analysis import comparison, consecutive, hands
+from pe_core.figures.canvas import number
+from pe_core.figures.digits import rounded
+from pe_core.figures.lessons import similarity as pictures
+from pe_core.lessons import similarity
+
+MEASURES = {"dot product": "Dot product", "cosine": "Cosine", "distance": "Distance"}
 
 ui.start_page("How alike are two positions?")
 d_model, base = ui.controls("d_model", "base")
@@ -12,141 +16,82 @@ def between(offset: int, measure: str) -> float:
     return comparison.at_offset(offset, d_model, measure, base=base)
 
 
-@ui.scene("Every pair of positions")
+@ui.scene("Every two positions")
 def matrix() -> None:
-    (n_pos,) = ui.controls("n_pos")
-    measure = ui.choice("measure", "Measure", comparison.MEASURES)
+    (n_pos,), pos = ui.controls("n_pos"), ui.shared("pos", shown=False)
+    measure = ui.choice("measure", "Measure", MEASURES)
     ui.prose(
-        "Attention compares vectors by their dot product. Here is every position's row compared "
-        "with every other's."
+        "Attention compares vectors by their dot product. Here each position's row is compared "
+        f"with every other. Drag {ui.tint('the marked position', 0)}, and watch its curve."
     )
-    curve = comparison.measure(consecutive.similarity(n_pos, d_model, base=base), d_model, measure)
-    least, most = comparison.extremes(d_model, measure)
-    corner = curve[: figures.MAX_SIDE]
+    curve = similarity.by_offset(n_pos, d_model, measure, base=base)
+    shown, near = figures.window(pos, n_pos), figures.window(pos, min(n_pos, figures.MAX_SIDE))
+    ui.offer_table(similarity.export(curve[: len(near)], d_model, measure, base=base))
     left, right = ui.columns([2, 3])
     with left:
         ui.chart(
-            figures.heatmap(
-                comparison.matrix(corner),
-                x_title="other position",
-                y_title="position",
-                limit=most,
-                signed=least < 0,
-                square=True,
-                title=f"The first {len(corner)} positions",
-            ),
-            alt=f"The {measure} of {len(corner)} positions with each other; the main diagonal "
-            f"is {curve[0]:.3g}.",
-            caption="[identity] Each diagonal is one colour: only the offset matters.",
+            pictures.matrix(curve[: len(near)], near, pos, d_model, measure),
+            alt=f"The {measure} of {len(near)} positions with each other; the main diagonal "
+            f"is {rounded(curve[0])}.",
+            caption="[identity] Each diagonal has one colour: only the offset matters.",
         )
     with right:
         ui.chart(
-            figures.curves(
-                figures.line(np.arange(n_pos), curve),
-                x_title="offset",
-                y_title=measure,
-                y_range=(least, 1.05 * most),
-                title="So one curve holds it all",
-            ),
-            alt=f"The {measure} by offset, from {curve[0]:.3g} to {curve[-1]:.3g}.",
-            caption=f"[measured] The {measure} is **{curve[1]:z.3f}** for neighbours and "
-            f"**{curve[-1]:z.3f}** at offset {n_pos - 1:,}.",
+            pictures.one_row(similarity.against(pos, shown, curve), curve, shown, pos, measure),
+            alt=f"The {measure} of position {pos:,} with positions {shown.start:,} to "
+            f"{shown[-1]:,}.",
+            caption=f"[identity] The curve slides, and keeps its shape. Neighbours always have "
+            f"{measure} **{rounded(curve[1])}**.",
         )
     ui.try_this(
         {
-            "Further is not always less alike": ui.link(d_model=8, measure="cosine"),
-            "Neighbours at base 100…": ui.link(base=100, measure="distance"),
-            "…are closer at a million, not sharper": ui.link(base=10**6, measure="distance"),
+            "Further is not always less alike": ui.here(d_model=8, base=10_000, measure="cosine"),
+            "Distances at base 100": ui.here(base=100, measure="distance"),
+            "Distances at base one million": ui.here(base=10**6, measure="distance"),
         }
     )
     ui.exercise(
-        f"At d_model {d_model}, what is the dot product of position 1,000 with itself?",
-        answer=n_pairs,
-        why="Each pair adds sin² + cos² = 1, at any position.",
-        mistakes={d_model: "Each pair adds 1, not each column."}
-        | ({1: "That is the cosine."} if n_pairs > 1 else {}),
+        "At d_model 100, what is the dot product of position 1,000 with itself?",
+        answer=round(comparison.at_offset(0, 100, "dot product")),
+        why="Each of the 50 pairs adds sin² + cos² = 1, at any position.",
+        mistakes={100: "Each pair adds 1, not each column.", 1: "That is the cosine."},
     )
-    ui.show_source(sinusoidal.similarity, comparison.measure, consecutive.similarity)
-
-
-@ui.scene("Pair by pair")
-def pairs() -> None:
-    (n_pos,) = ui.controls("n_pos")
-    stops = range(1, max(n_pairs, 2) + 1, 1 + n_pairs // 128)
-    count = min(ui.slider("pairs", "Pairs added", [*stops, n_pairs], 8, high=512), n_pairs)
-    ui.prose(
-        "Each pair adds one cosine: sin *a* sin *b* + cos *a* cos *b* = cos(*b* − *a*). "
-        "They all agree at offset 0, then drift out of step."
-    )
-    offsets = np.arange(n_pos)
-    newest, so_far = comparison.built_up(n_pos, count, d_model, base=base)
-    whole = consecutive.similarity(n_pos, d_model, base=base)
-    wavelength = sinusoidal.wavelengths(d_model, base=base)[count - 1]
-    ui.chart(
-        figures.curves(
-            figures.line(offsets, newest, series=1),
-            x_title="",
-            y_title="cosine",
-            y_range=(-1.1, 1.1),
-            title=f"The newest: pair {count - 1}",
-        ),
-        alt=f"A cosine that repeats every {wavelength:,.1f} tokens.",
-        height=0.3,
-    )
-    ui.chart(
-        figures.curves(
-            figures.line(offsets, so_far, f"first {count}"),
-            figures.line(offsets, whole, f"all {n_pairs}", series=2),
-            x_title="offset",
-            y_title="sum of cosines",
-            y_range=(-n_pairs, 1.05 * n_pairs),
-            title="The sum so far",
-        ),
-        alt=f"The sum of {count} cosines, beside the sum of all {n_pairs}.",
-        caption=f"[identity] With {count} of {n_pairs} added, the peak at offset 0 is {count}. "
-        f"The newest cosine repeats every {wavelength:,.1f} tokens.",
-        height=0.64,
-    )
-    ui.try_this({"One pair can hardly tell 0 from 44": ui.link(d_model=8, pairs=1)})
-    ui.show_source(comparison.built_up)
+    ui.show_source(consecutive.similarity, comparison.measure)
 
 
 @ui.scene("Two positions")
 def compare() -> None:
     pos, offset = ui.controls("pos", "offset")
-    there = pos + offset
-    ui.prose("Multiply two rows column by column, and add up each pair's share.")
-    ui.chart(
-        figures.heatmap(
-            sinusoidal.encode([pos, there], d_model, base=base),
-            x_title="column",
-            y_title="",
-            y_labels=[f"{pos:,}", f"{there:,}"],
-            title="The two rows",
-        ),
-        alt=f"The rows of positions {pos:,} and {there:,}.",
-        height=0.32,
+    ui.prose(
+        "In a dot product, each pair adds **1** if its two clock hands agree, and **−1** if they "
+        f"point opposite ways. Turn {ui.tint('one hand', 0)}, then {ui.tint('the other', 1)}."
     )
-    dot, cosine, distance = (between(offset, measure) for measure in comparison.MEASURES)
-    ui.chart(
-        figures.curves(
-            figures.bars(np.arange(n_pairs), comparison.by_pair(offset, d_model, base=base)),
-            x_title="pair",
-            y_title="share",
-            y_range=(-1.05, 1.05),
-            title="What each pair adds: 1 when its hands agree",
-        ),
-        alt=f"{n_pairs} bars that add up to {dot:.3f}.",
-        caption=f"[measured] Positions {pos:,} and {there:,}: dot product **{dot:z.6f}**, cosine "
-        f"**{cosine:z.3f}**, distance **{distance:.3f}**. Neighbours are "
-        f"{between(1, 'distance'):.3f} apart.",
-        height=0.62,
+    speeds, pairs = sinusoidal.frequencies(d_model, base=base), hands.spread(d_model, 4)
+    adds = comparison.by_pair(offset, d_model, base=base)
+    dot, cosine, distance = (between(offset, measure) for measure in MEASURES)
+    left, right = ui.columns(2)
+    with left:
+        ui.chart(
+            pictures.agreement(pairs, speeds, adds, pos, offset),
+            alt=f"Pairs {pairs.tolist()} add {adds[pairs].round(2).tolist()}.",
+            height=0.85,
+        )
+    with right:
+        ui.chart(
+            pictures.every_pair(adds, pairs),
+            alt=f"{n_pairs} bars that add up to {rounded(dot)}.",
+            height=0.85,
+        )
+    ui.caption(
+        f"[identity] The bars add up to the dot product: **{rounded(dot)}** out of {n_pairs}. "
+        f"Positions {pos:,} and {pos + offset:,} have cosine **{number(cosine, 3)}** and distance "
+        f"**{rounded(distance)}**. Neighbours have {number(between(1, 'cosine'), 3)} and "
+        f"{rounded(between(1, 'distance'))}."
     )
     ui.try_this(
         {
-            "10 against 13…": ui.link(d_model=8, pos=10, offset=3),
-            "…and against 7": ui.link(d_model=8, pos=10, offset=-3),
-            "0 is closer to 6,283 than to 1": ui.link(d_model=8, pos=0, offset=6283),
+            "The opposite offset": ui.here(offset=-offset),
+            "0 is closer to 6,283 than to 1": ui.here(d_model=8, base=10_000, pos=0, offset=6283),
         }
     )
     ui.quiz(
@@ -158,62 +103,85 @@ def compare() -> None:
         },
         answer="No",
     )
-    ui.show_source(comparison.by_pair)
+    ui.show_source(comparison.by_pair, sinusoidal.similarity)
 
 
-@ui.scene("Where it misbehaves")
-def landmarks() -> None:
-    limit = comparison.SEARCH_LIMIT
+@ui.scene("Pair by pair")
+def pairs() -> None:
+    reach = ui.shared("n_pos", most=512) // 2
+    n_added = ui.slider("pairs", "Pairs added", range(1, 513), 8, most=n_pairs, play=True)
+    offset = ui.shared("offset", least=-reach, most=reach, shown=False)
     ui.prose(
-        "“Further means less alike” is only a trend. Here is every offset up to "
-        f"{limit:,}, on a log scale."
+        "As the offset grows, each pair adds a wave. All the waves have a peak at offset 0. "
+        "Further out they disagree. Add them one at a time, and see which peak stays."
     )
-    dots = consecutive.similarity(limit + 1, d_model, base=base)
-    cosines = comparison.measure(dots, d_model, "cosine")
-    found = comparison.landmarks(dots)
-    names = ("first rise", "first negative", "most confusable")
-    rise, negative, twin = (f"none up to {limit:,}" if at is None else f"{at:,}" for at in found)
-    ui.chart(
-        figures.curves(
-            figures.long_line(cosines),
-            *(
-                figures.dots(at, cosines[at], name, series=series, size=15)
-                for series, (name, at) in enumerate(zip(names, found, strict=True), 1)
-                if at is not None
-            ),
-            x_title="offset",
-            y_title="cosine",
-            x_range=(1, limit),
-            y_range=(-1.05, 1.05),
-            log="x",
-        ),
-        alt=f"Cosine by offset. First rise: {rise}. First negative: {negative}.",
-        caption=f"[measured] First rise: **{rise}**. First negative: **{negative}**. Most "
-        f"confusable beyond 1: **{twin}**, at distance "
-        f"{between(found.most_confusable, 'distance'):.3f} "
-        f"(neighbours: {between(1, 'distance'):.3f}).",
+    waves = similarity.built_up(reach, n_added, d_model, base=base)
+    there = comparison.by_pair(offset, d_model, base=base)[:n_added].mean()
+    left, right = ui.columns(2)
+    with left:
+        ui.chart(
+            pictures.stack(waves, n_added, offset),
+            alt=f"The waves of pairs {waves.pairs.tolist()}, each with a peak at offset 0.",
+        )
+    with right:
+        ui.chart(
+            pictures.average(waves, n_added, offset),
+            alt=f"The average of {n_added} waves is 1 at offset 0, and {there:z.2f} at {offset}.",
+        )
+    ui.caption(
+        f"[measured] With {n_added} of {n_pairs} pairs, the average is **1** at offset 0 and "
+        f"**{number(there, 2)}** at offset {rounded(offset)}. The average of all the pairs is the "
+        "cosine between two rows."
     )
     ui.try_this(
         {
-            "A narrow model has far-off twins": ui.link(d_model=8),
-            "Base 4,300 stays positive for longer…": ui.link(d_model=128, base=4300),
-            "…than base 5,000": ui.link(d_model=128, base=5000),
+            "One pair confuses 0 with 44": ui.here(pairs=1, offset=44, n_pos=128),
+            "All the pairs": ui.here(pairs=n_pairs),
         }
     )
-    narrow = comparison.landmarks(consecutive.similarity(100, 8))
+    ui.show_source(comparison.by_pair, similarity.built_up)
+
+
+@ui.scene("Far apart")
+def landmarks() -> None:
+    limit = comparison.SEARCH_LIMIT
+    gap = ui.slider("gap", "Offset", (1, limit), 100, shown=False)
+    ui.prose(
+        "“Further means less alike” is true only on average. Here is every offset up to "
+        f"{limit:,}, on a log scale. Drag {ui.tint('the dot', 1)} along it."
+    )
+    cosines = similarity.by_offset(limit + 1, d_model, "cosine", base=base)
+    found = comparison.landmarks(cosines)
+    rise, negative, twin = (
+        f"no offset up to {limit:,}" if at is None else f"offset {at:,}" for at in found
+    )
+    ui.chart(
+        pictures.far(cosines, found, gap),
+        alt=f"Cosine by offset. It first rises at {rise}, and is first negative at {negative}.",
+        caption=f"[measured] At offset {gap:,} the cosine is **{number(cosines[gap], 2)}**. The "
+        f"curve first rises at **{rise}**, and first goes below 0 at **{negative}**. "
+        f"Past offset 1, it is highest at **{twin}**.",
+    )
+    ui.try_this(
+        {
+            "With 8 columns, far rows look alike": ui.here(d_model=8, base=10_000),
+            "Base 4,300 stays above 0 for longer…": ui.here(d_model=128, base=4300),
+            "…than base 5,000": ui.here(d_model=128, base=5000),
+        }
+    )
     ui.exercise(
-        "At d_model 8 and base 10,000, at which offset does the dot product first go below 0?",
-        answer=narrow.first_negative or 0,
-        why="Each cosine can be negative, and there enough of them are at once.",
-        mistakes={narrow.first_rise or 0: "That is where it first rises."},
+        "At d_model 2 the dot product is cos(offset). At which whole offset does it first rise?",
+        answer=comparison.landmarks(consecutive.similarity(10, 2)).first_rise or 0,
+        why="The cosine falls until π, about 3.14. So it is lowest at offset 3, and higher at 4.",
+        mistakes={2: "That is where it first goes below 0.", 3: "That is its lowest point."},
     )
 
-    @ui.fold("Why people care about the first negative offset")
+    @ui.fold("Why people care where it goes below 0")
     def men() -> None:
         ui.prose(
             "[published] [Men et al. (2024)](https://arxiv.org/abs/2405.14591) choose RoPE's base "
-            "so that this curve stays positive across the context. It is a rule of thumb: "
-            "Llama 2 runs base 10,000 to 4,096 tokens."
+            "so that this curve stays above 0 for the whole context. It is only a guide: "
+            "Llama 2 uses base 10,000 for 4,096 tokens."
         )
 
     ui.show_source(comparison.landmarks)

@@ -1,7 +1,14 @@
-import numpy as np
+import math
 
 from pe_core import figures, sinusoidal, ui
 from pe_core.analysis import hands, shifting
+from pe_core.figures import dial_rows
+from pe_core.figures.canvas import number
+from pe_core.figures.digits import rounded
+from pe_core.figures.lessons import rotation as pictures
+from pe_core.lessons import rotation
+
+USE_IT = {"Use such a matrix to look back at a word": ui.link("Playground", scene="head")}
 
 ui.start_page("Why is a shift a rotation?")
 
@@ -9,110 +16,63 @@ ui.start_page("Why is a shift a rotation?")
 @ui.scene("Hands turn")
 def turning() -> None:
     d_model, base, pos, offset = ui.controls("d_model", "base", "pos", "offset")
-    there = pos + offset
-    angles = sinusoidal.angles([pos, there], d_model, base=base)
     ui.prose(
-        "To move on by an offset, turn each hand by its own fixed angle. "
-        "Drag the position: the hands go round, and the matrix stands still."
+        f"To go from {ui.tint('one position', 0)} to {ui.tint('another', 1)}, turn each clock hand "
+        "by its own angle. Under each dial is the small matrix that makes that turn. "
+        "Drag both hands, and watch the numbers."
     )
-    pairs = hands.spread(d_model, 4)
-    columns, blocks = shifting.blocks_of(pairs, offset, d_model, base=base)
-    left, right = ui.columns(2)
-    with left:
-        ui.chart(
-            figures.turning_hands(
-                angles, pairs, per_row=2, title=f"From {pos:,} (solid) to {there:,} (dashed)"
-            ),
-            alt=f"{len(pairs)} hands at positions {pos:,} and {there:,}.",
-            caption=f"[identity] Pair 0 turns by {offset:,} radian{'s' * (abs(offset) != 1)}, "
-            "wherever it starts.",
-        )
-    with right:
-        ui.chart(
-            figures.rotation_blocks(columns, blocks, title="Those pairs' blocks of the matrix"),
-            alt=f"2 by 2 blocks for offset {offset:,}; "
-            f"the first is {blocks[:2, :2].round(2).tolist()}.",
-            caption="The position appears nowhere in it. Blank cells are 0.",
-        )
+    speeds = sinusoidal.frequencies(d_model, base=base)
+    blocks = sinusoidal.shift_blocks(offset, d_model, base=base)
+    groups = dial_rows.groups(hands.spread(d_model, 8))
+    titles = [f"From position {pos:,} to {pos + offset:,}", "Slower hands turn less"]
+    for i, (side, pairs) in enumerate(zip(ui.columns(len(groups)), groups, strict=True)):
+        with side:
+            ui.chart(
+                pictures.turning(pairs, speeds, blocks, pos, offset, title=titles[i], knobs=i == 0),
+                alt=f"Pairs {pairs.tolist()} at positions {pos:,} and {pos + offset:,}. "
+                f"The first has the block {blocks[pairs[0]].round(2).tolist()}.",
+                height=0.85,
+            )
+    ui.caption(
+        "[identity] The position moves the hands. Only the offset changes the shaded angles and "
+        f"the numbers: these move **any** position on by {rounded(offset)}."
+    )
     ui.try_this(
         {
-            "The same matrix at position one million": ui.link(pos=10**6),
-            "Backwards": ui.link(offset=-10),
-            "Offset 44: pair 0 comes back": ui.link(offset=44),
+            "Position one million": ui.here(pos=10**6),
+            "Backwards": ui.here(offset=-abs(offset) or -10),
+            "Offset 44: pair 0 comes back": ui.here(offset=44),
+            **USE_IT,
         }
     )
-    ui.quiz(
-        "Hold the offset and move the position. What stays still?",
-        {
-            "The hands": "The hands are the position's row, so they move with it.",
-            "The matrix": "It holds only angles of offset × speed. So one set of weights can "
-            "mean “three words back” everywhere in the sentence.",
-            "Nothing": "Drag the position and watch the numbers in the matrix.",
-        },
-        answer="The matrix",
+    ui.exercise(
+        "One matrix takes row 20 to row 23. You multiply row 500 by it twice. "
+        "Which row do you get?",
+        answer=506,
+        why="The matrix holds only the offset, 3. So one set of weights can mean “three words on” "
+        "anywhere in a text.",
+        mistakes={503: "That is after once.", 26: "You start from row 500.", 509: "Turns add up."},
     )
     ui.show_source(sinusoidal.shift_blocks)
-
-
-@ui.scene("The whole matrix")
-def matrix() -> None:
-    d_model, base, offset = ui.controls("d_model", "base", "offset")
-    ui.prose("No pair borrows from another, so the matrix is 2×2 blocks down its diagonal.")
-    shown = min(d_model, 128)
-    whole = sinusoidal.shift_matrix(offset, d_model, base=base)
-    left, right = ui.columns(2)
-    with left:
-        ui.chart(
-            figures.heatmap(
-                whole[:shown, :shown],
-                x_title="column",
-                y_title="row",
-                square=True,
-                title=f"M for offset {offset:,}" + f", first {shown} rows" * (shown < d_model),
-            ),
-            alt=f"A {d_model} by {d_model} block-diagonal matrix for offset {offset:,}.",
-            caption=f"[identity] At most **{2 * d_model:,}** of its {whole.size:,} entries "
-            "are not 0.",
-        )
-    with right:
-        columns, blocks = shifting.blocks_of(
-            np.arange(d_model // 2)[:4], offset, d_model, base=base
-        )
-        ui.chart(
-            figures.rotation_blocks(columns, blocks, title="Its top left corner"),
-            alt=f"The first block is {blocks[:2, :2].round(2).tolist()}.",
-            caption="A block is near the identity if its hand ends near its start.",
-        )
-    ui.try_this(
-        {
-            "Small enough to read": ui.link(d_model=8, offset=1),
-            "Offset 0 changes nothing": ui.link(d_model=8, offset=0),
-        }
-    )
-    ui.show_source(sinusoidal.shift_matrix)
 
 
 @ui.scene("One block")
 def block() -> None:
     d_model, base, pos, offset = ui.controls("d_model", "base", "pos", "offset")
-    there = pos + offset
-    angles = sinusoidal.angles([pos, there], d_model, base=base)
     last = d_model // 2 - 1
-    stops = [*range(0, max(last, 1) + 1, 1 + last // 128), last]
-    pair = min(ui.slider("pair", "Pair", stops, 0, high=511), last)
-    ui.prose("The block is the angle-addition formulas from school, written as a matrix.")
-    start = angles[0, pair]
-    turn = sinusoidal.angles(offset, d_model, base=base)[pair]
-    (cos, sin), (minus_sin, _) = sinusoidal.shift_blocks(offset, d_model, base=base)[pair]
-    before, after = sinusoidal.encode([pos, there], d_model, base=base)[:, 2 * pair : 2 * pair + 2]
+    pair = ui.slider("pair", "Pair", range(512), 0, most=last)
+    ui.prose(
+        f"A hand stands at {ui.tint('angle *a*', 0)}, and turns by {ui.tint('angle *t*', 1)}. "
+        "The rules for sin(*a* + *t*) and cos(*a* + *t*) give its new tip. "
+        "Written as a matrix, they are one **block**."
+    )
+    step = rotation.step(pos, offset, pair, d_model, base=base)
     left, right = ui.columns([2, 3], center=True)
     with left:
         ui.chart(
-            figures.turning_hands(
-                angles, np.array([pair]), title="From a (solid) to a + t (dashed)"
-            ),
-            alt=f"Pair {pair} starts at {start:,.3f} radians and turns by {turn:,.3f}.",
-            height=0.85,
+            pictures.one_block(step, pair, pos, offset),
+            alt=f"Pair {pair} starts at {rounded(step.start)} radians, and turns by "
+            f"{rounded(step.turn)}.",
         )
     with right:
         ui.formula(
@@ -124,106 +84,135 @@ def block() -> None:
             r"\begin{bmatrix} \cos t & \sin t \\ -\sin t & \cos t \end{bmatrix}"
             r"\begin{bmatrix} \sin a \\ \cos a \end{bmatrix}"
         )
-        ui.formula(
-            rf"\begin{{bmatrix}} {after[0]:z.3f} \\ {after[1]:z.3f} \end{{bmatrix}} ="
-            rf"\begin{{bmatrix}} {cos:z.3f} & {sin:z.3f} \\"
-            rf"{minus_sin:z.3f} & {cos:z.3f} \end{{bmatrix}}"
-            rf"\begin{{bmatrix}} {before[0]:z.3f} \\ {before[1]:z.3f} \end{{bmatrix}}"
-        )
+        ui.formula(pictures.product(step))
     ui.caption(
-        f"[identity] The position gives *a* = {start:z,.3f} radians and the offset gives "
-        f"*t* = {turn:z,.3f}. Only *t* is in the matrix."
+        f"[identity] The position gives *a* = {rounded(step.start)} radians, and the offset gives "
+        f"*t* = {rounded(step.turn)}. **Only *t* is in the block.** The dial hides whole turns."
     )
-    ui.try_this({"The slowest pair hardly turns": ui.link(pair=31)})
-    quarter = sinusoidal.shift_blocks(2, 2)[0]
+    ui.try_this({"A slower pair": ui.here(pair=last // 3), "The slowest pair": ui.here(pair=last)})
+    (_, top_right), (bottom_left, _) = sinusoidal.shift_blocks(2, 2)[0]
     ui.exercise(
-        "What is the top right entry of pair 0's block for offset 2?",
-        answer=quarter[0, 1],
-        why="Pair 0 turns one radian per token, so it is sin 2.",
-        mistakes={
-            quarter[1, 0]: "That is the textbook's sign, for (cos, sin). Our pairs are (sin, cos).",
-            quarter[0, 0]: "That is cos 2, which is on the diagonal.",
-        },
+        "What is the top right number of pair 0's block for offset 2?",
+        answer=top_right,
+        angle=2,
+        why="Pair 0 turns one radian for each token, so it is sin 2.",
+        mistakes={bottom_left: "That is the bottom left number. Our pairs are (sin, cos)."},
     )
+    ui.show_source(rotation.step, sinusoidal.shift_blocks)
 
 
-@ui.scene("Is it exact?")
-def error() -> None:
-    d_model, base, pos, offset = ui.controls("d_model", "base", "pos", "offset")
-    textbook = ui.choice("signs", "Signs", ["Ours", "Textbook"]) == "Textbook"
+@ui.scene("The whole matrix")
+def matrix() -> None:
+    d_model, base, offset = ui.controls("d_model", "base", "offset")
     ui.prose(
-        "Multiply one row by the matrix, and lay the result over the row computed afresh. "
-        "The identity was exact in 2017: RoPE did not make it so."
+        "Put every pair's block along a diagonal, and one matrix moves a whole row. "
+        "All its other numbers are 0, because each hand turns by itself."
     )
-    result = shifting.shift(pos, offset, d_model, base=base, textbook=textbook)
-    columns = np.arange(d_model)
-    verdict = (
-        "The textbook's [[cos, −sin], [sin, cos]] turns these pairs the opposite way."
-        if textbook
-        else "That is rounding in 64-bit floats, and nothing else."
-    )
-    ui.chart(
-        figures.curves(
-            figures.bars(columns, result.direct, f"PE({pos + offset:,})"),
-            figures.dots(columns, result.rotated, f"M @ PE({pos:,})", series=1, size=8),
-            x_title="column",
-            y_title="value",
-            y_range=(-1.1, 1.1),
-        ),
-        alt=f"Two rows, column by column. They differ by at most {result.error:.1e}.",
-        caption=f"[measured] The largest difference is **{result.error:.2g}**. {verdict}",
-    )
+    size = min(d_model, 128)
+    table = rotation.corner(offset, size, d_model, base=base)
+    ui.offer_table(table)
+    columns, blocks = shifting.blocks_of(hands.first(d_model, 4), offset, d_model, base=base)
+    part = "The matrix" if size == d_model else f"The first {size} rows"
+    left, right = ui.columns(2)
+    with left:
+        ui.chart(
+            pictures.whole_matrix(
+                table.make(), len(columns), title=f"{part} for offset {offset:,}"
+            ),
+            alt=f"A {d_model} by {d_model} matrix, with 2 by 2 blocks along its diagonal.",
+            caption=f"[identity] At most **{2 * d_model:,}** of its {d_model**2:,} numbers "
+            "are not 0.",
+        )
+    with right:
+        ui.chart(
+            figures.rotation_blocks(columns, blocks, title="Inside the box"),
+            alt=f"The first block is {blocks[:2, :2].round(2).tolist()}.",
+            caption="Each block turns one hand. Blank cells are 0.",
+        )
     ui.try_this(
         {
-            "With the textbook's signs": ui.link(signs="Textbook"),
-            "Rounding at one billion": ui.link(pos=10**9),
+            "Small enough to read": ui.here(d_model=8, offset=1),
+            "Offset 0 changes nothing": ui.here(offset=0),
+            **USE_IT,
         }
     )
-    ui.show_source(shifting.shift)
+    ui.show_source(sinusoidal.shift_matrix)
 
 
 @ui.scene("Why not sine alone?")
 def sine() -> None:
+    start = ui.slider("start", "First position", pictures.FIRST_TWINS, 1, play=True)
     (offset,) = ui.controls("offset")
     ui.prose(
-        "A dot for each of 128 positions: if one matrix could shift them all, they would lie on a "
-        "line. A sine cannot say whether it is rising or falling; its cosine does."
+        "Two hands can have the same sine while one moves right and the other moves left. "
+        "Only the cosine, their height, tells them apart."
     )
-    now, predicted, later = shifting.sines_ahead(np.arange(1, 129), offset)
-    factors = ", ".join(f"**{factor:z.3f}**" for factor in shifting.sine_factors([1, 2, 3], offset))
-    sides = {
-        "From the sine alone": (
-            now,
-            "sin(pos)",
-            f"[measured] From positions 1, 2 and 3 the factor is {factors}. "
-            + ("No one factor is exact." if offset else "Only offset 0 is this easy."),
-        ),
-        "From sine and cosine": (
-            predicted,
-            "the block's prediction",
-            "[identity] One fixed mix of the two is right at every position.",
-        ),
+    positions, sines = rotation.twins(start, offset)
+    now, later = ([f"**{number(sine, 2)}**" for sine in row] for row in sines)
+    verdict = (
+        "Here they are still almost equal. Try another offset or position."
+        if math.isclose(*sines[1], abs_tol=0.02)
+        else "No rule that sees only the sine can give both."
+    )
+    panels = {
+        "Two positions with one sine": f"[measured] In pair 0, both sines are {now[0]}.",
+        f"Both moved on by {offset:,}": f"[measured] Now they are {' and '.join(later)}. {verdict}",
     }
-    for side, (title, (x, x_title, caption)) in zip(ui.columns(2), sides.items(), strict=True):
+    for i, (side, (title, caption)) in enumerate(zip(ui.columns(2), panels.items(), strict=True)):
         with side:
             ui.chart(
-                figures.curves(
-                    figures.dots(x, later, size=6),
-                    figures.dots(x[:3], later[:3], series=1, size=14),
-                    x_title=x_title,
-                    y_title=f"sin(pos + {offset:,})",
-                    x_range=(-1.1, 1.1),
-                    y_range=(-1.1, 1.1),
-                    square=True,
-                    title=title,
-                ),
-                alt=f"The sine {offset:,} tokens on against {x_title}, for 128 positions.",
+                pictures.twins(positions[i], sines[i], title=title, knob=i == 0),
+                alt=f"Positions {positions[i].tolist()} have sines {sines[i].round(2).tolist()}.",
                 caption=caption,
             )
     ui.try_this(
-        {"A step of one": ui.link(offset=1), "Nearly a line, at 22 ≈ 7π": ui.link(offset=22)}
+        {"A step of one": ui.here(offset=1), "Offset 22 is 3½ turns, almost": ui.here(offset=22)}
     )
-    ui.show_source(shifting.sine_factors, shifting.sines_ahead)
+    ui.exercise(
+        "To get sin 2 from sin 1, you multiply by 1.08. What must you multiply sin 2 by, "
+        "to get sin 3?",
+        answer=math.sin(3) / math.sin(2),
+        why="Each step needs another factor. With the cosine too, one block works for every step.",
+        mistakes={math.sin(2) / math.sin(1): "That factor worked for the first step only."},
+    )
+    ui.show_source(rotation.twins)
+
+
+@ui.scene("Is it exact?", deeper=True)
+def error() -> None:
+    d_model, base, pos, offset = ui.controls("d_model", "base", "pos", "offset")
+    signs = ui.choice("signs", "Minus sign", {"Ours": "Below", "Textbook": "Above"})
+    ui.prose(
+        f"Multiply row {pos:,} by the matrix, and compare the product with the rows of the table. "
+        "Most textbooks put each block's minus sign above the diagonal: try that too."
+    )
+    there = pos + offset
+    landing = rotation.landing(pos, offset, d_model, base=base, textbook=signs == "Textbook")
+    left, right = ui.columns(2)
+    with left:
+        ui.chart(
+            pictures.strips(landing, pos, offset),
+            alt=f"The product and row {there:,} differ by at most {landing.shift.error:.1g}.",
+        )
+    with right:
+        ui.chart(
+            pictures.needle(landing, pos, offset),
+            alt=f"The distance falls to 0 at row {pos + landing.offset:,}.",
+        )
+    ui.caption(
+        f"[measured] The product is **row {there:,}**, to {landing.decimals} decimal places. "
+        "The rule is exact: only the computer's rounding is left."
+        if landing.offset == offset
+        else f"[identity] The product is **row {pos + landing.offset:,}**, not row {there:,}. "
+        "That sign is for pairs written (cos, sin), so it turns ours the wrong way."
+    )
+    ui.try_this(
+        {
+            "With the textbook's sign": ui.here(signs="Textbook"),
+            "Rounding at one billion": ui.here(pos=10**9, signs="Ours"),
+        }
+    )
+    ui.show_source(shifting.shift)
 
 
 ui.end_page()

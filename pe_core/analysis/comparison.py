@@ -7,7 +7,6 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
 from pe_core import arguments, sinusoidal
-from pe_core.analysis import consecutive
 from pe_core.arguments import Array
 
 MEASURES = ("dot product", "cosine", "distance")
@@ -55,12 +54,6 @@ def by_pair(offsets: ArrayLike, d_model: int, *, base: float = 10_000) -> Array:
     return np.cos(sinusoidal.angles(offsets, d_model, base=base))
 
 
-def built_up(n_offsets: int, n_pairs: int, d_model: int, *, base: float) -> tuple[Array, Array]:
-    """Return the newest pair's cosine, and the sum over the first `n_pairs`: (n_offsets,) each."""
-    cosines = consecutive.encode(0, n_offsets, d_model, base=base)[:, 1 : 2 * n_pairs : 2]
-    return cosines[:, -1], cosines.sum(axis=1)
-
-
 class Landmarks(NamedTuple):
     """Offsets. None means that there is none on the curve that was searched."""
 
@@ -72,7 +65,7 @@ class Landmarks(NamedTuple):
 def landmarks(dot_products: Array) -> Landmarks:
     """Search the dot products at offsets 0, 1, 2... The most confusable lies beyond offset 1.
 
-    >>> landmarks(consecutive.similarity(SEARCH_LIMIT + 1, 64))
+    >>> landmarks(sinusoidal.similarity(range(SEARCH_LIMIT + 1), 64))
     Landmarks(first_rise=6, first_negative=725, most_confusable=2)
     """
     rises = np.flatnonzero(np.diff(dot_products) > 0) + 1

@@ -6,6 +6,7 @@ from pe_core import sinusoidal
 from pe_core.arguments import Array
 
 GAME_POSITIONS = 62  # the game's slower hand comes round at 62.8
+GAME_SECRETS = range(7, GAME_POSITIONS)  # the fast hand has been round at least once
 
 
 def spread(d_model: int, count: int) -> Array:
@@ -18,6 +19,22 @@ def spread(d_model: int, count: int) -> Array:
     count = min(count, n_pairs)
     extra = np.linspace(0, 1, count) ** 2 * (n_pairs - count)
     return np.arange(count) + extra.round().astype(int)
+
+
+def first(d_model: int, count: int) -> Array:
+    """Return the `count` fastest pairs, or all of them if there are fewer."""
+    return np.arange(min(count, d_model // 2))
+
+
+def nearby(value: int, speed: float) -> Array:
+    """Return whole numbers round `value` that turn a hand by most of a circle, each way.
+
+    A slow hand gets long steps, so that it can be dragged as far round as a fast one.
+
+    >>> nearby(20, 1)[44:47].tolist(), nearby(20, 0.001)[44:47].tolist()
+    ([19, 20, 21], [-85, 20, 125])
+    """
+    return value + max(round(2 * np.pi / speed / 60), 1) * np.arange(-45, 46)
 
 
 def unfinished(n_pos: int, d_model: int, *, base: float = 10_000) -> int:
@@ -41,5 +58,15 @@ def game_readings(pos: int) -> tuple[float, int]:
 
 def game(seed: int) -> tuple[int, Array, Array]:
     """Return a secret position, the angles of two hands there, and their tokens per radian."""
-    pos = int(np.random.default_rng(seed).integers(7, GAME_POSITIONS))
-    return pos, sinusoidal.angles(pos, 4, base=100), 1 / sinusoidal.frequencies(4, base=100)
+    pos = game_secret(seed)
+    return pos, *game_dials(pos)
+
+
+def game_secret(seed: int) -> int:
+    """Return one of GAME_SECRETS at random."""
+    return int(np.random.default_rng(seed).integers(GAME_SECRETS.start, GAME_SECRETS.stop))
+
+
+def game_dials(pos: int) -> tuple[Array, Array]:
+    """Return the angles of the game's two hands at a position, and their tokens per radian."""
+    return sinusoidal.angles(pos, 4, base=100), 1 / sinusoidal.frequencies(4, base=100)

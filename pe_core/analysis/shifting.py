@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from pe_core import sinusoidal
 from pe_core.arguments import Array
@@ -36,19 +35,3 @@ def blocks_of(pairs: Array, offset: float, d_model: int, *, base: float) -> tupl
     columns = (2 * pairs[:, None] + [0, 1]).ravel()
     part = sinusoidal.shift_matrix(offset, d_model, base=base)[np.ix_(columns, columns)]
     return columns, np.where(columns[:, None] // 2 == columns // 2, part, np.nan)
-
-
-def sines_ahead(positions: Array, offset: float) -> tuple[Array, Array, Array]:
-    """Return pair 0's sine here, as the block predicts it `offset` later, and as it then is."""
-    here = sinusoidal.encode(positions, 2)
-    predicted = here @ sinusoidal.shift_matrix(offset, 2)[0]
-    return here[:, 0], predicted, np.sin(positions + offset)
-
-
-def sine_factors(positions: ArrayLike, offset: float) -> Array:
-    """Return what sin(pos) must be multiplied by to give sin(pos + offset).
-
-    >>> sine_factors([1, 2, 3], 1).round(2).tolist()
-    [1.08, 0.16, -5.36]
-    """
-    return np.sin(np.add(positions, offset)) / np.sin(positions)

@@ -37,3 +37,12 @@ def weights(count: int, d_in: int, d_out: int, *, seed: int) -> Array:
     """
     arguments.whole("seed", seed, least=0)
     return np.random.default_rng(seed).normal(size=(count, d_in, d_out)) / d_in**0.5
+
+
+def next_seed(seed: int) -> int:
+    """Return another seed that a link can hold.
+
+    >>> next_seed(6), next_seed(10**6)
+    (7, 1)
+    """
+    return seed % 10**6 + 1

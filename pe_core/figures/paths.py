@@ -1,70 +1,89 @@
 """A sentence as a walk: one arrow a word."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from pe_core.arguments import Array
-from pe_core.figures.dials import BARE
-from pe_core.figures.sentences import labels
-from pe_core.figures.style import FIRST, INK, PAPER, SECOND, Figure, Trace, axis, figure
+from pe_core.figures import sentences
+from pe_core.figures.canvas import FACE, Canvas, around, box
+from pe_core.figures.style import FIRST, INK, SECOND, Figure
 
-PHONE = (270, 190)  # pixels between the axes on the smallest screen
-FEW = 6  # up to this many words, every one is written
+WIDTH, HEIGHT = 360, 330
+SIZE = 14  # of a word beside its arrow
+LETTER = 0.62 * SIZE  # a little more than most letters are wide
+Box = tuple[complex, complex]  # a middle, and half a size
 
 
-def walks(paths: Sequence[Array], readings: Sequence[Sequence[str]], *, title: str) -> Figure:
-    """Return two walks from the origin, (n_words + 1, 2) each, with words on their steps.
+def walks(
+    paths: Sequence[Array],
+    bounds: Array,
+    words: Sequence[str],
+    order: Sequence[int],
+    *,
+    title: str,
+) -> Figure:
+    """Return the walks of `words` as typed and in `order`, under tiles that set the order.
 
-    In a long sentence, a word that would cover another, or an end, shows only on hover.
+    Each path is (n_words + 1, 2), inside `bounds`. A word with no free room is not written.
     """
-    traces: list[Trace] = []
-    tags = []
-    few = len(readings[0]) <= FEW
-    styles = [("as typed", FIRST, "solid", 26), ("reordered", SECOND, "dash", 13)]
-    for path, words, (name, colour, dash, size) in zip(paths, readings, styles, strict=True):
-        x, y = path.T
-        heads = {"symbol": "arrow", "angleref": "previous", "size": 13, "color": colour}
-        stroke = {"color": colour, "width": 2.5 if few else 1.5, "dash": dash}
-        end = {"color": colour, "size": size, "symbol": "circle-open", "line": {"width": 3}}
-        traces += [
-            {**BARE, "x": x, "y": y, "mode": "lines+markers", "marker": heads, "line": stroke}
-            | {"name": name, "showlegend": True}
-            | {"hoverinfo": "text", "hovertext": ["start", *labels(words)]},
-            {**BARE, "x": x[-1:], "y": y[-1:], "mode": "markers", "marker": end},
-        ]
-        font = {"color": colour, "size": 17 if len(words) < 5 else 13, "weight": 700}
-        tags += [
-            {"x": at[0], "y": at[1], "text": word, "font": font, "bgcolor": PAPER, "borderpad": 0}
-            for word, at in zip(labels(words), (path[1:] + path[:-1]) / 2, strict=True)
-        ]
-    start = {"mode": "markers+text", "text": ["start"], "textposition": "top center"}
-    traces.append({**BARE, **start, "x": [0], "y": [0], "marker": {"color": INK, "size": 8}})
-    points = np.vstack(paths)
-    room = 0.15 * np.ptp(points, axis=0)
-    spans = np.column_stack([points.min(axis=0) - room, points.max(axis=0) + room])
-    if not few:
-        pixel = np.ptp(spans, axis=1) / PHONE
-        tags = _uncrowded(tags, pixel, ends=[pixel * (0, 8), *(path[-1] for path in paths)])
-    return figure(
-        traces,
-        title=title,
-        xaxis=axis("column 0", spans[0].tolist(), zeroline=False),
-        yaxis=axis("column 1", spans[1].tolist(), zeroline=False),
-        annotations=[tag | {"showarrow": False} for tag in tags],
+    sheet = Canvas(WIDTH, HEIGHT)
+    slots, room = _slots(len(words))
+    top = slots.imag.max() + 24
+    sheet.fill(box(top * 1j, complex(WIDTH, HEIGHT - top)), FACE)
+    across, up = np.moveaxis((np.array(paths) - bounds[0]) / np.ptp(bounds, axis=0), -1, 0)
+    walked = 40 + across * (WIDTH - 80) + 1j * (HEIGHT - 24 - up * (HEIGHT - top - 52))
+    start = walked[0, 0]
+    taken = [(start - 14j, 18 + 8j), *((end, 12 + 12j) for end in walked[:, -1])]
+    readings = [words, [words[old] for old in order]]
+    styles = [(FIRST, 12), (SECOND, 6)]
+    for path, reading, (colour, ring) in zip(walked, readings, styles, strict=True):
+        sheet.line(around(path[-1], ring, np.linspace(0, 2 * np.pi, 25)), colour, 2.5)
+        for word, step in zip(reading, pairwise(path), strict=True):
+            sheet.arrow(np.array(step), colour, 2.2 if len(words) <= 6 else 1.4)
+            half = complex(LETTER * sentences.width(sentences.shorten(word)), SIZE + 3) / 2
+            for place in _beside(*step, half):
+                if _is_free((place, half), taken, top):
+                    taken.append((place, half))
+                    sheet.text(place, sentences.labels([word]), colour, SIZE)
+                    break
+    sheet.dots(start, INK, 8)
+    sheet.text(start - 14j, "start", size=13)
+    picture = sheet.figure(title=title)
+    sentences.drag_words(
+        picture, "order", words, order, x=slots.real, y=slots.imag, series=1, room=room
     )
+    return picture
 
 
-def _uncrowded(tags: list[Trace], pixel: Array, *, ends: list[Array]) -> list[Trace]:
-    """Return the tags that cover no end and no earlier tag.
+def _slots(n_words: int) -> tuple[Array, int]:
+    """Return where the tiles stand, and how many letters each has room for.
 
-    `pixel` is a pixel's width and height in the axes' units.
+    A long sentence steps down and up, so that a tile is as wide as two places.
     """
-    boxes = [(end, pixel * (12, 10)) for end in ends]  # middles and half sizes
-    kept = []
-    for tag in tags:
-        middle, half = np.array([tag["x"], tag["y"]]), pixel * (3.6 * len(tag["text"]), 7.5)
-        if not any((abs(middle - other) < half + reach).all() for other, reach in boxes):
-            boxes.append((middle, half))
-            kept.append(tag)
-    return kept
+    n_lines = 1 if n_words <= 6 else 2
+    pitch = min(WIDTH / (n_words + n_lines - 1), 90)
+    place = np.arange(n_words)
+    slots = WIDTH / 2 + pitch * (place - place.mean()) + 1j * (18 + 31 * (place % n_lines))
+    return slots, int(n_lines * pitch - 14) // 8
+
+
+def _beside(tail: complex, head: complex, half: complex) -> Iterator[complex]:
+    """Yield places at which a box of this half size stands beside an arrow, the best first."""
+    side = np.exp(1j * np.angle(head - tail)) * 1j
+    clear = abs(side.real) * half.real + abs(side.imag) * half.imag + 1
+    for along in (0.5, 0.3, 0.7):
+        for sign in (1, -1):
+            yield tail + along * (head - tail) + sign * clear * side
+
+
+def _is_free(wanted: Box, taken: Sequence[Box], top: float) -> bool:
+    middle, half = wanted
+    low, high = middle - half, middle + half
+    inside = low.real >= 0 and high.real <= WIDTH and low.imag >= top and high.imag <= HEIGHT
+    return inside and not any(
+        abs((middle - other).real) < (half + reach).real
+        and abs((middle - other).imag) < (half + reach).imag
+        for other, reach in taken
+    )

@@ -10,9 +10,10 @@ from numpy.typing import ArrayLike
 
 from pe_core.analysis import orders
 from pe_core.arguments import Array
+from pe_core.figures import marks
 from pe_core.figures.handles import grab
 from pe_core.figures.heatmaps import heatmap
-from pe_core.figures.style import Figure, plain
+from pe_core.figures.style import INK, Figure, plain
 
 LABEL_WIDTH = 9  # in letters; an emoji or a Chinese character is as wide as two
 
@@ -34,13 +35,13 @@ def shorten(word: str, room: int = LABEL_WIDTH) -> str:
     return [*takewhile(lambda start: width(start) < room, starts)][-1] + "…"
 
 
-def labels(words: Sequence[str]) -> list[str]:
+def labels(words: Sequence[str], room: int = LABEL_WIDTH) -> list[str]:
     """Return words as short labels that Plotly cannot take for markup.
 
     >>> labels(["<b>", "extraordinarily"])
     ['&lt;b&gt;', 'extraord…']
     """
-    return [plain(shorten(word)) for word in words]
+    return [plain(shorten(word, room)) for word in words]
 
 
 def drag_words(
@@ -68,6 +69,12 @@ def drag_words(
         grab(picture, name, orders.dragged(order, old), at=number, x=x, y=y, **tile)
 
 
+def outline_row(picture: Figure, row: int) -> None:
+    """Draw a box round one row of a heatmap."""
+    place = {"xref": "paper", "x0": 0, "x1": 1, "y0": row - 0.48, "y1": row + 0.48}
+    marks.add(picture, {"shapes": [{"type": "rect", "line": {"color": INK, "width": 2}, **place}]})
+
+
 def rows(values: Array, names: Sequence[str], *, title: str, limit: float) -> Figure:
     """Return one named row for each vector."""
     return heatmap(
@@ -84,20 +91,7 @@ def pairs(values: Array, names: Sequence[str], *, title: str, limit: float = 1) 
         y_title="query",
         x_labels=named,
         y_labels=named,
-        numbers=".1f" if len(names) <= 8 else "",
+        numbers=".1f" if len(names) <= 6 else "",
         title=title,
         limit=limit,
     )
-
-
-def quarters(terms: Array, words: Sequence[str], *, title: str, limit: float) -> Figure:
-    """Return the four terms of a score, (4, query, key), as the quarters of one picture."""
-    n = len(words)
-    spaced = np.pad(terms, [(0, 0), (0, 1), (0, 1)], constant_values=np.nan)
-    grid = np.block([[spaced[0], spaced[1]], [spaced[2], spaced[3]]])[:-1, :-1]
-    picture = pairs(grid, [*words, "", *map(str, range(n))], title=title, limit=limit)
-    for side, role in [("xaxis", "key"), ("yaxis", "query")]:
-        axis = picture["layout"][side]
-        axis |= {"ticks": "", "tickfont": {"size": 12 if n <= 8 else 9}}
-        axis["title"]["text"] = f"{role}'s " + ("word | position", "position | word")[role != "key"]
-    return picture

@@ -1,12 +1,19 @@
 """What happens when a word and its position share one vector."""
 
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pe_core import arguments
+from pe_core import arguments, sinusoidal
+from pe_core.analysis import anatomy, words
 from pe_core.arguments import Array
 
 TERMS = ("word–word", "word–position", "position–word", "position–position")
+EARLIER = 3  # the first of the two positions that `likeness` compares
+D_HEAD = 16
 
 
 def inputs(embeddings: Array, encoding: Array, scale: ArrayLike) -> Array:
@@ -16,6 +23,47 @@ def inputs(embeddings: Array, encoding: Array, scale: ArrayLike) -> Array:
     [[10.0, 21.0]]
     """
     return arguments.finite("scale", scale)[..., None, None] * embeddings + encoding
+
+
+def parts(sentence: Sequence[str], d_model: int, scale: float, *, seed: int) -> list[Array]:
+    """Return a sentence's words, their positions and the sum: (n_words, d_model) each."""
+    embeddings = words.vectors(sentence, d_model, seed=seed)
+    encoding = sinusoidal.encode(np.arange(len(sentence)), d_model)
+    return [scale * embeddings, encoding, inputs(embeddings, encoding, scale)]
+
+
+def repeats(sentence: Sequence[str]) -> list[int]:
+    """Return the places of the word that comes most often, if any comes twice.
+
+    >>> repeats(["a", "b", "a"]), repeats(["a", "b"])
+    ([0, 2], [])
+    """
+    [(commonest, count)] = Counter(sentence).most_common(1)
+    return [place for place, word in enumerate(sentence) if word == commonest and count > 1]
+
+
+def likeness(scale: ArrayLike, later: int, d_model: int, *, seed: int) -> Array:
+    """Return two cosines at each scale: of two words at one position, and one word at two."""
+    embeddings = words.vectors(["cat", "dog", "cat"], d_model, seed=seed)
+    encoding = sinusoidal.encode([EARLIER, EARLIER, later], d_model)
+    return anatomy.cosines(inputs(embeddings, encoding, scale))[..., 0, 1:]
+
+
+class Drowning(NamedTuple):
+    boost: float  # what every word is multiplied by
+    cosines: Array  # the two of `likeness`, now
+    scales: Array  # before the boost
+    curves: Array  # the two at each of `scales`
+
+
+def drowning(
+    scale: float, scales: Sequence[float], later: int, d_model: int, *, boosted: bool, seed: int
+) -> Drowning:
+    """Measure `likeness` at one scale and along a range. `boosted` multiplies words by sqrt(d)."""
+    boost = d_model**0.5 if boosted else 1
+    along = np.union1d(np.geomspace(min(scales), max(scales), 48)[1:-1], [*scales, scale])
+    curves = likeness(boost * along, later, d_model, seed=seed)
+    return Drowning(boost, curves[along.searchsorted(scale)], along, curves)
 
 
 def typical_length(rows: Array) -> float:
@@ -41,6 +89,12 @@ def four_terms(embeddings: Array, encoding: Array, w_query: Array, w_key: Array)
     return np.array(terms) / w_query.shape[-1] ** 0.5
 
 
+def random_terms(sentence: Sequence[str], d_model: int, scale: float, *, seed: int) -> Array:
+    """Return the `four_terms` of a sentence, for one head with random weights."""
+    embeddings, encoding, _ = parts(sentence, d_model, scale, seed=seed)
+    return four_terms(embeddings, encoding, *words.weights(2, d_model, D_HEAD, seed=seed))
+
+
 def shares(terms: Array) -> Array:
     """Return each term's share of the terms' squared entries: (n_terms,).
 
@@ -61,8 +115,20 @@ def project_joined(w: Array, word: Array, position: Array) -> tuple[Array, Array
     return w @ np.concatenate([word, position]), w1 @ word, w2 @ position
 
 
-def small_example(seed: int) -> tuple[Array, Array, Array]:
-    """Return a W, a word and a position in whole numbers small enough to multiply by eye."""
+class Example(NamedTuple):
+    w: Array  # (3, 4)
+    word: Array  # (2,)
+    position: Array
+    joined: Array  # (3,), as `project_joined` returns them
+    from_word: Array
+    from_position: Array
+
+
+def small_example(seed: int, *, equal_halves: bool = False) -> Example:
+    """Return a product in whole numbers that are small enough to multiply by eye."""
     rng = np.random.default_rng(seed)
     word, position = rng.integers(1, 4, size=(2, 2))
-    return rng.choice([-2, -1, 1, 2, 3], size=(3, 4)), word, position
+    w = rng.choice([-2, -1, 1, 2, 3], size=(3, 4))
+    if equal_halves:
+        w[:, 2:] = w[:, :2]
+    return Example(w, word, position, *project_joined(w, word, position))

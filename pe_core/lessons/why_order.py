@@ -5,30 +5,22 @@ An order lists where each word of the new sentence stood in the old one.
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from pe_core import arguments, attention, sinusoidal
+from pe_core import attention, sinusoidal
+from pe_core.analysis import words
 from pe_core.arguments import Array
 
+D_MODEL = 4  # of a word that walks
+D_OUTPUT = 3  # so that every number of two outputs fits on a phone
+SHARPNESS = 1.5  # smaller weights give every word nearly the same output
 ROUNDING = 1e-12  # a smaller difference is only the order in which floats were summed
 
-
-def order(words: Sequence[str], number: int) -> list[int]:
-    """Return one of the n! orders: number 0 is backwards, and the last changes nothing.
-
-    Copies of one word cannot be told apart, so they stay in their order.
-
-    >>> [order("abc", number) for number in (0, 1, 5)], order("aba", 0)
-    ([[2, 1, 0], [2, 0, 1], [0, 1, 2]], [0, 1, 2])
-    """
-    arguments.whole("number", number, least=0)
-    unplaced, shuffled = list(reversed(words)), []
-    while unplaced:
-        choice = number // math.factorial(len(unplaced) - 1) % len(unplaced)
-        shuffled.append(unplaced.pop(choice))
-    places = {word: [pos for pos, w in enumerate(words) if w == word] for word in words}
-    return [places[word].pop(0) for word in shuffled]
+# Chosen to be multiplied by eye. Each query has length 2, and is given by its angle in degrees.
+KEYS = {"dog": (2, 1), "bites": (-1, 2), "man": (-1, -2)}
+QUERY_ANGLES = {"bites": -20, "dog": 90, "man": 150}
 
 
 def recurrent_path(x: Array, w_input: Array, w_state: Array) -> Array:
@@ -55,6 +47,65 @@ def attention_path(x: Array, w: Array, *, query: int) -> Array:
     return np.vstack([np.zeros(steps.shape[1]), steps.cumsum(axis=0)])
 
 
+class Walks(NamedTuple):
+    typed: Array  # (n_words + 1, 2)
+    reordered: Array
+    bounds: Array  # the low and the high corner of a box that holds both, and changes little
+
+    @property
+    def gap(self) -> float:
+        """How far apart the two walks end."""
+        return float(changes(self.typed[-1:], self.reordered[-1:], [0])[0])
+
+
+def walks(sentence: Sequence[str], order: list[int], *, seed: int) -> tuple[Walks, Walks]:
+    """Return the walks of a recurrent network, then those of attention for the first word."""
+    x = words.vectors(sentence, D_MODEL, seed=seed)
+    w, (w_state,) = words.weights(3, D_MODEL, 2, seed=seed), words.weights(1, 2, 2, seed=seed)
+    typed, reordered = (recurrent_path(rows, w[2], w_state) for rows in (x, x[order]))
+    states = np.vstack([typed, reordered, recurrent_path(x[::-1], w[2], w_state)])
+    recurrent = Walks(typed, reordered, np.array([states.min(axis=0), states.max(axis=0)]))
+    typed = attention_path(x, w, query=0)
+    steps = np.diff(typed, axis=0)
+    bounds = np.array([steps.clip(max=0).sum(axis=0), steps.clip(min=0).sum(axis=0)])
+    return recurrent, Walks(typed, attention_path(x[order], w, query=order.index(0)), bounds)
+
+
+def query_of(word: str, turned: float | Array) -> Array:
+    """Return a word's query, turned by so many degrees and rounded to tenths: (..., 2).
+
+    >>> query_of("dog", 0).tolist(), query_of("dog", -60).tolist()
+    ([0.0, 2.0], [1.7, 1.0])
+    """
+    angle = np.radians(QUERY_ANGLES[word] + turned)
+    return (2 * np.stack([np.cos(angle), np.sin(angle)], axis=-1)).round(1)
+
+
+def scores_and_shares(query: Array, keys: Array) -> tuple[Array, Array]:
+    """Return how well a query matches each key, and the share of attention that each gets."""
+    scores = keys @ query
+    return scores, attention.softmax(scores / math.sqrt(len(query)))
+
+
+class Asking(NamedTuple):
+    word: str
+    query: Array
+    scores: Array  # one for each of KEYS
+    shares: Array
+
+    @property
+    def favourites(self) -> list[str]:
+        """The word with the highest score, or the words that tie for it."""
+        best = np.isclose(self.scores, self.scores.max())
+        return [word for word, is_best in zip(KEYS, best, strict=True) if is_best]
+
+
+def ask(word: str, turned: float) -> Asking:
+    """Compare a word's query with all of KEYS."""
+    query = query_of(word, turned)
+    return Asking(word, query, *scores_and_shares(query, np.array([*KEYS.values()])))
+
+
 def outputs(x: Array, layers: Array, *, encoded: bool = False, causal: bool = False) -> Array:
     """Return the words after each layer of attention in turn: (n_pos, d_model).
 
@@ -75,3 +126,24 @@ def changes(before: Array, after: Array, new_order: Sequence[int]) -> Array:
     """
     distance = np.linalg.norm(after - before[list(new_order)], axis=1)
     return np.where(distance < ROUNDING, 0, distance)
+
+
+class Comparison(NamedTuple):
+    before: Array  # (n_pos, D_OUTPUT)
+    after: Array
+    changes: Array  # (n_pos,), in the new order
+
+    @property
+    def n_changed(self) -> int:
+        return int(np.count_nonzero(self.changes))
+
+
+def compare(
+    sentence: Sequence[str], order: list[int], *, n_layers: int = 1, seed: int, **options: bool
+) -> Comparison:
+    """Run a sentence in both orders through random layers. The options are those of `outputs`."""
+    x = words.vectors(sentence, D_OUTPUT, seed=seed)
+    layers = SHARPNESS * words.weights(3 * n_layers, D_OUTPUT, D_OUTPUT, seed=seed)
+    layers = layers.reshape(n_layers, 3, D_OUTPUT, D_OUTPUT)
+    before, after = (outputs(rows, layers, **options) for rows in (x, x[order]))
+    return Comparison(before, after, changes(before, after, order))

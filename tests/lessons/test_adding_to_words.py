@@ -4,31 +4,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pe_core import attention, sinusoidal
-from pe_core.analysis import anatomy, words
-from pe_core.lessons import adding_to_words as adding
+from pe_core.analysis import words
+from pe_core.lessons import adding_to_words
 
 seeds = st.integers(0, 10**6)
 
 
 def cosines_at(scale, d_model, seed):
     """Return the cosines of one word at positions 3 and 30, and of two words at position 3."""
-    embeddings = words.vectors(["cat", "cat", "dog"], d_model, seed=seed)
-    rows = adding.inputs(embeddings, sinusoidal.encode([3, 30, 3], d_model), scale)
-    return anatomy.cosines(rows)[0, 1:]
-
-
-@given(st.lists(st.text(min_size=1), min_size=1, max_size=6), seeds)
-def test_a_vector_depends_on_spelling_and_seed_alone(sentence, seed):
-    rows = words.vectors(sentence, 4, seed=seed)
-    np.testing.assert_array_equal(words.vectors(sentence[::-1], 4, seed=seed), rows[::-1])
-    assert len(np.unique(rows, axis=0)) == len(set(sentence))
-    assert (words.vectors(sentence, 4, seed=seed + 1) != rows).all()
-
-
-@pytest.mark.parametrize("bad", [[], "cat"])
-def test_words_come_in_a_list(bad):
-    with pytest.raises(ValueError, match="words must be a list of at least one word"):
-        words.vectors(bad, 4, seed=1)
+    return adding_to_words.likeness(scale, 30, d_model, seed=seed)[::-1]
 
 
 @given(seeds)
@@ -47,7 +31,7 @@ def test_large_words_drown_the_position(seed):
 
 def test_words_of_scale_one_over_root_d_have_length_about_one():
     rows = words.vectors(list("abcdefgh"), 512, seed=1) / 512**0.5
-    assert adding.typical_length(rows) == pytest.approx(1, abs=0.05)
+    assert adding_to_words.typical_length(rows) == pytest.approx(1, abs=0.05)
 
 
 @given(seeds)
@@ -57,23 +41,33 @@ def test_the_four_terms_sum_to_attentions_own_scores(seed):
         sinusoidal.encode(range(5), 8),
     )
     w = words.weights(3, 8, 4, seed=seed)
-    terms = adding.four_terms(embeddings, encoding, *w[:2])
+    terms = adding_to_words.four_terms(embeddings, encoding, *w[:2])
     _, weights = attention.attend(embeddings, *w, added=encoding)
     np.testing.assert_allclose(attention.softmax(terms.sum(axis=0)), weights, atol=1e-12)
 
 
 def test_each_term_sees_only_what_its_name_says():
     embeddings, encoding = words.vectors(["no"] * 4, 8, seed=1), sinusoidal.encode(range(4), 8)
-    terms = adding.four_terms(embeddings, encoding, *words.weights(2, 8, 4, seed=1))
+    terms = adding_to_words.four_terms(embeddings, encoding, *words.weights(2, 8, 4, seed=1))
     sees = [[np.ptp(term, axis=axis).max() > 1e-9 for axis in (0, 1)] for term in terms]
-    assert sees == [[name.startswith("pos"), name.endswith("position")] for name in adding.TERMS]
+    assert sees == [
+        [name.startswith("pos"), name.endswith("position")] for name in adding_to_words.TERMS
+    ]
 
 
 @given(seeds)
 def test_a_projection_of_a_concatenation_is_a_sum(seed):
-    w, word, position = adding.small_example(seed)
-    joined, from_word, from_position = adding.project_joined(w, word, position)
+    w, word, position, joined, from_word, from_position = adding_to_words.small_example(seed)
     by_hand = [sum(a * b for a, b in zip(row, [*word, *position], strict=True)) for row in w]
     assert joined.tolist() == (from_word + from_position).tolist() == by_hand
-    tied = np.hstack([w[:, :2], w[:, :2]])
-    assert (adding.project_joined(tied, word, position)[0] == w[:, :2] @ (word + position)).all()
+    tied = adding_to_words.small_example(seed, equal_halves=True)
+    assert (tied.joined == w[:, :2] @ (word + position)).all()
+
+
+@pytest.mark.parametrize(("boosted", "factor"), [(False, 0.37), (True, 0.37 * 8)])
+def test_the_dots_show_the_cosines_at_a_size_between_the_stops(boosted, factor):
+    found = adding_to_words.drowning(0.37, (0.01, 1, 10), 30, 64, boosted=boosted, seed=1)
+    cat, dog = factor * words.vectors(["cat", "dog"], 64, seed=1)
+    here, later = sinusoidal.encode([3, 30], 64)
+    first, *others = (v / np.linalg.norm(v) for v in (cat + here, dog + here, cat + later))
+    assert found.cosines == pytest.approx([first @ other for other in others])

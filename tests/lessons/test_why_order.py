@@ -1,4 +1,3 @@
-import itertools
 import math
 
 import numpy as np
@@ -7,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pe_core import attention
-from pe_core.analysis import criteria, designs, words
-from pe_core.lessons import why_order as reordering
+from pe_core.analysis import criteria, designs, orders, words
+from pe_core.lessons import why_order
 
 seeds = st.integers(0, 10**6)
 sentences = st.lists(st.sampled_from(["the", "cat", "猫", "🐈", "<b>"]), min_size=1, max_size=12)
@@ -17,49 +16,30 @@ CAT = ["the", "cat", "sat", "on", "the", "mat"]
 
 
 def changes(sentence, order, n_layers, seed, **options):
-    x = words.vectors(sentence, 4, seed=seed)
-    layers = words.weights(3 * n_layers, 4, 4, seed=seed).reshape(n_layers, 3, 4, 4)
-    before, after = (reordering.outputs(rows, layers, **options) for rows in (x, x[order]))
-    return reordering.changes(before, after, order)
-
-
-def test_the_numbers_run_through_every_order_from_backwards():
-    ours = [tuple(reordering.order("abcd", number)) for number in range(24)]
-    assert ours == list(itertools.permutations([3, 2, 1, 0]))
-
-
-def test_order_127_swaps_the_cat_and_the_mat():
-    assert " ".join(CAT[old] for old in reordering.order(CAT, 127)) == "the mat sat on the cat"
-
-
-@given(sentences, numbers)
-def test_an_order_moves_nothing_unless_the_sentence_changes(sentence, number):
-    order = reordering.order(sentence, number)
-    assert sorted(order) == list(range(len(sentence)))
-    assert (order == sorted(order)) == ([sentence[old] for old in order] == sentence)
+    return why_order.compare(sentence, order, n_layers=n_layers, seed=seed, **options).changes
 
 
 @given(sentences, numbers, st.integers(1, 3), seeds)
 def test_no_weights_or_depth_let_plain_attention_see_order(sentence, number, n_layers, seed):
-    assert not changes(sentence, reordering.order(sentence, number), n_layers, seed).any()
+    assert not changes(sentence, orders.order(len(sentence), number), n_layers, seed).any()
 
 
 @given(seeds)
 def test_the_encoding_changes_every_output(seed):
-    assert changes(CAT, reordering.order(CAT, 127), 1, seed, encoded=True).all()
+    assert changes(CAT, orders.order(6, 127), 1, seed, encoded=True).all()
 
 
 def test_the_two_thes_share_an_output_until_they_are_encoded():
     x, layers = words.vectors(CAT, 4, seed=6), words.weights(3, 4, 4, seed=6)[None]
     for encoded, count in [(False, 5), (True, 6)]:
-        rows = reordering.outputs(x, layers, encoded=encoded)
+        rows = why_order.outputs(x, layers, encoded=encoded)
         assert len(np.unique(rows.round(9), axis=0)) == count
 
 
 @given(seeds, st.integers(0, 4))
 def test_the_mask_shows_the_last_word_the_order_with_two_layers_but_not_one(seed, number):
     sentence = ["dog", "bites", "man", "today"]
-    order = [*reordering.order(sentence[:-1], number), 3]
+    order = [*orders.order(3, number), 3]
     assert changes(sentence, order, 1, seed, causal=True)[-1] == 0
     assert changes(sentence, order, 2, seed, causal=True)[-1] > 0
 
@@ -69,8 +49,8 @@ def test_attentions_two_paths_meet_at_its_output_and_the_recurrent_ones_do_not(s
     x, w = words.vectors(["dog", "bites", "man"], 4, seed=seed), words.weights(3, 4, 2, seed=seed)
     output = attention.attend(x, *w)[0][0]
     for rows, query in [(x, 0), (x[::-1], 2)]:
-        assert reordering.attention_path(rows, w, query=query)[-1] == pytest.approx(output)
-    forwards, backwards = (reordering.recurrent_path(r, w[2], w[0, :2]) for r in (x, x[::-1]))
+        assert why_order.attention_path(rows, w, query=query)[-1] == pytest.approx(output)
+    forwards, backwards = (why_order.recurrent_path(r, w[2], w[0, :2]) for r in (x, x[::-1]))
     assert np.abs(forwards[-1] - backwards[-1]).max() > 1e-6
 
 
@@ -78,3 +58,36 @@ def test_attentions_two_paths_meet_at_its_output_and_the_recurrent_ones_do_not(s
 def test_two_columns_are_too_few_for_any_design(name):
     table, longer = (designs.DESIGNS[name](n_pos, 2) for n_pos in (64, 128))
     assert False in [score.passed for score in criteria.measure(table, longer=longer)]
+
+
+@given(sentences, numbers, seeds)
+def test_both_walks_fit_their_frame(sentence, number, seed):
+    for walks in why_order.walks(sentence, orders.order(len(sentence), number), seed=seed):
+        points = np.vstack([walks.typed, walks.reordered])
+        assert (points >= walks.bounds[0] - 1e-9).all()
+        assert (points <= walks.bounds[1] + 1e-9).all()
+
+
+@given(st.sampled_from(list(why_order.KEYS)), st.integers(-360, 360))
+def test_the_shares_on_screen_are_attentions_own(word, turned):
+    asking = why_order.ask(word, turned)
+    # Each word is one column, so the matrices can list its query and key outright.
+    w_query, w_key = np.tile(asking.query, (3, 1)), np.array([*why_order.KEYS.values()])
+    _, weights = attention.attend(np.eye(3), w_query, w_key, np.eye(3))
+    assert asking.shares == pytest.approx(weights[0])
+
+
+def test_the_first_query_scores_as_it_would_on_paper():
+    asking = why_order.ask("bites", 0)
+    assert asking.query.tolist() == [1.9, -0.7]
+    assert asking.scores == pytest.approx([3.8 - 0.7, -1.9 - 1.4, -1.9 + 1.4])
+    assert (asking.favourites, why_order.ask("dog", 90).favourites) == (["dog"], ["bites", "man"])
+
+
+@given(seeds)
+def test_the_answers_that_the_two_exercises_give_are_what_the_layers_do(seed):
+    sentence = ["the", "dog", "saw", "the", "man", "and", "the", "cat"]
+    outputs = why_order.compare(sentence, list(range(8)), seed=seed).before
+    assert outputs[[3, 6]] == pytest.approx(outputs[[0, 0]])
+    swapped = changes(list("abcdefghij"), [*range(8), 9, 8], 2, seed, causal=True)
+    assert (swapped == 0).tolist() == [True] * 8 + [False] * 2

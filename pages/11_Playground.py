@@ -7,16 +7,17 @@ from pe_core.analysis import criteria, designs, look_back, training
 from pe_core.figures import designs as design_pictures
 from pe_core.figures.lessons import playground as pictures
 from pe_core.figures.lessons import training as films
+from pe_core.figures.sentences import shorten
 from pe_core.lessons import playground
 from pe_core.lessons.playground import CHALLENGES, PASS_MARK, TESTED, TRAINED
 from pe_core.ui import examples, inventing
 
 LONG_TEXT = 4096
 TASKS = {
-    "previous": "the previous word",
-    "three": "the word three back",
-    "first": "the first word",
-    "half": "the word half way back",
+    "previous": "previous word",
+    "three": "three back",
+    "first": "first word",
+    "half": "half way back",
 }
 PRESETS: dict[str, playground.Encoding] = {**designs.DESIGNS, "random": "random", "rope": "rope"}
 ENCODINGS = {"own": "your design"} | {name: name for name in PRESETS}
@@ -51,7 +52,7 @@ MAP = (
     f"{ui.tint('red', films.WRONG)} is weight on any other."
 )
 
-ui.start_page("Can you invent an encoding that attention can use?")
+ui.start_page("Can you invent an encoding?")
 inventing.keep_design()
 
 
@@ -90,7 +91,7 @@ def invent() -> None:
         width = design.columns
         judged = designs.judge(design, length, width)
         ui.prose("Each pair of columns is a wave. Can you stretch them to pass all five?")
-        left, middle, right = ui.columns([4, 3, 3])
+        left, middle, right = ui.columns([4, 4, 3])
         with left:
             listed = ", ".join(f"{tokens:g}" for tokens in design.wavelengths)
             ui.chart(pictures.waves(design.wavelengths, length), alt=f"Wavelengths {listed}.")
@@ -143,29 +144,38 @@ def head() -> None:
     )
     weights = look_back.weights(len(words), back, d_model, sharpness=sharpness)
     far = look_back.on_target(LONG_TEXT, back, d_model, sharpness=sharpness)
-    asking, found, share = words[query], words[weights[query].argmax()], weights[query].max()
+    asking, found = (shorten(words[pos], 16) for pos in (query, weights[query].argmax()))
+    share = weights[query].max()
+    if not last:
+        ui.note("One word has nothing to look back at. Type a few more.")
     ui.chart(
         pictures.arcs(weights, words, query=query, back=back),
         alt=f"“{asking}” gives {share:.0%} of its weight to “{found}”.",
-        height=0.45,
+        height=0.4,
     )
-    left, right = ui.columns(2)
+    left, middle, right = ui.columns(3)
     with left:
         ui.chart(
             pictures.recipe(query, back, d_model),
             alt=f"The hands of position {query}, turned back to those of {query - back}.",
-            height=0.55,
+            height=0.54,
+        )
+    with middle:
+        ui.chart(
+            pictures.dot_products(len(words), query, back, d_model),
+            alt=f"The dot product of the query with each key. It is largest for “{found}”.",
+            height=0.54,
         )
     with right:
         ui.chart(
             pictures.any_length(far, back),
             alt=f"The weight goes from {far[0]:.0%} to {far[-1]:.0%} over {LONG_TEXT:,} words.",
-            height=0.55,
+            height=0.54,
         )
     verdict = (
         "One matrix works at every position, with no training."
         if far[-1] > 0.5
-        else "Other rows look too much like the right one: add columns or sharpness."
+        else "Other rows look too much like the right one. Try more columns or more sharpness."
     )
     ui.caption(
         f"[measured] “{ui.plain(asking)}” gives **{share:.0%}** of its "
@@ -198,10 +208,9 @@ def head() -> None:
 def draw_trial(trial: playground.Trial, task: str, *, start: int) -> None:
     ui.chart(
         films.film(trial, start=start),
-        alt=f"A head learns to find {TASKS[task]}. Its loss goes from {trial.losses[0]:.2g} to "
+        alt=f"A head learns the task “{TASKS[task]}”. Its loss goes from {trial.losses[0]:.2g} to "
         f"{trial.losses[-1]:.2g}. It is right for {trial.inside:.0%} of {TRAINED} words, and for "
         f"{trial.beyond:.0%} of the words after them.",
-        height=1.05,
     )
 
 
@@ -281,9 +290,10 @@ def challenges() -> None:
     name = ui.choice("challenge", "Challenge", list(CHALLENGES), shown=False)
     challenge, (_, goal, hint) = CHALLENGES[name], GOALS[name]
     seed = examples.seed(shown=False)
-    top, (left, right) = ui.columns(1)[0], ui.columns([3, 2])
-    with right:
-        ui.caption(f"**{goal}**")
+    (top,) = ui.columns(1)  # filled below, once this attempt has been judged
+    ui.caption(f"**{goal}**")
+    left, right = ui.columns([2, 3])
+    with left:
         _, result, as_typed = inventing.formulas(
             partial(challenge.attempt, seed=seed), stacked=True
         )
@@ -294,14 +304,14 @@ def challenges() -> None:
             part = "past the training length" if challenge.n_pos > TRAINED else "in training"
             inventing.meters({f"Words right {part}": challenge.share(result)}, goal=PASS_MARK)
         if solved:
-            ui.note("Solved! The link holds your formula, so you can send it.", "success")
+            ui.note("Solved! Share sends your formula in the link.", "success")
             ui.remember(f"solved_{name}", "yes", lasting=True)
     with top:
         ticks = {each: "✓ " if ui.recall(f"solved_{each}") else "" for each in GOALS}
         titles = {each: f"{ticks[each]}{GOALS[each][0]}" for each in GOALS}
         hrefs = {title: ui.here(challenge=each) for each, title in titles.items()}
         inventing.chips("Challenge", hrefs, titles[name])
-    with left:
+    with right:
         if isinstance(result, designs.Judged):
             draw_table(result, 1)
         else:

@@ -83,7 +83,7 @@ def scorecard(designs: Mapping[str, Judged]) -> Figure:
     cells = [(x, y, score) for y, row in enumerate(rows) for x, score in enumerate(row.scores)]
     for passed, colour in [(True, PASS), (False, FAIL), (None, MUTED)]:
         alike = [cell for cell in cells if cell[2].passed is passed]
-        disc = {"size": 34, "color": colour, "symbol": "circle" if passed else "circle-open"}
+        disc = {"size": 32, "color": colour, "symbol": "circle" if passed else "circle-open"}
         traces.append(
             {**BARE, "x": [x for x, _, _ in alike], "y": [y for _, y, _ in alike]}
             | {"mode": "markers+text", "marker": disc | {"line": {"width": 0 if passed else 2}}}
@@ -97,7 +97,7 @@ def scorecard(designs: Mapping[str, Judged]) -> Figure:
     traces.append({**BARE, **names, "mode": "text", "textposition": "middle right"})
     band = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "layer": "below", "opacity": 0.16}
     headings = [_HEADINGS.get(score.name, score.name) for score in rows[0].scores]
-    ticks = {"tickvals": np.arange(n_scores), "ticktext": headings, "tickfont": {"size": 11}}
+    ticks = {"tickvals": np.arange(n_scores), "ticktext": headings, "tickfont": {"size": 11.5}}
     bare = {"showgrid": False, "zeroline": False}
     return figure(
         traces,
@@ -110,6 +110,8 @@ def scorecard(designs: Mapping[str, Judged]) -> Figure:
             if row.n_passed == n_scores
         ],
         margin={"l": 0, "r": 0, "t": 40, "b": 2},
+        font={"color": INK, "size": 12},
+        meta={"drawn_at": [320, 260]},
     )
 
 
@@ -119,11 +121,11 @@ _LEFT, _RIGHT = -2.3, -0.65  # the ends of a sketch, left of the first requireme
 def _sketch(table: Array, y: int) -> Trace:
     """Return the first positions of up to three columns, as small lines one above another."""
     step = 1 if set(np.unique(table)) <= {0, 1} else 2  # of a sine and its cosine, one is enough
-    columns = table[:32, : 3 * step : step].T
-    low, size = columns.min(axis=1, keepdims=True), np.ptp(columns, axis=1, keepdims=True).max()
+    columns = table[: 16 * step, : 3 * step : step].T
+    low, size = columns.min(axis=1, keepdims=True), np.ptp(columns, axis=1, keepdims=True)
     lane = 0.5 / len(columns)
     floors = y - 0.08 + lane * np.arange(1, len(columns) + 1)[:, None]
-    heights = floors - 0.75 * lane * (columns - low) / (size or 1)
+    heights = floors - 0.65 * lane * (columns - low) / np.maximum(size, 1e-9)
     along = np.broadcast_to(np.linspace(_LEFT, _RIGHT, columns.shape[1]), columns.shape)
     x, heights = (
         np.pad(a, [(0, 0), (0, 1)], constant_values=np.nan).ravel() for a in (along, heights)

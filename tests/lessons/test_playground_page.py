@@ -38,7 +38,9 @@ def test_after_a_slip_the_last_good_picture_stays(scene, slip):
     good = record(scene=scene, even="pos")
     fields = {name: text for name, (text, _) in good.remembered.items()}
     bad = record(fields, scene=scene, even=slip)
-    assert [c.json for c in bad.of_kind(blocks.Chart)] == [c.json for c in good.of_kind(blocks.Chart)]
+    assert [c.json for c in bad.of_kind(blocks.Chart)] == [
+        c.json for c in good.of_kind(blocks.Chart)
+    ]
     assert "<mark>" in markup(bad)
     assert "<img" not in markup(bad)
     assert "Solved" not in bad.text
@@ -47,6 +49,23 @@ def test_after_a_slip_the_last_good_picture_stays(scene, slip):
 def test_a_collision_is_named_and_the_waves_can_undo_it():
     assert "Positions 0 and 24 collide" in markup(record(kind="waves"))  # 4, 8 and 12 divide 24
     assert "5 of 5" in record(kind="waves", wave3=60).text
+
+
+def test_a_cosine_mends_the_first_design():
+    first = record()
+    mended = recording.record(first.of_kind(blocks.Links)[0].hrefs["Put a cosine beside each sine"])
+    assert "4 of 5" in first.text
+    assert "5 of 5" in mended.text
+
+
+@pytest.mark.parametrize("sentence", ["one", "one two", "<b>x</b> *y* [z](./RoPE)"])
+def test_the_built_head_takes_any_sentence(sentence):
+    page = record(scene="head", sentence=sentence, back=5)
+    pieces = replies.compose(page).pieces
+    html = "".join(text for name, (_, text) in pieces.items() if not name.startswith("chart_"))
+    assert len(page.figures) == 4
+    assert "<b>x" not in html + str(page.figures)
+    assert "<em>y" not in html
 
 
 def test_a_solved_challenge_is_remembered():

@@ -13,9 +13,9 @@ from pe_core.figures import designs
 from pe_core.figures.dials import BARE, clocks
 from pe_core.figures.handles import grab
 from pe_core.figures.lessons.training import RIGHT, WRONG
-from pe_core.figures.lines import curves, line
+from pe_core.figures.lines import curves, dots, line
 from pe_core.figures.sentences import labels
-from pe_core.figures.style import SERIES, Figure, axis, figure
+from pe_core.figures.style import MUTED, SERIES, Figure, axis, figure
 
 
 def similarity(judged: Judged, row: int) -> Figure:
@@ -23,20 +23,22 @@ def similarity(judged: Judged, row: int) -> Figure:
     positions = np.arange(len(judged.table))
     traces = [line(positions, anatomy.cosines(judged.table, row), f"to {row}")]
     failure = designs.evidence(judged.scores)
-    if failure and failure.name == "distinct":
+    has_angle = anatomy.lengths(judged.table) > 0  # a row of zeros points nowhere
+    if failure and failure.name == "distinct" and has_angle[list(failure.rows)].all():
         rows = np.array(failure.rows)
         cosines = anatomy.cosines(judged.table, int(rows[0]))
         stroke = {"color": designs.FAIL, "width": 2, "dash": "dot"}
         traces.append(line(positions, cosines, f"to {rows[0]}", line=stroke))
         rings = {"mode": "markers", "marker": designs.RING, "cliponaxis": False}
         traces.append({**BARE, **rings, "x": rows, "y": cosines[rows]})
+    title = "Similarity" if len(traces) > 1 else f"Similarity to position {row}"
     return curves(
         *traces,
         x_title="position",
         y_title="cosine",
         x_range=(0, positions[-1]),
         y_range=(-1.1, 1.1),
-        title="Similarity" if len(traces) > 1 else f"Similarity to position {row}",
+        title=title if has_angle[row] else f"Position {row} is all zeros",
     )
 
 
@@ -109,9 +111,31 @@ def recipe(query: int, back: int, d_model: int) -> Figure:
         own,
         [f"pair {i}" for i in range(len(own))],
         then=turned,
-        names=[f"row {query}", f"turned back: row {query - back}"],
-        title=f"The query of the word at position {query}",
+        names=[f"row {query}", f"query: row {query - back}"],
+        title=f"1. Turn the query back by {back}",
     )
+
+
+def dot_products(n_words: int, query: int, back: int, d_model: int) -> Figure:
+    """Return the query's dot product with the key of each word up to its own."""
+    keys = np.arange(query + 1)
+    values = sinusoidal.similarity(keys - (query - back), d_model)
+    reach = sinusoidal.similarity(np.arange(max(n_words, 2)), d_model)
+    room = 0.12 * np.ptp(reach)
+    right = keys == query - back
+    stroke = {"color": MUTED, "width": 1}
+    picture = curves(
+        line(keys, values, line=stroke),
+        dots(keys[~right], values[~right], series=WRONG, size=9),
+        dots(keys[right], values[right], series=RIGHT, size=14),
+        x_title="position of the key",
+        y_title="dot product",
+        x_range=(-0.5, n_words - 0.5),
+        y_range=(reach.min() - room, reach.max() + room),
+        title="2. Compare it with each key",
+    )
+    picture["layout"]["xaxis"]["dtick"] = 1
+    return picture
 
 
 def any_length(on_target: Array, back: int) -> Figure:
@@ -120,10 +144,10 @@ def any_length(on_target: Array, back: int) -> Figure:
     fill: dict[str, Any] = {"fill": "tozeroy", "fillcolor": "rgba(18,150,143,0.18)"}
     return curves(
         line(positions, on_target[positions - back], **fill),
-        x_title="position in a long text",
+        x_title="position",
         y_title="weight",
         x_range=(back, positions[-1]),
         y_range=(0, 1.05),
         log="x",
-        title="Weight on the right word",
+        title="3. The right word's weight, in a long text",
     )

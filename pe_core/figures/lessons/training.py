@@ -51,17 +51,17 @@ def _stage(targets: Array, losses: Array) -> dict[str, Any]:
     """Return the layout for one length of sequence, with a dotted line through the targets."""
     n_pos, n_steps = len(targets), len(losses) - 1
     bare = {"showgrid": False, "zeroline": False, "showline": True, "linecolor": GRID}
-    small = bare | {"tickfont": {"size": 11}, "linecolor": MUTED}
+    small = bare | {"linecolor": MUTED}
     path = "L".join(f"{targets[pos]},{pos}" for pos in (0, 1, 3, n_pos - 1))
     dotted = {"color": MUTED, "width": 1, "dash": "dot"}
     sought = {"type": "path", "path": f"M{path}", "layer": "below", "line": dotted}
     name = {"xref": "paper", "yref": "paper", "x": 0.68, "y": 1, "xanchor": "left"}
-    loss = {"text": "loss, step by step", "showarrow": False, "font": {"size": 12}, **name}
+    loss = {"text": "loss by step", "showarrow": False, **name}
     return figure(
         [],
         xaxis=axis("looks at the word at position", (-0.5, n_pos - 0.5), **bare),
         yaxis=axis("the word at position", (n_pos - 0.5, -0.5), **bare),
-        xaxis2=axis("", (0, n_steps), domain=(0.68, 0.98), anchor="y2", dtick=100, **small),
+        xaxis2=axis("", (0, n_steps), domain=(0.68, 0.96), anchor="y2", dtick=n_steps, **small),
         yaxis2=axis("", (0, 1.05 * losses.max()), domain=(0.7, 0.92), anchor="x2", **small)
         | {"tickformat": ".2~g", "nticks": 4},
         shapes=[sought, _EDGE_LINE] if n_pos > TRAINED else [sought],
@@ -73,12 +73,13 @@ def _moment(moment: Moment, losses: Array, stage: dict[str, Any]) -> Figure:
     step, n_pos = moment.step, len(moment.targets)
     cells = np.rint(-100 * moment.weights).astype(np.int8)
     cells[np.arange(n_pos), moment.targets] *= -1
-    when = f"Step {step}" if n_pos == TRAINED else f"A text of {n_pos}"
+    when = f"Training, step {step}" if n_pos == TRAINED else "A longer text"
     return {
         "data": [
             _CELLS | {"z": cells},
             _CURVE | {"y": losses[: step + 1]},
             _NOW | {"x": [step], "y": [float(losses[step])]},
         ],
-        "layout": stage | {"title": {"text": f"{when}: {moment.right.sum()} of {n_pos} right"}},
+        "layout": stage
+        | {"title": {"text": f"{when}: {moment.right.sum()} of {n_pos} words right"}},
     }

@@ -56,7 +56,7 @@ with rotation:
         figures.rotation_blocks(columns, blocks, title="5. Their part of the matrix"),
         alt=f"The matrix for offset {offset:,}: 2 by 2 blocks on the diagonal, "
         f"the first with cosine {blocks[0, 0]:z.2f} and sine {blocks[0, 1]:z.2f}.",
-        caption=f"One matrix moves every row on by **{offset:,}**, from the solid clock hands to "
+        caption=f"One matrix moves any row by offset **{offset:,}**, from the solid clock hands to "
         "the dashed. Blank cells are 0.",
         height=0.62,
     )

@@ -239,7 +239,7 @@ def turn() -> None:
 def rope() -> None:
     pos, gap = two_words()
     ui.prose(
-        "Most newer chatbots add no rows. They read a word's own numbers, two at a time, as "
+        "Many newer transformers add no rows. They read a word's own numbers, two at a time, as "
         "hands. Just before the dot product, they turn these hands by the word's position. This "
         "is **RoPE**.\n\n"
         f"Drag {DOG}: both words turn together."

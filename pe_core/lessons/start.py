@@ -14,7 +14,7 @@ from pe_core.arguments import Array
 WORDS = {
     "dog": np.array([0.8, -0.9, 0.7, -0.5]),
     "bites": np.array([-0.6, 0.3, -0.8, 0.9]),
-    "man": np.array([0.7, 0.3, 0.9, 0.2]),
+    "man": np.array([0.7, 0.5, 0.3, -0.7]),
 }
 ORDERS = tuple(itertools.permutations(WORDS))  # the first is "dog bites man"
 D_WORD = 4

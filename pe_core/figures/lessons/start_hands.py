@@ -202,7 +202,7 @@ def named_table(pos: int, d_model: int, base: float) -> Figure:
     colour = {name: SERIES[series] for name, series in SYMBOL_SERIES.items()}
     values, angles = story.rows(POSITIONS, d_model, base), story.angles(pos, d_model, base)
     centres = _table(sheet, pos, values, angles)
-    sheet.text(TABLE - 5 - 12j, f"<b><i>pos</i> = {pos}</b>", colour["pos"], 14, "end")
+    sheet.text(TABLE - 8 - 27j, f"<b><i>pos</i> = {pos}</b>", colour["pos"], 14, "end")
 
     sheet.part = "i"
     sheet.text(TABLE.real - 2 + 32j, "<b>hand <i>i</i> =</b>", colour["i"], 14, "end")

@@ -42,14 +42,15 @@ def heatmap() -> None:
             f"**{share:.0%}** of the variance.{missing}",
         )
     with right:
+        faded = " Waves too fast to draw are blank." if n_pos > pictures.MOST_ROWS else ""
         some = f"{lesson.N_BUSIEST} of its sines" if busiest else "column"
         ui.chart(
             pictures.ending_table(
                 sinusoid, n_pos, x_title=some, limit=1, title="Sinusoid", interleaved=not busiest
             ),
             alt=f"The sinusoid of the same width, with a row for all {n_pos:,} positions.",
-            caption=f"[identity] The formula has a row for all {n_pos:,}. Whether a model can "
-            f"use new rows is [another question]({ui.link('Longer_than_training')}).",
+            caption=f"[identity] The formula has a row for all {n_pos:,}.{faded} "
+            f"[Can a model use new rows?]({ui.link('Longer_than_training')})",
         )
     ui.try_this(
         {

@@ -43,11 +43,11 @@ def edge() -> None:
                 "The sinusoid: it has a row for any position": "It has the row, but the model "
                 "never learned to read it.",
                 "RoPE: it sees only offsets": "Offsets past 63 are new to it too.",
-                "ALiBi, T5 and Shaw: they can ignore far words": "ALiBi lowers far scores by "
+                "ALiBi, T5 and Shaw: they can ignore far text": "ALiBi lowers far scores by "
                 "design. T5 and Shaw learned to do the same.",
                 "No encoding: nothing is new to it": "It fails more slowly, but it fails.",
             },
-            answer="ALiBi, T5 and Shaw: they can ignore far words",
+            answer="ALiBi, T5 and Shaw: they can ignore far text",
         )
     shown = now or (guessed and not ui.presenting())
     if not shown:
@@ -165,7 +165,9 @@ def angles() -> None:
             caption="[identity] " + said,
         )
     with right:
-        picture = pictures.perplexity(runs, title="What it cost", chosen=f"base {base:,}")
+        picture = pictures.perplexity(
+            runs, title="The cost (training ends at 64)", chosen=f"base {base:,}"
+        )
         pictures.grab_position(picture, positions, at=pos)
         ui.chart(picture, alt=found.replace("*", ""), caption="[measured] " + found)
     ui.try_this(
@@ -192,7 +194,7 @@ def angles() -> None:
 def far_keys() -> None:
     by = ui.slider("raised", "Raise T5's far scores by", results.RAISES, 0, play=True)
     ui.prose(
-        "Why do some last? They give far words low "
+        "Why do some last? They give far characters low "
         f"[scores]({ui.link('Why_order', scene='attention')}): ALiBi by design, T5 and Shaw by "
         "learning. Drag T5's far scores up to undo that."
     )

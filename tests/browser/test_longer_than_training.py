@@ -55,29 +55,34 @@ def test_markup_and_unseen_characters_stay_text_and_are_reported(visit):
     expect(page.get_by_text('perplexity: < = " > * / % { } 你 好 🙂')).to_be_visible()
     expect(page.get_by_text("No query here is past the training length.")).to_be_visible()
     paste(page, "你好")
-    expect(page.get_by_text("No known character to score.")).to_be_visible()
+    expect(page.get_by_text("No known character to guess.")).to_be_visible()
 
 
 def test_text_past_the_limit_is_refused_and_kept(visit):
     page = visit(f"{PAGE}?scene=text&scheme=Learned")
     paste(page, "a" * 513)
-    expect(page.get_by_text("must be 2 to 512 characters, and yours is 513")).to_be_visible()
+    expect(page.get_by_text("the limit is 512 characters")).to_be_visible()
     expect(page.locator("textarea")).to_have_value("a" * 513)
     paste(page, "a" * 512)
-    expect(page.get_by_text("must be 2 to 512")).to_have_count(0)
-    expect(page.get_by_text("Then the table runs out of rows.")).to_be_visible()
+    expect(page.get_by_text("the limit is 512")).to_have_count(0)
+    expect(page.get_by_text("the model cannot read the grey text")).to_be_visible()
 
 
-def test_base_10_has_no_new_angle_and_fails_anyway(visit):
-    page = visit(f"{PAGE}?scene=angles")
-    expect(page.get_by_text("5 of 8 hands never finished a turn")).to_be_visible()
-    follow(page, "Every hand has been round")
-    expect(page.get_by_text("0 of 32 hands never finished a turn")).to_be_visible()
-    expect(page.get_by_text("All three fail")).to_be_visible()
+def test_dragging_t5s_far_scores_up_breaks_it(visit):
+    page = visit(f"{PAGE}?scene=far_keys")
+    grip = page.locator(".pe-handle[data-name=raised] .pe-grip").first.bounding_box()
+    x, y = grip["x"] + grip["width"] / 2, grip["y"] + grip["height"] / 2
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x, y - 200, steps=5)
+    page.mouse.up()
+    expect(page.get_by_text("goes from 5.1 to 32.8")).to_be_visible()
+    settle(page)
+    assert query(page) == {"scene": "far_keys", "raised": "12"}
 
 
 def test_stretching_and_its_exercise(visit):
     page = visit(f"{PAGE}?scene=stretch&method=Linear&times=2")
-    expect(page.get_by_text("8 of 8 hands are slowed the full 2 times")).to_be_visible()
+    expect(page.get_by_text("the last hand is 2 times slower")).to_be_visible()
     answer(page, "0.25")
     expect(page.get_by_text("Right: 0.25.")).to_be_visible()

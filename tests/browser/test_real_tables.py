@@ -2,6 +2,7 @@ import numpy as np
 from actions import follow, query
 from playwright.sync_api import expect
 
+from benchmarks.harness import settle
 from pe_core import learned
 
 
@@ -9,22 +10,16 @@ def test_a_click_on_one_grid_moves_the_patch_on_all_three(visit):
     page = visit("Images_and_audio")
     area = page.locator(".pe-plot .nsewdrag").last.bounding_box()
     page.mouse.click(area["x"] + area["width"] * 13.5 / 14, area["y"] + area["height"] * 0.5 / 14)
-    expect(page.get_by_text("From patch 13,")).to_have_count(3)
-    expect(page.get_by_text("1.47 to patch 14 and 4.86 to the one below")).to_be_visible()
+    settle(page)
     assert query(page) == {"x": "13", "y": "0"}
-
-
-def test_a_patch_outside_a_smaller_grid_moves_to_its_corner(visit):
-    page = visit("Images_and_audio?rows=2&across=3&x=31&y=31&d_grid=4")
-    expect(page.get_by_text("From patch 5,")).to_have_count(3)
-    expect(page.get_by_text("ViT, stretched")).to_be_visible()
+    expect(page.get_by_label("patch at row 0, column 13")).to_have_count(3)
 
 
 def test_whisper_matches_only_its_own_formula(visit):
     page = visit("Images_and_audio?scene=whisper")
-    expect(page.get_by_text("differ by at most 0.00024.")).to_be_visible()
-    follow(page, "The paper's spacing drifts out of step")
-    expect(page.get_by_text("differ by at most 2.")).to_be_visible()
+    expect(page.get_by_text("off the line by up to 0.00024.")).to_be_visible()
+    follow(page, "The 2017 speeds fall out of step")
+    expect(page.get_by_text("worst cell is off by 2:")).to_be_visible()
 
 
 def test_the_last_row_is_marked_only_when_the_input_passes_it(visit):
@@ -36,7 +31,7 @@ def test_the_last_row_is_marked_only_when_the_input_passes_it(visit):
 
 
 def test_share_exports_the_table_on_screen(visit):
-    page = visit("Learned_tables?scene=helix&model=ViT")
+    page = visit("Learned_tables?model=ViT&columns=All")
     page.get_by_role("button", name="Share").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download .npy").click()

@@ -3,9 +3,10 @@
 import numpy as np
 
 from pe_core.arguments import Array
-from pe_core.figures.handles import grab, grab_row
+from pe_core.figures.handles import grab
 from pe_core.figures.heatmaps import heatmap
 from pe_core.figures.lines import curves, dots, line
+from pe_core.figures.marks import add
 from pe_core.figures.style import FIRST, SECOND, Figure
 
 # In this frame, the lines of the standard slopes spread out evenly.
@@ -27,7 +28,8 @@ def slopes(values: Array, head: int) -> Figure:
     steps = [1, 4, 16, 64, 256]
     ticks = {"tickvals": [1 / n for n in steps], "ticktext": ["1", *(f"1/{n}" for n in steps[1:])]}
     picture["layout"]["yaxis"] |= ticks | {"automargin": True}
-    picture["layout"]["xaxis"] |= {"dtick": 1 + len(values) // 13, "zeroline": False}
+    every = 1 if len(values) <= 12 else 2 ** (len(values) // 9).bit_length()
+    picture["layout"]["xaxis"] |= {"dtick": every, "tickangle": 0, "zeroline": False}
     heads = np.arange(len(values))
     grab(picture, "head", heads, at=head, x=heads, y=values, series=1)
     return picture
@@ -47,8 +49,8 @@ def fan(values: Array, head: int) -> Figure:
     )
     heads = np.argsort(-values)
     arc = 0.8 / np.hypot(1 / FAN_DISTANCE, values[heads] / FAN_PENALTY)
-    y, label = -values[heads] * arc, f"head {head}"
-    grab(picture, "head", heads, at=head, x=arc, y=y, series=1, label=label, follow="path")
+    y = -values[heads] * arc
+    grab(picture, "head", heads, at=head, x=arc, y=y, series=1, follow="path")
     return picture
 
 
@@ -69,7 +71,7 @@ def by_query_and_key(
 
 
 def attention(weights: Array, title: str, *, query: int) -> Figure:
-    """Return attention weights, with a line on one row that sets `query`."""
+    """Return attention weights, with one row framed. A dot beside that row sets `query`."""
     picture = heatmap(
         weights,
         x_title="key",
@@ -80,7 +82,12 @@ def attention(weights: Array, title: str, *, query: int) -> Figure:
         signed=False,
         square=True,
     )
-    grab_row(picture, "query", at=query, label=f"word {query}")
+    rows = np.arange(len(weights))
+    picture["layout"]["xaxis"]["range"] = [-0.5, len(rows) + 3]
+    picture["layout"]["yaxis"]["range"] = [len(rows) + 0.5, -1.5]
+    frame = {"type": "rect", "x0": -0.5, "x1": query + 0.5, "y0": query - 0.6, "y1": query + 0.6}
+    add(picture, {"shapes": [frame | {"line": {"color": FIRST, "width": 1.5}}]})
+    grab(picture, "query", rows, at=query, x=rows + 2.5, y=rows, follow="y")
     return picture
 
 

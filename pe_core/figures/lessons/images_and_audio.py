@@ -121,5 +121,5 @@ def periods(per_turn: Array, n_turning: int, clips: Sequence[float], *, at: floa
     ticks = {0.1: "0.1 s", 1: "1 s", 10: "10 s", 60: "1 min", 600: "10 min"}
     labels = {"tickvals": list(ticks), "ticktext": list(ticks.values()), "automargin": True}
     picture["layout"]["yaxis"] |= labels
-    grab(picture, "clip", clips, at=at, y=clips, label=f"sound: {at:g}\u00a0s", series=7)
+    grab(picture, "clip", clips, at=at, y=clips, label=f"sound: {at:g}\u00a0s", series=3)
     return picture

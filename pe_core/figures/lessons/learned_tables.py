@@ -14,6 +14,7 @@ from pe_core.figures.style import FIRST, INK, MUTED, PAPER, SECOND, Figure
 
 # A few values in each table are far larger than these, and would wash out the rest.
 COLOUR_LIMITS = {"gpt2": 0.5, "bert": 0.1, "vit": 0.5}
+MOST_ROWS = 320  # more are averaged, so that two noisy tables fit one update
 
 
 def ending_table(
@@ -26,7 +27,7 @@ def ending_table(
         y_title="position",
         limit=limit,
         title=title,
-        max_side=320,
+        max_side=MOST_ROWS,
         interleaved=interleaved,
     )
     layout = picture["layout"]

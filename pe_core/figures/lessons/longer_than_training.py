@@ -8,6 +8,7 @@ from pe_core.arguments import Array
 from pe_core.figures import dials, style
 from pe_core.figures.handles import grab, grab_hand
 from pe_core.figures.heatmaps import heatmap
+from pe_core.figures.lessons.rope import KNOB_RADIUS
 from pe_core.figures.lines import bars, curves, dots, line
 from pe_core.figures.marks import add, mark_x, mark_y
 from pe_core.figures.style import Figure, Trace
@@ -91,7 +92,8 @@ def perplexity(
 
 
 def grab_position(picture: Figure, positions: range, *, at: int) -> None:
-    """Add a line across a perplexity picture that sets `at`."""
+    """Add a line across a perplexity picture that sets `at`, and drop the label in its way."""
+    picture["layout"]["annotations"] = []
     grab(picture, "at", positions, at=at, x=positions, label=str(at))
 
 
@@ -190,7 +192,9 @@ def seen_angles(
     shade = {"mode": "none", "fill": "toself", "fillcolor": style.MUTED, "opacity": 0.4}
     picture["data"].insert(0, {**dials.BARE, **wedges, **shade})
     for pair, centre in zip(pairs, centres, strict=True):
-        grab_hand(picture, "at", positions, turning[:, pair], at=at, centre=centre)
+        grab_hand(
+            picture, "at", positions, turning[:, pair], at=at, centre=centre, radius=KNOB_RADIUS
+        )
     return picture
 
 
@@ -215,14 +219,14 @@ def learned_bias(biases: Array, *, at: int) -> Figure:
         x_title="distance from query to key",
         y_title="added to the score",
         x_range=(0, distances[-1]),
-        y_range=(biases.min() - 1, biases.max() + 1),
+        y_range=(biases.min() - 4, biases.max() + 1),
         title=f"What T5's {biases.shape[1]} heads learned",
     )
     first = int(np.argmax(biases[1, 0] != biases[0, 0]))
     region = {"type": "rect", "x0": first - 0.5, "x1": distances[-1], "y0": 0, "y1": 1}
     shade = {"yref": "paper", "fillcolor": style.MUTED, "opacity": 0.15, "line": {"width": 0}}
     middle = (first + distances[-1]) / 2
-    name = {"text": "one bucket for all far keys", "x": middle, "y": 0, "yref": "paper"}
+    name = {"text": "far keys: one bucket", "x": middle, "y": 0, "yref": "paper"}
     add(picture, {"shapes": [region | shade], "annotations": [name | {"showarrow": False}]})
     level, series = biases[:, 0, -1], SERIES["t5"]
     grab(picture, "raised", results.RAISES, at=at, x=middle, y=level, series=series, label="raise")
@@ -233,7 +237,8 @@ def looking_far(
     outcomes: Mapping[str, Outcome], names: Mapping[str, str], raised: Sequence[Outcome], *, at: int
 ) -> Figure:
     """Return each scheme's perplexity against its far attention. T5's dot sets `raised`."""
-    sides = {"sinusoidal": "bottom center", "shaw": "top center", "rope": "top center"}
+    sides = dict.fromkeys(["shaw", "rope"], "top center") | {"raw": "middle left"}
+    sides |= dict.fromkeys(["sinusoidal", "none"], "bottom center")
     traces = [
         dots(100 * share, unsure, series=SERIES[scheme])
         | {"mode": "markers+text", "text": [names[scheme]]}
@@ -250,7 +255,7 @@ def looking_far(
         x_range=(-6, 104),
         y_range=(4, 160),
         log="y",
-        title="At positions 256–511",
+        title="At 256–511 (dashed: T5, raised)",
     )
     picture["layout"]["yaxis"] |= {"tickvals": [5, 10, 20, 50, 100]}
     x, name, series = 100 * share, names["t5"], SERIES["t5"]

@@ -1,6 +1,7 @@
 """RoPE's hands, which columns it pairs, and what stretching does to it."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from pe_core.lessons.rope import D_HEAD, Port, hands
 
 METHOD_SERIES = {method: series for series, method in enumerate(stretching.METHODS)}
 UNSTRETCHED = 6  # the grey series
+KNOB_RADIUS = 0.8  # inside the rim, to keep clear of the dial's label
 PANEL = 9.4 - 8.6j  # from one wiring diagram to the next, across and down
 
 
@@ -36,8 +38,9 @@ def turning(
     of_query = hands(query, positions, base=base)
     of_key = hands(key, pos + np.array(offsets), base=base)
     for pair, centre in enumerate(dials.dial_centres(len(now), 2)):
-        grab_hand(picture, "pos", positions, of_query[:, pair], at=pos, centre=centre)
-        grab_hand(picture, "offset", offsets, of_key[:, pair], at=offset, centre=centre, series=1)
+        dial: dict[str, Any] = {"centre": centre, "radius": KNOB_RADIUS}
+        grab_hand(picture, "pos", positions, of_query[:, pair], at=pos, **dial)
+        grab_hand(picture, "offset", offsets, of_key[:, pair], at=offset, series=1, **dial)
     return picture
 
 
@@ -196,7 +199,7 @@ def stretched_ladder(
         title="Each hand's wavelength",
     )
     picture["layout"]["yaxis"]["dtick"] = 1
-    grab(picture, "trained", lengths, at=at, y=lengths, label=f"trained on {at:,}", series=7)
+    grab(picture, "trained", lengths, at=at, y=lengths, label=f"trained on {at:,}", series=4)
     return picture
 
 

@@ -12,7 +12,7 @@ NETWORK = {"offline": False, "latency": 100, "downloadThroughput": 5e5, "uploadT
 WATCH = """window.seen = {};
 setInterval(() => {
   if (document.querySelector("[data-still], .main-svg")) seen.picture ??= performance.now();
-  if (document.querySelector(".pe-plot .main-svg :is(image, path)")) seen.live ??= performance.now();
+  if (document.querySelector(".pe-plot .main-svg path")) seen.live ??= performance.now();
 }, 20);"""
 
 

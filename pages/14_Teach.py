@@ -1,8 +1,11 @@
+from functools import partial
+
 import numpy as np
 
 from pe_core import figures, ui
 from pe_core.analysis import hands
 from pe_core.teaching import plans, worksheet
+from pe_core.teaching.homework import FORMATS, MOST_VARIANTS, QUESTIONS, variants
 from pe_core.ui.classroom import desk, editor
 
 ui.start_page("How do I teach this to my class?")
@@ -56,17 +59,51 @@ def rope() -> None:
     show_plan("rope")
 
 
+@ui.scene("Homework")
+def homework() -> None:
+    n_variants = ui.slider("variants", "Variants of each question", range(1, MOST_VARIANTS + 1), 10)
+    ui.prose(
+        f"**For your course site:** {len(QUESTIONS)} questions that mark themselves. Each student "
+        "draws one variant of each, and a known mistake gets its own feedback. We have checked "
+        "the files against the importers' source code, but not on a real site."
+    )
+    steps = {
+        "Moodle": "In the question bank choose **Import**, then **Moodle XML format**. In your "
+        "quiz, add one **random question** from each new category.",
+        "Canvas": "In the course's settings choose **Import Course Content**, then **QTI .zip "
+        "file**. The quiz is ready.",
+    }
+    for side, site, (write, filename) in zip(ui.columns(2), steps, FORMATS.values(), strict=True):
+        with side:
+            ui.download(f"Download for {site}", filename, partial(write, n_variants))
+            ui.prose(steps[site])
+    ui.prose(
+        f"**On paper:** a [worksheet]({ui.link('Teach', scene='sheet')}) with other numbers for "
+        f"each group, and its [answer key]({ui.link('Teach', scene='key')}). The worksheet has no "
+        "link to its key. But this app is open source, so a student who looks can find any answer."
+    )
+
+    @ui.fold("The questions")
+    def questions() -> None:
+        rows = [(title, first.text) for title, (first,) in variants(1).items()]
+        ui.table(["Subject", "Its first variant"], rows, label="The homework's questions")
+
+
 def show_sheet(*, answers: bool) -> None:
-    seed = ui.slider("sheet", "Sheet number: give each group its own", range(1, 21), 1, high=320)
+    label = "Sheet number: give each group its own"
+    seed = ui.slider("sheet", label, range(1, 21), 1, high=worksheet.N_SHEETS)
     sheet = worksheet.sheet(seed)
     secret, angles, tokens_per_radian = hands.game(seed)
     fast, slow = hands.game_readings(secret)
+    name = f"sheet {seed}: answer key" if answers else f"sheet {seed}"
     ui.prose(
-        f"**Positional encoding, sheet {seed}{': answer key' * answers}.** Angles are in radians."
+        f"**Positional encoding, {name}.** Angles are in radians. In A, dark is −1 and light +1."
     )
     pictures = [
         (
-            figures.encoding_heatmap(sheet.table, title="A. A table with 8 columns"),
+            figures.encoding_heatmap(
+                sheet.table, title="A. A table with 8 columns", grey_safe=True
+            ),
             "A heatmap of 64 positions. Column 2 is at zero and rising in rows "
             f"0, {sheet.wavelength:.0f} and {2 * sheet.wavelength:.0f}.",
         ),
@@ -80,7 +117,7 @@ def show_sheet(*, answers: bool) -> None:
                 x_title="position",
                 y_title="cosine with position 0",
                 y_range=(-0.05, 1.05),
-                title="C. Likeness",
+                title="C. How alike",
             ),
             f"From position 0 the cosines are {sheet.cosines[:14].round(2).tolist()}.",
         ),
@@ -103,12 +140,12 @@ def show_sheet(*, answers: bool) -> None:
     ui.questions({text: key if answers else "" for text, key in questions.items()})
 
 
-@ui.scene("Worksheet")
+@ui.scene("Worksheet", listed=False)
 def sheet() -> None:
     show_sheet(answers=False)
 
 
-@ui.scene("Answer key")
+@ui.scene("Answer key", listed=False)
 def key() -> None:
     show_sheet(answers=True)
 

@@ -1,4 +1,4 @@
-"""A worksheet's numbers and answers. The same seed always gives the same sheet."""
+"""A worksheet's numbers and answers, which homework uses too. A seed always gives one sheet."""
 
 from itertools import product
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from pe_core.arguments import Array
 
 # Bases with a whole square root keep the working easy.
 _SUMS = list(product([16, 25, 100, 400, 2500], range(2, 10), range(2, 10)))
+N_SHEETS = len(_SUMS)
 
 
 class Sheet(NamedTuple):
@@ -31,7 +32,7 @@ class Sheet(NamedTuple):
 
 def sheet(seed: int) -> Sheet:
     rng = np.random.default_rng(seed)
-    base, pos, offset = _SUMS[97 * seed % len(_SUMS)]  # a prime stride repeats none until the end
+    base, pos, offset = _SUMS[97 * seed % N_SHEETS]  # a prime stride repeats none until the end
     table_base = int(rng.integers(2, 6)) ** 4
     curve_base = int(rng.choice([5_000, 10_000, 20_000, 50_000]))
     dots = sinusoidal.similarity(np.arange(41), 8, base=curve_base)

@@ -22,14 +22,17 @@ def start_page(heading: str, *, story: bool = False) -> None:
     page.heading, page.story = heading, story
 
 
-def scene(title: str, *, deeper: bool = False) -> Callable[[Callable[[], None]], None]:
+def scene(
+    title: str, *, deeper: bool = False, listed: bool = True
+) -> Callable[[Callable[[], None]], None]:
     """Add a scene. It is `?scene=<function name>`, and runs only while it is on screen.
 
-    A `deeper` one waits under "Go deeper".
+    A `deeper` one waits under "Go deeper". One that is not `listed` is reached by links alone, and
+    shows no way to the page's other scenes.
     """
 
     def add(run: Callable[[], None]) -> None:
-        current.get().scenes[run.__name__] = Scene(title, run, deeper)
+        current.get().scenes[run.__name__] = Scene(title, run, deeper, listed)
 
     return add
 
@@ -37,7 +40,7 @@ def scene(title: str, *, deeper: bool = False) -> Callable[[Callable[[], None]],
 def end_page() -> None:
     """Run the scene that the URL names."""
     page = current.get()
-    if main := [name for name, scene in page.scenes.items() if not scene.deeper]:
+    if main := page.listed(deeper=False):
         wanted = page.request.query.get("scene", "")
         page.scene = wanted if wanted in page.scenes else main[-1 if wanted == "last" else 0]
         page.scenes[page.scene].run()

@@ -30,6 +30,7 @@ class Scene(NamedTuple):
     title: str
     run: Callable[[], None]
     deeper: bool
+    listed: bool
 
 
 @dataclass
@@ -86,6 +87,10 @@ class Page:
     @property
     def presenting(self) -> bool:
         return self.request.query.get("view") == "present"
+
+    def listed(self, *, deeper: bool) -> list[str]:
+        """Return the names of the main scenes, or of those under "Go deeper"."""
+        return [name for name, s in self.scenes.items() if s.listed and s.deeper == deeper]
 
     def of_kind(self, kind: type[Kind]) -> list[Kind]:
         return [block for block in flatten(self.blocks) if isinstance(block, kind)]

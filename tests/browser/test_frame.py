@@ -86,7 +86,7 @@ def test_a_slider_that_another_limits_follows_it_during_a_drag(visit):
 def test_a_chosen_theme_outlasts_a_reload_on_another_page(visit):
     page = visit()
     page.get_by_test_id("stMainMenu").click()
-    page.get_by_text("Dark", exact=True).click()
+    page.get_by_text("dark_mode").click()
     page.keyboard.press("Escape")
     ink = "rgb(233, 231, 225)"
     expect(page.locator(".main-svg text").first).to_have_css("fill", ink)

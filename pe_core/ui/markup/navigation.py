@@ -34,8 +34,8 @@ class Navigation:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.shared, self.own = urlencode(carried(page)), urlencode(in_use(page))
-        self.main = [name for name, scene in page.scenes.items() if not scene.deeper]
-        self.deeper = [name for name, scene in page.scenes.items() if scene.deeper]
+        self.alone = bool(page.scene) and not page.scenes[page.scene].listed
+        self.main, self.deeper = page.listed(deeper=False), page.listed(deeper=True)
         # The Explorer comes after the story that leads up to it.
         self.lessons = sorted(page.lessons, key=lambda name: name != "Start")
 
@@ -49,6 +49,8 @@ class Navigation:
 
         The way leads through the main scenes alone, unless it starts among the deeper ones.
         """
+        if self.alone:
+            return None
         page = self.page
         names = self.main + self.deeper if page.scene in self.deeper else self.main
         index = (names.index(page.scene) if names else 0) + by
@@ -77,7 +79,7 @@ class Navigation:
         return anchor(text, self._to(page.name, name), attributes)
 
     def _tabs(self) -> str:
-        if not self.main:
+        if self.alone or not self.main:
             return ""
         page, tabs = self.page, "".join(map(self._tab, self.main))
         if page.story:

@@ -87,7 +87,7 @@ def with_rope(models: list[Chosen]) -> tuple[dict[str, Rope], int, list[int]]:
 def without_rope(each: Chosen) -> None:
     model = each.model
     rows = (
-        f" It is made for {model.advertised_length:,} positions." if model.advertised_length else ""
+        f" Its length is {model.advertised_length:,} positions." if model.advertised_length else ""
     )
     ui.caption(f"**{each.label}** has no RoPE to draw. {model.summary}{rows}")
     if model.scheme in LESSONS:
@@ -102,13 +102,13 @@ def warn(models: list[Chosen]) -> None:
 
 @ui.scene("Your model")
 def wavelengths() -> None:
-    ui.prose(
-        "A model's config.json file says how it handles position. Here each dot is one pair "
-        "of its RoPE. A pair above a length does not finish a turn in that many tokens."
-    )
     models = choosing_models.choose()
-    warn(models)
     ropes, length, stops = with_rope(models)
+    dots = (
+        " Each dot is one pair of its RoPE. A hollow one is too slow to finish a turn in the text."
+    )
+    ui.prose(f"A model's config.json file says how it handles position.{dots if ropes else ''}")
+    warn(models)
     places = ui.columns([3, 2] if len(models) == 1 else 2)
     for series, (place, each) in enumerate(zip(places, models, strict=False)):
         with place:
@@ -121,7 +121,7 @@ def wavelengths() -> None:
             ui.chart(
                 pictures.ladder(
                     model,
-                    title=f"{each.label}: RoPE, base {rope.base:,.0f}",
+                    title=f"{each.label}: {rope.pairing} RoPE, base {rope.base:,.10g}",
                     length=length,
                     lengths=stops,
                     top=top,
@@ -129,10 +129,14 @@ def wavelengths() -> None:
                 ),
                 alt=f"The wavelength of each pair in {each.label}. {report.turns(model, rope)}",
                 caption=f"[identity] {which}{report.turns(model, rope)} "
-                f"{report.changes(rope, length)} In a text of {length:,} tokens, "
-                f"**{report.unfinished(rope.frequencies(length), length)}** do not finish one.",
+                f"{report.changes(rope, length)} Hollow in a text of {length:,} tokens: "
+                f"**{report.unfinished(rope.frequencies(length), length)}**.",
                 height=0.9,
             )
+    for place, (_, model) in zip(places, models, strict=False):
+        with place:
+            if model.notes:
+                ui.prose(ui.plain(" ".join(model.notes)))
     with places[1] if len(models) == 1 else ui.columns(1)[0]:
         choosing_models.ask(showing=models[0].label)
         ui.prose("Only its position settings are kept. They go into the link.")
@@ -305,7 +309,7 @@ def broken() -> None:
 
 @ui.scene("What stretching changed", deeper=True)
 def stretched() -> None:
-    ui.prose("Stretching slows some pairs, so that a longer text meets only angles seen before.")
+    ui.prose("Stretching slows some pairs, so that a longer text meets fewer new angles.")
     models = choosing_models.choose()
     warn(models)
     ropes, length, _ = with_rope(models)

@@ -37,7 +37,7 @@ class Rope:
     width: int  # the columns of a head that turn
     base: float
     stretch: Stretch
-    still_pairs: int = 0  # pairs that transformers lists with a frequency of 0
+    still_pairs: int = 0  # further pairs on the same ladder, whose frequency is set to 0
 
     def frequencies(self, length: int = 1) -> Array:
         """Return each turning pair's radians per token in a text of this length: (n_pairs,)."""
@@ -45,7 +45,7 @@ class Rope:
 
     def unstretched(self) -> Array:
         """Return the frequencies that the base alone gives: (n_pairs,)."""
-        return sinusoidal.frequencies(self.width, base=self.base)
+        return sinusoidal.frequencies(self.width, base=self._turning_base())
 
     def attention_factor(self, length: int = 1) -> float:
         """Return what the turned columns of queries and keys are multiplied by."""
@@ -68,7 +68,11 @@ class Rope:
     def _options(self, length: int) -> dict[str, Any]:
         arguments.whole("length", length)
         now = {"length": length} if self.stretch.follows_length else {}
-        return {"base": self.base, **self.stretch.options, **now}
+        return {"base": self._turning_base(), **self.stretch.options, **now}
+
+    def _turning_base(self) -> float:
+        """A wide head's fastest pairs are those of a narrower head with a smaller base."""
+        return self.base ** (self.width / (self.width + 2 * self.still_pairs))
 
 
 @dataclass(frozen=True)

@@ -106,9 +106,8 @@ def _rope(
     head = _head_width(config, kind, layers[0])
     width, still_pairs = int(head * share), 0
     if rope.get("rope_type") == "proportional":
-        # The whole head's fastest pairs, which are those of a narrower head with a smaller base.
         width -= width % 2
-        base, still_pairs = base ** (width / head), (head - width) // 2
+        still_pairs = (head - width) // 2
     elif family.partial and config.get("rotary_dim"):
         width = config.whole("rotary_dim", most=head)
     elif share < 1 and not family.partial:

@@ -1,5 +1,6 @@
 """Name a config's scheme, and say what was filled in or assumed on the way."""
 
+import json
 from dataclasses import replace
 
 from pe_core.configs import families, rotary
@@ -149,7 +150,7 @@ def _with_rope(model: Model, settings: Settings, family: Family) -> Model:
 
 
 def _report_defaults(settings: Settings, *, known: bool) -> None:
-    filled = ", ".join(f"{name} = {value}" for name, value in settings.filled.items())
+    filled = ", ".join(f"{name} = {json.dumps(value)}" for name, value in settings.filled.items())
     if filled and known:
         settings.notes.append(f"Left out, so taken from transformers' defaults: {filled}.")
     elif filled:

@@ -44,13 +44,19 @@ def ladder(
     """Return each pair's wavelength over bands for the model's lengths, and a `length` handle."""
     traces: list[Trace] = []
     for index, rope in enumerate(model.groups):
-        pairs, size = np.arange(rope.width // 2), 9 if rope.width <= 64 else 6
+        pairs, size = (
+            np.arange(rope.width // 2),
+            9 if rope.width <= 64 else 6 if rope.width <= 128 else 4,
+        )
         name = report.layers(rope) if len(model.groups) > 1 else "in use"
         if rope.stretch.label:
             before = line(pairs, 2 * np.pi / rope.unstretched(), "before stretching", series=GREY)
             traces.append(before)
         after = 2 * np.pi / rope.frequencies(length)
-        traces.append(dots(pairs, after, name, series=series + 2 * index, size=size - 1))
+        traces.append(dots(pairs, after, name, series=series + 2 * index, size=size))
+        marker = traces[-1]["marker"]
+        marker["symbol"] = np.where(after > length, "circle-open", "circle").tolist()
+        marker["line"] = {"width": np.where(after > length, 1.2, 0)}
     n_pairs = max(rope.width for rope in model.groups) // 2
     picture = curves(
         *traces,

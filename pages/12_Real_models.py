@@ -58,7 +58,7 @@ def text_length(models: list[Chosen]) -> tuple[int, list[int]]:
     advertised = [each.model.advertised_length or 4096 for each in models]
     stops = [2**power for power in range(4, (2 * max(*advertised, 256)).bit_length())]
     stops = sorted({*stops, *advertised} - {1, 2, 3})
-    length = ui.slider("length", "Tokens in the text", stops, advertised[0], low=1, high=2 * 10**9)
+    length = ui.slider("length", "Text length", stops, advertised[0], low=1, high=2 * 10**9)
     return length, sorted({*stops, max(length, 4)})
 
 
@@ -131,7 +131,6 @@ def wavelengths() -> None:
                 caption=f"[identity] {which}{report.turns(model, rope)} "
                 f"{report.changes(rope, length)} Hollow in a text of {length:,} tokens: "
                 f"**{report.unfinished(rope.frequencies(length), length)}**.",
-                height=0.9,
             )
     for place, (_, model) in zip(places, models, strict=False):
         with place:
@@ -163,7 +162,7 @@ def wavelengths() -> None:
         ui.show_source(*dict.fromkeys(rope.stretch.rule for rope in ropes.values()))
 
 
-@ui.scene("Near and far")
+@ui.scene("Distance")
 def distance() -> None:
     ui.prose(
         "Put the same vector at two positions, and let the model's RoPE turn both. "
@@ -307,7 +306,7 @@ def broken() -> None:
     ui.show_source(recorded.perplexity)
 
 
-@ui.scene("What stretching changed", deeper=True)
+@ui.scene("Stretching", deeper=True)
 def stretched() -> None:
     ui.prose("Stretching slows some pairs, so that a longer text meets fewer new angles.")
     models = choosing_models.choose()
@@ -345,7 +344,7 @@ def later() -> None:
     curves = {
         "GPT-2": recorded.by_start("gpt2"),
         "SmolLM2": recorded.by_start("smollm2"),
-        "SmolLM2 with bfloat16 positions": recorded.by_start("smollm2", bfloat16=True),
+        "SmolLM2, bfloat16": recorded.by_start("smollm2", bfloat16=True),
     }
     starts = list(curves["SmolLM2"])
     step = ui.slider("start", "First position", starts, 1, play=True)

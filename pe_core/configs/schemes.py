@@ -150,7 +150,10 @@ def _with_rope(model: Model, settings: Settings, family: Family) -> Model:
 
 
 def _report_defaults(settings: Settings, *, known: bool) -> None:
-    filled = ", ".join(f"{name} = {json.dumps(value)}" for name, value in settings.filled.items())
+    filled = ", ".join(
+        name if isinstance(value, dict) else f"{name} = {json.dumps(value)}"
+        for name, value in settings.filled.items()
+    )
     if filled and known:
         settings.notes.append(f"Left out, so taken from transformers' defaults: {filled}.")
     elif filled:

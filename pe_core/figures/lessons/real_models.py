@@ -1,6 +1,7 @@
 """A config's wavelengths against its lengths, and what faults do to real models."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from html import escape
 
@@ -17,18 +18,7 @@ from pe_core.lessons.real_models import Reading
 
 MOST_SURPRISE = 12  # nats, at which a word has its full colour
 GREY, HARMED = 6, 4  # series
-
-
-def _powers_of_ten(low: float, high: float) -> dict[str, object]:
-    """Return ticks that read 1, 1,000, 1 million, and so on."""
-    powers = range(math.ceil(math.log10(low)), math.floor(math.log10(high)) + 1)
-    names = {6: "million", 9: "billion", 12: "trillion"}
-    text = [
-        f"{10 ** (p % 3)} {names[p - p % 3]}" if 6 <= p < 15 else f"{10.0**p:,g}" for p in powers
-    ]
-    step = len(powers) // 10 + 1
-    values = [10.0**p for p in powers]
-    return {"tickvals": values[::step], "ticktext": text[::step], "automargin": True}
+POWERS_OF_TEN = {"dtick": 1, "tickformat": "~s"}  # ticks for a log axis
 
 
 def longest_wavelength(models: Sequence[Model], lengths: Sequence[int]) -> float:
@@ -67,8 +57,9 @@ def ladder(
         log="y",
         title=title,
     )
-    picture["layout"]["yaxis"] |= _powers_of_ten(3, top) | {"showgrid": False}
+    picture["layout"]["yaxis"] |= POWERS_OF_TEN | {"dtick": 1 + (top > 1e10)} | {"showgrid": False}
     picture["layout"]["xaxis"] |= {"showgrid": False, "tickformat": "d"}
+    picture["layout"]["legend"] |= {"xref": "container"}
     trained, advertised = model.trained_length, model.advertised_length
     if advertised and advertised != trained:
         _band(picture, advertised, f"advertised: {advertised:,}", side="bottom")
@@ -82,7 +73,9 @@ def _band(picture: Figure, length: int, label: str, *, side: str) -> None:
     """Shade the wavelengths that finish a turn within `length`."""
     across = {"xref": "paper", "x0": 0, "x1": 1, "y0": 3, "y1": length}
     band = {"type": "rect", **across, "fillcolor": GRID, "line": {"width": 0}, "layer": "below"}
-    place = {"xref": "paper", "x": 0, "xanchor": "left", "y": math.log10(length), "yanchor": side}
+    # Rising dots leave room above the line at the left, and under it at the right.
+    corner = {"x": 0, "xanchor": "left"} if side == "bottom" else {"x": 1, "xanchor": "right"}
+    place = {"xref": "paper", **corner, "y": math.log10(length), "yanchor": side}
     marks.add(
         picture, {"shapes": [band], "annotations": [{"text": label, "showarrow": False, **place}]}
     )
@@ -128,7 +121,7 @@ def by_distance(
         log="x",
         title="Dots: single distances. Lines: the mean nearby",
     )
-    picture["layout"]["xaxis"] |= _powers_of_ten(1, distances[-1])
+    picture["layout"]["xaxis"] |= POWERS_OF_TEN
     picture["layout"]["showlegend"] = True
     grab(picture, "distance", distances, at=at, x=distances, label=f"{at:,}", series=7)
     return picture
@@ -178,7 +171,7 @@ def two_bars(trained: float, broken: float | None, *, most: float) -> Figure:
     return figure(
         [bars],
         xaxis=axis("perplexity: lower is better", (0, math.log10(4 * most)), type="log")
-        | _powers_of_ten(1, most),
+        | POWERS_OF_TEN,
         yaxis=axis(span=(1.5, -0.5), automargin=True),
     )
 
@@ -227,7 +220,7 @@ def ranking(harms: Mapping[str, float], by_passage: Mapping[str, Array], *, titl
         log="x",
         title=title,
     )
-    picture["layout"]["xaxis"] |= _powers_of_ten(1, each.max())
+    picture["layout"]["xaxis"] |= {"tickvals": [1, 3, 10, 30, 100, 300]}
     labels = {"tickvals": rows, "ticktext": names, "automargin": True, "zeroline": False}
     picture["layout"]["yaxis"] |= labels
     return picture
@@ -250,8 +243,8 @@ def by_start(curves_by_name: Mapping[str, Mapping[int, float]], *, at: int) -> F
         log="y",
     )
     steps = np.arange(len(starts))
-    picture["layout"]["xaxis"] |= {"tickvals": steps, "ticktext": [f"{s:,}" for s in starts]}
-    picture["layout"]["xaxis"]["automargin"] = True
-    picture["layout"]["yaxis"] |= _powers_of_ten(6, top)
+    short = [re.sub("000$", "k", re.sub("000000$", "M", str(start))) for start in starts]
+    picture["layout"]["xaxis"] |= {"tickvals": steps, "ticktext": short, "automargin": True}
+    picture["layout"]["yaxis"] |= POWERS_OF_TEN
     grab(picture, "start", starts, at=at, x=steps, label="start", series=7)
     return picture

@@ -53,37 +53,6 @@ REASONS = {
 ui.start_page("What do real models do with position?")
 
 
-def text_length(models: list[Chosen]) -> tuple[int, list[int]]:
-    """Ask for the length of the text. Return it, and the slider's stops."""
-    advertised = [each.model.advertised_length or 4096 for each in models]
-    stops = [2**power for power in range(4, (2 * max(*advertised, 256)).bit_length())]
-    stops = sorted({*stops, *advertised} - {1, 2, 3})
-    length = ui.slider("length", "Text length", stops, advertised[0], low=1, high=2 * 10**9)
-    return length, sorted({*stops, max(length, 4)})
-
-
-def one_rope(each: Chosen, *, ask: bool) -> Rope:
-    """Return the RoPE to describe. Where layers differ, that with the longest reach comes first."""
-    ropes = sorted(each.model.groups, key=lambda rope: rope.frequencies().min())
-    if len(ropes) == 1 or not ask:
-        return ropes[0]
-    by_id = {str(rope.layers[0]): rope for rope in ropes}
-    return by_id[ui.choice("layers", "Layers", {k: report.layers(r) for k, r in by_id.items()})]
-
-
-def with_rope(models: list[Chosen]) -> tuple[dict[str, Rope], int, list[int]]:
-    """Return a RoPE for each model that has one, and the text's length. Share gets the first."""
-    turning = [each for each in models if each.model.groups]
-    if not turning:
-        return {}, 1, []
-    ropes = {each.label: one_rope(each, ask=each is turning[0]) for each in turning}
-    length, stops = text_length(turning)
-    label, rope = next(iter(ropes.items()))
-    title = f"The frequencies of {label}, {report.layers(rope)}, at {length:,} tokens"
-    ui.offer_table(rope.export(title, length))
-    return ropes, length, stops
-
-
 def without_rope(each: Chosen) -> None:
     model = each.model
     rows = (
@@ -100,10 +69,20 @@ def warn(models: list[Chosen]) -> None:
             ui.note(f"{label}: {' '.join(model.warnings)}", "error")
 
 
+def ropes_to_compare() -> tuple[dict[str, Rope], int]:
+    models = choosing_models.choose()
+    warn(models)
+    ropes, length, _ = choosing_models.with_rope(models)
+    for each in models:
+        if each.label not in ropes:
+            without_rope(each)
+    return ropes, length
+
+
 @ui.scene("Your model")
 def wavelengths() -> None:
     models = choosing_models.choose()
-    ropes, length, stops = with_rope(models)
+    ropes, length, stops = choosing_models.with_rope(models)
     dots = (
         " Each dot is one pair of its RoPE. A hollow one is too slow to finish a turn in the text."
     )
@@ -168,12 +147,7 @@ def distance() -> None:
         "Put the same vector at two positions, and let the model's RoPE turn both. "
         "How alike are they still? Drag the marked distance."
     )
-    models = choosing_models.choose()
-    warn(models)
-    ropes, length, _ = with_rope(models)
-    for each in models:
-        if each.label not in ropes:
-            without_rope(each)
+    ropes, length = ropes_to_compare()
     if not ropes:
         return
     label, rope = next(iter(ropes.items()))
@@ -184,7 +158,7 @@ def distance() -> None:
     curves = {name: recorded.similarity(r.frequencies(length), gaps) for name, r in ropes.items()}
     means = {n: recorded.similarity_nearby(r.frequencies(length), gaps) for n, r in ropes.items()}
     if rope.stretch.label and len(ropes) == 1:
-        means["before stretching"] = recorded.similarity_nearby(rope.unstretched(), gaps)
+        means["unstretched"] = recorded.similarity_nearby(rope.unstretched(), gaps)
     at = gaps.searchsorted(apart)
     values = " and ".join(f"**{curve[at]:z.2f}** in {name}" for name, curve in curves.items())
     ui.chart(
@@ -278,8 +252,10 @@ def broken() -> None:
         shown = ui.quiz(asked, dict.fromkeys(outcomes, why), answer=right)
         if ui.presenting():  # the room answers aloud
             ui.caption(asked)
-            if ui.recall("revealed") != asked and (shown := ui.button("reveal", "Show the result")):
+            if ui.pressed("reveal") is not None:
                 ui.remember("revealed", asked)
+            elif ui.recall("revealed") != asked:
+                shown = ui.button("reveal", "Show the result")
         trained, after = (recorded.perplexity(model, each) for each in ("none", fault))
         worst = max(recorded.perplexity(model, each) for each in labels)
         change = f", and **{digits(after)}** with the fault" if shown else ""
@@ -309,12 +285,7 @@ def broken() -> None:
 @ui.scene("Stretching", deeper=True)
 def stretched() -> None:
     ui.prose("Stretching slows some pairs, so that a longer text meets fewer new angles.")
-    models = choosing_models.choose()
-    warn(models)
-    ropes, length, _ = with_rope(models)
-    for each in models:
-        if each.label not in ropes:
-            without_rope(each)
+    ropes, length = ropes_to_compare()
     if ropes:
         words = " ".join(f"{name}: {report.changes(r, length)}" for name, r in ropes.items())
         ui.chart(pictures.slowings(ropes, length), alt=words, caption=f"[identity] {words}")

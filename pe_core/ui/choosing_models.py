@@ -3,7 +3,7 @@
 from typing import BinaryIO, NamedTuple
 
 from pe_core import configs, ui
-from pe_core.configs import files
+from pe_core.configs import Rope, files, report
 
 # The link's parameter for each of the reader's configs, and its label.
 OWN = {"config": "Your config", "earlier": "Your earlier config"}
@@ -30,6 +30,37 @@ def choose() -> list[Chosen]:
     second = ui.choice("beside", "Beside it", {"none": "Nothing", **labels})
     names = dict.fromkeys(name for name in (first, second) if name != "none")
     return [Chosen(labels[name], configs.describe(known[name])) for name in names]
+
+
+def _text_length(models: list[Chosen]) -> tuple[int, list[int]]:
+    """Ask for the length of the text. Return it, and the slider's stops."""
+    advertised = [each.model.advertised_length or 4096 for each in models]
+    stops = [2**power for power in range(4, (2 * max(*advertised, 256)).bit_length())]
+    stops = sorted({*stops, *advertised} - {1, 2, 3})
+    length = ui.slider("length", "Text length", stops, advertised[0], low=1, high=2 * 10**9)
+    return length, sorted({*stops, max(length, 4)})
+
+
+def _one_rope(each: Chosen, *, ask: bool) -> Rope:
+    """Return the RoPE to describe. Where layers differ, that with the longest reach comes first."""
+    ropes = sorted(each.model.groups, key=lambda rope: rope.frequencies().min())
+    if len(ropes) == 1 or not ask:
+        return ropes[0]
+    by_id = {str(rope.layers[0]): rope for rope in ropes}
+    return by_id[ui.choice("layers", "Layers", {k: report.layers(r) for k, r in by_id.items()})]
+
+
+def with_rope(models: list[Chosen]) -> tuple[dict[str, Rope], int, list[int]]:
+    """Return a RoPE for each model that has one, and the text's length. Share gets the first."""
+    turning = [each for each in models if each.model.groups]
+    if not turning:
+        return {}, 1, []
+    ropes = {each.label: _one_rope(each, ask=each is turning[0]) for each in turning}
+    length, stops = _text_length(turning)
+    label, rope = next(iter(ropes.items()))
+    title = f"The frequencies of {label}, {report.layers(rope)}, at {length:,} tokens"
+    ui.offer_table(rope.export(title, length))
+    return ropes, length, stops
 
 
 def ask(showing: str) -> None:

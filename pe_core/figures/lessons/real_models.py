@@ -40,7 +40,7 @@ def ladder(
         )
         name = report.layers(rope) if len(model.groups) > 1 else "in use"
         if rope.stretch.label:
-            before = line(pairs, 2 * np.pi / rope.unstretched(), "before stretching", series=GREY)
+            before = line(pairs, 2 * np.pi / rope.unstretched(), "unstretched", series=GREY)
             traces.append(before)
         after = 2 * np.pi / rope.frequencies(length)
         traces.append(dots(pairs, after, name, series=series + 2 * index, size=size))
@@ -59,12 +59,11 @@ def ladder(
     )
     picture["layout"]["yaxis"] |= POWERS_OF_TEN | {"dtick": 1 + (top > 1e10)} | {"showgrid": False}
     picture["layout"]["xaxis"] |= {"showgrid": False, "tickformat": "d"}
-    picture["layout"]["legend"] |= {"xref": "container"}
     trained, advertised = model.trained_length, model.advertised_length
     if advertised and advertised != trained:
         _band(picture, advertised, f"advertised: {advertised:,}", side="bottom")
     if trained:
-        _band(picture, trained, f"trained on {trained:,}", side="top")
+        _band(picture, trained, f"trained: {trained:,}", side="top")
     grab(picture, "length", lengths, at=length, y=lengths, label="text", series=7)
     return picture
 
@@ -73,9 +72,7 @@ def _band(picture: Figure, length: int, label: str, *, side: str) -> None:
     """Shade the wavelengths that finish a turn within `length`."""
     across = {"xref": "paper", "x0": 0, "x1": 1, "y0": 3, "y1": length}
     band = {"type": "rect", **across, "fillcolor": GRID, "line": {"width": 0}, "layer": "below"}
-    # Rising dots leave room above the line at the left, and under it at the right.
-    corner = {"x": 0, "xanchor": "left"} if side == "bottom" else {"x": 1, "xanchor": "right"}
-    place = {"xref": "paper", **corner, "y": math.log10(length), "yanchor": side}
+    place = {"xref": "paper", "x": 0, "xanchor": "left", "y": math.log10(length), "yanchor": side}
     marks.add(
         picture, {"shapes": [band], "annotations": [{"text": label, "showarrow": False, **place}]}
     )

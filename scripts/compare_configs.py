@@ -51,7 +51,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
     },
 }
 LENGTH = 20_000
-SAVED = ("bare", "yarn")  # the variants that the tests keep
+SAVED = ("bare", "yarn")  # the variants that the tests keep; "head" if "bare" does not run
 DEFAULTS = """hidden_size num_attention_heads num_hidden_layers max_position_embeddings rotary_dim
     qk_rope_head_dim no_rope_layer_interval rope_interleave original_max_position_embeddings"""
 
@@ -145,7 +145,7 @@ def compare(model_type: str, cases: list[dict[str, Any]]) -> dict[str, str]:
         model = configs.describe(config)
         if agrees(model, measured):
             outcomes[label] = "agrees"
-            if label in SAVED:
+            if label in SAVED or (label == "head" and outcomes["bare"] != "agrees"):
                 cases.append({"config": config, "length": LENGTH, "groups": in_brief(measured)})
         else:
             outcomes[label] = "differs, with a warning" if model.warnings else "DIFFERS"
@@ -164,8 +164,6 @@ def main() -> int:
     options = parser.parse_args()
     if unknown := set(options.types) - set(families.FAMILIES):
         parser.error(f"add {', '.join(sorted(unknown))} to pe_core/configs/families.py first")
-    if options.save and options.types:
-        parser.error("--save replaces the measurements of every type, so name none")
     warnings.simplefilter("ignore", FutureWarning)  # the old spellings are used on purpose
     transformers.logging.set_verbosity(transformers.logging.CRITICAL)
     if options.defaults:
@@ -173,7 +171,8 @@ def main() -> int:
         families.DEFAULTS_FILE.write_text(one_a_line(rows, "{}"), encoding="utf-8")
 
     totals: Counter[str] = Counter()
-    cases: list[dict[str, Any]] = []
+    earlier = json.loads(CASES_FILE.read_bytes()) if options.types else []
+    cases = [case for case in earlier if case["config"]["model_type"] not in options.types]
     for model_type in options.types or families.FAMILIES:
         outcomes = compare(model_type, cases)
         totals.update(outcomes.values())

@@ -28,6 +28,7 @@ SUMMARIES = {
 }
 REMARKS = {
     "whisper": "That is the decoder. The audio encoder adds a sinusoid.",
+    **dict.fromkeys(["roberta", "xlm-roberta"], "Text starts at row 2, so two fewer tokens fit."),
     "mpnet": "It also adds a bias like T5's to the scores.",
 }
 # The other scheme that a type's config can switch on.

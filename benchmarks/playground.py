@@ -21,8 +21,6 @@ from benchmarks.stopwatch import Tab, median
 from pe_core.analysis import designs
 from pe_core.lessons import playground
 
-WIDEST = 32  # the most columns that the page trains on
-
 
 def training() -> None:
     encodings: dict[str, playground.Encoding] = {"sinusoid": designs.sinusoid, "RoPE": "rope"}
@@ -30,7 +28,7 @@ def training() -> None:
         costs = []
         for seed in range(21):
             start = time.process_time()
-            playground.trial(encoding, "half", WIDEST, seed=seed, film=True)
+            playground.trial(encoding, "half", playground.WIDEST, seed=seed, film=True)
             costs.append(1e3 * (time.process_time() - start))
         middle, worst = statistics.median(costs), max(costs)
         print(f"largest training run, {name}: {middle:.0f} ms CPU, worst {worst:.0f}")

@@ -9,7 +9,7 @@ from pe_core.figures.lessons import playground as pictures
 from pe_core.figures.lessons import training as films
 from pe_core.figures.sentences import shorten
 from pe_core.lessons import playground
-from pe_core.lessons.playground import CHALLENGES, PASS_MARK, TESTED, TRAINED
+from pe_core.lessons.playground import CHALLENGES, PASS_MARK, TESTED, TRAINED, WIDEST
 from pe_core.ui import examples, inventing
 
 LONG_TEXT = 4096
@@ -221,10 +221,9 @@ def train() -> None:
     encoding = PRESETS.get(name)
     if name == "own" and inventing.kind(shown=False) == "waves":
         encoding = inventing.waves()
-    width, seed = (
-        getattr(encoding, "columns", None) or inventing.width(16, most=32),
-        examples.seed(),
-    )
+    # Waves, and the designs of one column, have a width of their own.
+    width = getattr(encoding, "columns", None) or inventing.width(16, most=WIDEST)
+    seed = examples.seed()
     run = partial(playground.trial, task=task, d_model=width, seed=seed, film=True)
     ui.prose(
         f"Press play. One head starts from random weights, and trains on {TRAINED} words that "

@@ -10,6 +10,7 @@ from pe_core.analysis import designs, training
 from pe_core.arguments import Array
 
 TRAINED, TESTED = 32, 128  # words in training, and in the test
+WIDEST = 32  # the most columns that the page trains on, so that a run stays quick
 PASS_MARK = 0.95
 # The moments of a film. Most of the learning is done early, so that is where they are closest.
 _STEPS = (0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 18, 22, 27, 34, 44, 58, 80, 110, 150)

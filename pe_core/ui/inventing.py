@@ -101,7 +101,7 @@ def chips(label: str, hrefs: Mapping[str, str], chosen: str | None) -> None:
         anchor(name, href, 'aria-current="true"' if name == chosen else "")
         for name, href in hrefs.items()
     )
-    text.html(f'<p class="pe-try pe-chips"><b>{escape(label)}</b>{row}</p>')
+    text.html(f'<p class="pe-chips"><b>{escape(label)}</b>{row}</p>')
 
 
 def presets() -> None:

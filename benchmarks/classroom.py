@@ -1,4 +1,4 @@
-"""A class of 100 against one server process: python -m benchmarks.classroom [--soak MINUTES]
+"""A hall of 200 against one server process: python -m benchmarks.classroom [--soak MINUTES]
 
 Every loop is bounded in time, and all traffic stays on loopback.
 """
@@ -6,6 +6,8 @@ Every loop is bounded in time, and all traffic stays on loopback.
 import argparse
 import asyncio
 import random
+import subprocess
+import sys
 import time
 import urllib.request
 from collections.abc import Awaitable, Callable
@@ -17,7 +19,7 @@ from benchmarks import harness
 from benchmarks.harness import Server
 from benchmarks.session import Session, all_scenes, student
 
-CLASS = 100
+CLASS = 200
 Lesson = Callable[[Session, random.Random], Awaitable[None]]
 
 
@@ -148,6 +150,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--soak", type=int, metavar="MINUTES", help="run the soak alone")
     parser.add_argument("--students", type=int, default=CLASS, help="for the two steady loads")
+    parser.add_argument("--against", metavar="COMMIT", help="then run that commit's own benchmark")
     options = parser.parse_args()
     with harness.serve() as server:
         if options.soak:
@@ -158,6 +161,10 @@ def main() -> None:
         hrefs = all_scenes()
         asyncio.run(steady(server, "over all pages", hrefs, 30, options.students))
         asyncio.run(hogs(server))
+    if options.against:
+        with harness.checkout(options.against) as folder:
+            print(options.against, flush=True)
+            subprocess.run([sys.executable, "-m", "benchmarks.classroom"], cwd=folder, check=True)
 
 
 if __name__ == "__main__":

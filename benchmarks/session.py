@@ -3,6 +3,7 @@
 import asyncio
 import json
 import time
+import uuid
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from functools import cache
@@ -27,6 +28,7 @@ class Update(NamedTuple):
 class Session:
     def __init__(self, socket: ClientConnection) -> None:
         self.socket = socket
+        self.cold = False  # make each request unique, so that no reply can be shared
         self.page: str | None = None
         self.query: dict[str, str] = {}
         self.fields: dict[str, str] = {}
@@ -59,7 +61,8 @@ class Session:
     async def ask(self, presses: Mapping[str, str] | None = None) -> Update:
         """Send the settings, the fields and any presses, and wait for the answer."""
         self._n_requests += 1
-        state = {"query": self.query, "fields": self.fields, "presses": presses or {}, "files": {}}
+        query = self.query | {"unique": uuid.uuid4().hex} if self.cold else self.query
+        state = {"query": query, "fields": self.fields, "presses": presses or {}, "files": {}}
         sent = {"id": self._n_requests, **state, "have": list(self._held)}
         request = BackMsg()
         run = request.rerun_script

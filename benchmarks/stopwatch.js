@@ -19,13 +19,13 @@
     if (shown) afterPaint();
   }).observe(document.querySelector(".stMain"), { subtree: true, childList: true, characterData: true, attributes: true });
 
-  // For drags: count the frames in which Plotly has drawn something new, and those with an empty
+  // For drags: count the frames in which an answer has changed a picture, and those with an empty
   // picture. Handles move by themselves, with no answer from the server, so they do not count.
   let last;
   window.countFrames = () => {
     const pictures = [...document.querySelectorAll(PICTURES)];
-    const marks = pictures.map((picture) => [...picture.querySelectorAll("image, .js-line, .js-fill, .point, .shapelayer path")]);
-    const now = marks.flat().map((mark) => mark.getAttribute("href") ?? mark.getAttribute("d") + mark.getAttribute("transform")).join();
+    const marks = pictures.map((picture) => [...picture.querySelectorAll("canvas, image, .js-line, .js-fill, .point, .shapelayer path")]);
+    const now = marks.flat().map((mark) => mark.dataset.paints ?? mark.getAttribute("href") ?? mark.getAttribute("d") + mark.getAttribute("transform")).join();
     watch.frames++;
     watch.blank += !marks.length || marks.some((found) => !found.length);
     watch.pictures += last !== undefined && now !== last;

@@ -56,7 +56,7 @@ class Tab:
         received, cpu = self.page.evaluate("received"), self.server.cpu_seconds()
         act()
         self.page.wait_for_function(
-            """([before, quiet]) => received > before
+            """([before, quiet]) => (received > before || performance.now() - watch.start > 2000)
               && document.querySelector("[data-test-script-state=notRunning]")
               && performance.now() - (watch.painted || watch.start + 3 * quiet) > quiet""",
             arg=[received, quiet_ms],

@@ -117,7 +117,7 @@ def shadows() -> None:
     ui.chart(
         start_hands.shadows(pos),
         alt=f"A hand at position {pos:g} draws a sine wave and a cosine wave, and fills a table.",
-        caption=f"Each dot on a wave is a whole position. Position {int(pos)} becomes "
+        caption=f"Each dot on a wave is a whole position. The last one, {int(pos)}, gave "
         f"**{sine}** and **{cosine}**. Such numbers always stay between −1 and 1.",
     )
 
@@ -196,7 +196,7 @@ def add() -> None:
         caption="The rows stay where they are. A word that moves gets another row."
         if order == story.ORDERS[0]
         else f"Now {DOG} takes {now.shares[own]:.0%} of its own list, not {first.shares[0]:.0%}. "
-        "**A new order gives a new mix**: attention can tell who bites whom.",
+        "**A new order gives a new mix**, so the mix can now say who bites whom.",
     )
 
 

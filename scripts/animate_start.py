@@ -8,7 +8,7 @@ from benchmarks import harness
 
 OUTPUT = harness.ROOT / "docs" / "start.gif"
 WIDTH = 800  # pixels
-COLOURS = 96
+COLOURS = 224
 PAUSE = 900  # milliseconds at each end of a shot
 # A link, the values that its last setting takes, and the milliseconds spent on each.
 SHOTS: list[tuple[str, list[float], int]] = [

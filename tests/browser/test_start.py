@@ -31,7 +31,7 @@ STORY = {
     "attention": Move(DOG, ACROSS, TWICE_RIGHT, "the same in every order"),
     "count": Move(DOG, [100, 200, 310], ["End"], "The position hides the word"),
     "hand": Move("place,", turning(97, 3, 6), ["ArrowRight"] * 3, "6 is only 16° from position 0"),
-    "shadows": Move("traced,", turning(50, 2, 10.5), ["End"], "Position 10 becomes −0.54"),
+    "shadows": Move("traced,", turning(50, 2, 10.5), ["End"], "10, gave −0.54"),
     "hands": Move(DOG, [-100, -215], ["Home"], "Only position 0 fits"),
     "table": Move(DOG, [50j, 100j, 150j], ["End"], "positional encoding"),
     "formula": Move(DOG, [-100j, -195j], ["Home"], "At position 0, hand 1"),

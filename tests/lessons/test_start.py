@@ -143,7 +143,7 @@ def test_the_hand_comes_round_again():
 
 
 def test_the_shadows_are_the_sine_and_the_cosine():
-    assert "Position 4 becomes −0.76 and −0.65" in caption("shadows", traced=4.6)
+    assert "The last one, 4, gave −0.76 and −0.65" in caption("shadows", traced=4.6)
 
 
 @pytest.mark.parametrize("pos", range(51))

@@ -44,6 +44,7 @@ def _rounded(outline: Array) -> Array:
 def draw(sheet: Canvas, who: str, centre: complex, *, facing: int, mood: str) -> None:
     """Draw "dog" or "man" facing right (1) or left (-1). `mood` is "biting", "bitten" or "calm"."""
     shape = {name: np.array(points) for name, points in SHAPES[who].items()}
+    sheet.part = who  # so that nothing of one face shares a layer with the other
     colour = DOG if who == "dog" else MAN
 
     def placed(points: Array) -> Array:

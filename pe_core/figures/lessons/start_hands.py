@@ -91,7 +91,9 @@ def shadows(pos: float) -> Figure:
         sheet.line([centre + shadow, axis[drawn] + shadow], colour, 4)
         sheet.line([[tip, pen], [tip, centre + shadow[1]]], MUTED, 1, "dot")
         sheet.dots((axis + across * values)[: drawn + 1 : 20], INK, 4.5)
-    sheet.text(np.append(down[100::100] - 9 - 6j, right[100::100] - 1 - 8j), ["5", "10"] * 2, MUTED)
+        if (whole := 20 * int(pos)) > 0:
+            clear = -np.sign(values[whole]) * 10 * across / radius  # across the axis from the wave
+            sheet.text(axis[whole] + clear, f"<b>{int(pos)}</b>", DOG)
     sheet.text(centre.real - 6 + 137j, "<b>sine</b>: left and right")
     sheet.text(252 + 8j, "<b>cosine</b>: up and down")
     sheet.text(centre + radius * np.array([-1, 0, 1]) + 83j, ["−1", "0", "1"])

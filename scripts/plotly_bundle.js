@@ -1,4 +1,5 @@
-// What vendor_plotly.sh builds: plotly.js with scatter, bar and heatmap traces, and one shortcut.
+// What vendor_plotly.sh builds: plotly.js with scatter, bar and heatmap traces, and two shortcuts.
+// tests/browser/test_redrawing.py checks that each draws what Plotly.react would.
 const Plotly = require("plotly.js/lib/core");
 const Plots = require("plotly.js/src/plots/plots");
 const { doAutoRangeAndConstraints, drawData } = require("plotly.js/src/plot_api/subroutines");
@@ -14,6 +15,18 @@ Plotly.redrawData = (plot, data, { shapes, annotations }) => {
   Plots.doCalcdata(plot);
   doAutoRangeAndConstraints(plot);
   return drawData(plot);
+};
+
+// Gives one scatter trace other points, and touches nothing else. `arrays` are its x and y, and any
+// others with an item for each point.
+Plotly.movePoints = (plot, index, arrays) => {
+  Object.assign(plot.data[index], arrays);
+  const trace = Object.assign(plot._fullData[index], arrays);
+  trace._length = Math.min(trace.x.length, trace.y.length);
+  const points = (plot.calcdata[index] = trace._module.calc(plot, trace));
+  Object.assign(points[0], { trace, t: {} });
+  const subplot = plot._fullLayout._plots[trace.xaxis + trace.yaxis];
+  trace._module.plot(plot, subplot, [points], subplot.plot.select(".scatterlayer"), { duration: 0 });
 };
 
 window.Plotly = Plotly;

@@ -4,6 +4,8 @@ import base64
 import json
 from typing import Any
 
+import numpy as np
+
 from pe_core.figures import Figure
 from pe_core.ui import blocks, page, text
 
@@ -29,7 +31,7 @@ def chart(
         "picks": picks,
         "projector": page.presenting(),
     }
-    payload = json.dumps(data, default=_for_plotly, separators=(",", ":"))
+    payload = json.dumps(data, default=_for_plotly, separators=(",", ":"), check_circular=False)
     page.current.get().add(blocks.Chart(figure, alt, payload))
     if caption:
         text.caption(caption)
@@ -42,7 +44,7 @@ def _for_plotly(value: Any) -> Any:
     if value.ndim == 0 or value.dtype.kind not in "fiu" or value.size == 0:
         return value.tolist()
     # float32 halves the bytes, but would merge neighbouring positions past 16 million.
-    dtype = "f8" if (abs(value) > 1e6).any() else "f4"
-    dtype = "i1" if value.dtype.name == "int8" else dtype
+    largest = np.fmax.reduce(abs(value), axis=None)
+    dtype = "i1" if value.dtype == np.int8 else "f8" if largest > 1e6 else "f4"
     packed = base64.b64encode(value.astype("<" + dtype).tobytes()).decode()
     return {"dtype": dtype, "bdata": packed, "shape": ",".join(map(str, value.shape))}

@@ -1,17 +1,16 @@
 // Heatmaps that come as a PNG: see figures/cells.py. A browser would either skip rows to shrink one,
 // or smear every cell. So their values are read back, and painted to the screen's own pixels.
-import { bytesOf, position } from "./chart-figure.js";
+import { position } from "./chart-figure.js";
 
 const reader = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
 
 // Returns each cell's level, from -1 to 1, or NaN where it is blank.
 async function decode({ source, meta: { shades } }) {
-  const png = new Blob([bytesOf(source.slice(source.indexOf(",") + 1))], { type: "image/png" });
-  const bitmap = await createImageBitmap(png);
-  const { width, height } = bitmap;
+  const png = new Image();
+  await new Promise((onload, onerror) => Object.assign(png, { onload, onerror, src: source }));
+  const { width, height } = png;
   Object.assign(reader.canvas, { width, height });
-  reader.drawImage(bitmap, 0, 0);
-  bitmap.close();
+  reader.drawImage(png, 0, 0);
   const { data } = reader.getImageData(0, 0, width, height);
   const sizes = Float32Array.from({ length: 256 }, (_, alpha) => (alpha ? Math.round((alpha * shades) / 255) / shades : NaN));
   const levels = new Float32Array(width * height);

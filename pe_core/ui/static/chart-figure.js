@@ -3,7 +3,7 @@ export const LEAST_TEXT = 11; // px
 const [INK, PAPER] = ["#010203", "#fefdfc"]; // as in figures/style.py
 const TYPES = { f4: Float32Array, f8: Float64Array, i1: Int8Array, i2: Int16Array, i4: Int32Array, u1: Uint8Array, u2: Uint16Array, u4: Uint32Array };
 
-export function bytesOf(base64) {
+function bytesOf(base64) {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);

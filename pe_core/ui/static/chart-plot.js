@@ -1,33 +1,47 @@
 // Has Plotly draw no more than what changed.
-import { LEAST_TEXT, scale } from "./chart-figure.js";
+import { LEAST_TEXT, numbers, scale } from "./chart-figure.js";
 
 const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
-const POINTS = ["x", "y", "z", "text", "customdata", "hovertext", "hovertemplate"];
+const POINTS = ["x", "y", "text", "customdata", "hovertext"];
+const isArray = (value) => Boolean(Array.isArray(value) ? value.length : value?.bdata && !String(value.shape).includes(","));
+
+// A trace's arrays, and the rest of it. Both are text, to be compared with the last ones drawn.
+function split(trace) {
+  const { z, ...entries } = trace;
+  const names = POINTS.filter((name) => isArray(trace[name]));
+  const look = JSON.stringify({ ...entries, ...Object.fromEntries(names.map((name) => [name, true])) });
+  const isPlain = trace.type === "scatter" && !trace.stackgroup && !trace.zorder;
+  return { names, look, points: JSON.stringify([z, names.map((name) => trace[name])]), movable: isPlain && isArray(trace.x) && isArray(trace.y) };
+}
 
 // All that the margins, axes and legend depend on. An axis with no range depends on everything.
-function frameOf({ data, layout }) {
+function frameOf({ data, layout }, traces) {
   const { shapes, annotations, ...rest } = layout;
   const axes = Object.keys({ xaxis: 0, yaxis: 0, ...layout }).filter((key) => /^[xy]axis/.test(key));
   const hasWords = ({ x, y }) => typeof x?.[0] === "string" || typeof y?.[0] === "string";
-  if (!axes.every((key) => layout[key]?.range) || data.some(hasWords)) return null;
-  const inLegend = (trace) => layout.showlegend !== false && trace.showlegend !== false;
-  const looks = data.map((trace) =>
-    inLegend(trace) || trace.type === "heatmap" || trace.marker?.showscale
-      ? Object.entries(trace).filter(([key]) => !POINTS.includes(key))
-      : [trace.type, trace.xaxis, trace.yaxis],
-  );
-  return JSON.stringify([rest, looks]);
+  const hasBar = (trace) => trace.marker?.showscale || (trace.type === "heatmap" && (trace.showscale ?? layout.coloraxis?.showscale) !== false);
+  if (!axes.every((key) => layout[key]?.range) || data.some(hasWords) || data.some(hasBar)) return null;
+  const listed = data.map((trace, i) => layout.showlegend !== false && trace.showlegend !== false && traces[i].look);
+  return JSON.stringify([rest, listed.filter(Boolean), [...new Set(data.map(({ xaxis, yaxis }) => `${xaxis} ${yaxis}`))]]);
 }
 
 export async function plot(chart, Plotly) {
   const { data, layout } = chart.figure;
   if (Plotly !== chart.Plotly) purge(chart);
   const before = chart.plotted;
-  const now = (chart.plotted = { all: JSON.stringify([data, layout]), frame: frameOf(chart.figure) });
-  chart.Plotly = Plotly;
-  if (now.all === before?.all) return;
-  if (Plotly.redrawData && now.frame && now.frame === before?.frame) await Plotly.redrawData(chart.plot, data, layout);
-  else await Plotly.react(chart.plot, data, layout, CONFIG);
+  const traces = data.map(split);
+  const looks = JSON.stringify([layout, traces.map(({ look }) => look)]);
+  const frame = frameOf(chart.figure, traces);
+  Object.assign(chart, { Plotly, plotted: { traces, looks, frame } });
+  const moved = looks === before?.looks ? [...traces.keys()].filter((i) => traces[i].points !== before.traces[i].points) : null;
+  if (moved?.length === 0) return;
+  if (!Plotly.redrawData || !frame || frame !== before?.frame) {
+    await Plotly.react(chart.plot, data, layout, CONFIG);
+  } else if (moved?.every((i) => traces[i].movable) && !data.some(({ fill }) => /^tonext/.test(fill))) {
+    for (const i of moved) Plotly.movePoints(chart.plot, i, Object.fromEntries(traces[i].names.map((name) => [name, numbers(data[i][name])])));
+  } else {
+    await Plotly.redrawData(chart.plot, data, layout);
+  }
   // Plotly draws again by itself when a font arrives, which can move the axes.
   if (!before) chart.plot.on("plotly_afterplot", () => chart.drawing || chart.redraw());
   fitDigits(chart);

@@ -1,4 +1,5 @@
 import os
+import sys
 from urllib.parse import urlsplit
 
 import pytest
@@ -54,3 +55,18 @@ def visit(browser, server):
         faults += page.get_by_test_id("stException").all_inner_texts()
         page.context.close()
     assert not faults
+
+
+@pytest.fixture(scope="session")
+def gallery_server(browser):
+    command = (sys.executable, "-m", "streamlit", "run", "tests/browser/gallery.py")
+    with harness.serve("--server.address=127.0.0.1", command=command) as server:
+        yield server
+
+
+@pytest.fixture
+def gallery(visit, gallery_server):
+    """Open a scene of gallery.py, as `visit` opens a page."""
+    return lambda scene, *given, **options: visit(
+        f"?scene={scene}", *given, at=gallery_server.url, **options
+    )

@@ -1,90 +1,81 @@
-"""Charts while plotly.js, a heatmap's PNG or a font takes as long to load as the test likes."""
+"""Charts while plotly.js or a heatmap's PNG takes as long to load as the test likes."""
 
-from urllib.parse import urljoin
-
-from actions import slider
+from actions import query, slider
+from browser.pointing import middle
 from playwright.sync_api import expect
 
-from benchmarks.harness import go, settle
+from benchmarks.harness import FOLLOW, go, settle
 
 HOLD_IMAGES = """() => {
   window.held = [];
-  HTMLImageElement.prototype.setAttribute = function (name, value) {
-    held.push(() => Element.prototype.setAttribute.call(this, name, value));
-  };
+  window.source = Object.getOwnPropertyDescriptor(HTMLImageElement.prototype, "src");
+  const set = function (value) { held.push(() => source.set.call(this, value)); };
+  Object.defineProperty(HTMLImageElement.prototype, "src", { ...source, set });
 }"""
-LOAD_IMAGES = """async () => {
-  delete HTMLImageElement.prototype.setAttribute;
-  const loads = held.splice(0).map((load) => load());
-  await new Promise((resume) => setTimeout(resume, 500));
-  return loads.length;
+LOAD_IMAGES = """() => {
+  Object.defineProperty(HTMLImageElement.prototype, "src", source);
+  held.splice(0).reverse().forEach((load) => load());
 }"""
+IS_PAINTED = """(canvas) => canvas.getContext("2d")
+  .getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean)"""
 
 
-def press(page, *names):
-    for name in names:
-        slider(page, name).press("ArrowRight")
-        settle(page)
+def change_while_images_wait(page, times):
+    for _ in range(times):
+        slider(page, "n").press("ArrowRight")
+        page.wait_for_function("held.length && !document.querySelector('[data-busy]')")
 
 
-def shows_what_a_reload_does(page):
-    def picture():
-        settle(page)
-        return page.locator(".pe-plot .im image").evaluate("(image) => image.href.baseVal")
-
-    shown = picture()
-    page.reload()
-    return shown == picture()
-
-
-def test_a_heatmap_left_while_it_loads_is_freed_without_an_error(visit):
-    page = visit("Wavelengths")
+def test_a_heatmap_left_while_it_loads_is_freed_without_an_error(gallery):
+    page = gallery("lone_rows")
     page.evaluate("void (window.plot = new WeakRef(document.querySelector('.pe-plot')))")
     page.evaluate(HOLD_IMAGES)
-    press(page, "n_pos")
-    go(page, "./Teach")
-    assert page.evaluate(LOAD_IMAGES) > 0
-    assert page.page_errors() == []
-    go(page, "./Rotation")
+    change_while_images_wait(page, 1)
+    page.evaluate(FOLLOW, "./?scene=blank")
+    page.wait_for_function("!plot.deref()?.isConnected")
+    page.evaluate(LOAD_IMAGES)
+    go(page, "./?scene=dot")
     page.request_gc()
     assert page.evaluate("plot.deref() === undefined")
 
 
-def test_a_late_heatmap_does_not_cover_a_newer_one(visit):
-    page = visit("Wavelengths")
+def test_a_late_heatmap_does_not_cover_a_newer_one(gallery):
+    page = gallery("lone_rows")
     page.evaluate(HOLD_IMAGES)
-    press(page, "n_pos", "d_model", "base")
-    assert page.evaluate(LOAD_IMAGES) > 0
-    assert shows_what_a_reload_does(page)
+    change_while_images_wait(page, 3)
+    page.evaluate(LOAD_IMAGES)
+
+    def picture():
+        settle(page)
+        return page.locator(".pe-cells canvas").evaluate("(canvas) => canvas.toDataURL()")
+
+    shown = picture()
+    page.reload()
+    assert shown == picture()
 
 
-def test_a_late_font_does_not_bring_back_an_older_heatmap(visit):
-    page = visit("Teach")
-    fonts = []
-    page.route("**/*.woff2", lambda route: fonts.append(route))
-    page.evaluate(HOLD_IMAGES)
-    go(page, "./Wavelengths")
-    page.evaluate("void document.fonts.load('1em KaTeX_Fraktur')")
-    assert page.evaluate(LOAD_IMAGES) > 0
-    press(page, "base")
-    assert fonts
-    page.unroute("**/*.woff2")  # which lets the held ones through
-    page.evaluate("document.fonts.ready")
-    assert shows_what_a_reload_does(page)
-
-
-def test_a_chart_can_be_poked_before_plotly_has_arrived(visit):
-    page = visit("Teach")
+def test_a_still_stands_in_for_plotly_and_can_be_used(gallery):
+    page = gallery("row")
     scripts = []
-    page.route("**/plotly.min.js*", lambda route: scripts.append(route))
-    for scene, part in [("clocks", ".pe-play"), ("heatmap", ".pe-save"), ("heatmap", ".pe-plot")]:
-        page.goto(urljoin(page.url, f"Wavelengths?scene={scene}"))
-        page.locator(part).click(force=True, position={"x": 10, "y": 10})
-        page.keyboard.press("ArrowRight")
-        page.wait_for_timeout(300)
-        assert page.page_errors() == []
-    assert scripts
-    page.unroute("**/plotly.min.js*")
+    page.route("**/vendor/plotly.js", lambda route: scripts.append(route))
+    page.reload()
+    for scene, canvas in [
+        ("row", ".pe-cells canvas"),
+        ("digits", ".pe-still"),
+        ("dot", ".pe-still"),
+    ]:
+        page.wait_for_selector("[data-still]")
+        page.evaluate(FOLLOW, f"./?scene={scene}")
+        page.wait_for_function("!document.querySelector('[data-busy]')")
+        page.evaluate("new Promise(requestAnimationFrame)")
+        assert page.locator(canvas).evaluate(IS_PAINTED), scene
+        page.locator(".pe-save").click(force=True)
+    grip = page.locator(".pe-grip")
+    grip.press("ArrowRight")
+    expect(page.locator(".pe-dot-label")).to_have_text("position 11")
+    place = middle(grip)
+    assert scripts and query(page)["n"] == "11"
+    page.unroute("**/vendor/plotly.js")
     settle(page)
-    page.locator(".pe-plot").press("ArrowRight")
-    expect(page.get_by_text("position 20, column 7").last).to_be_visible()
+    expect(page.locator("[data-still], .pe-still")).to_have_count(0)
+    assert middle(grip) == place

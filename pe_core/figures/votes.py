@@ -41,7 +41,7 @@ def number_line(
         y = floor + 0.08 + rise * level
         right = np.array([is_right(value) for value in values], bool)
         for chosen, series in [(right, 0), (~right, 6 if answer is not None else 0)]:
-            trace = dots(x[chosen], y[chosen], series=series, size=18 if len(x) <= 60 else 12)
+            trace = dots(x[chosen], y[chosen], series=series, size=22 if len(x) <= 60 else 13)
             trace["marker"]["symbol"] = "circle"
             traces.append(trace | {"customdata": values[chosen], "hovertemplate": _HOVER})
         for beyond, end, words in [
@@ -63,5 +63,5 @@ def number_line(
         margin={"l": 16, "r": 16, "t": 8, "b": 46},
     )
     if answer is not None:
-        mark_x(picture, answer, f"✓ {answer:,.6g}")
+        mark_x(picture, answer, "right answer")
     return picture

@@ -58,10 +58,10 @@ def _base(minutes: int) -> Slide:
         minutes,
         question=_choice(
             "Pair i turns 1 / base^(2i/d) radians for each token. I make the base smaller. "
-            "Which waves change most?",
-            "The fast ones, on the left of the table",
-            "The slow ones, on the right",
-            "All change alike",
+            "Which wavelengths shrink most?",
+            "Those of the fast pairs, on the left of the table",
+            "Those of the slow pairs, on the right",
+            "All shrink alike",
             answer=2,
             why="Pair 0 ignores the base. A small base takes away the slow waves.",
         ),
@@ -101,7 +101,7 @@ def _shift_both(minutes: int) -> Slide:
             "In both cases",
             "In neither case",
             answer=1,
-            why="Once added, each word also meets the other's position. RoPE sees the offset.",
+            why="With adding, each word also meets the other's position.",
         ),
     )
 

@@ -48,10 +48,12 @@ def plural(n: int, noun: str) -> str:
 
 def _bars(poll: Poll, rounds: Sequence[Sequence[str]]) -> str:
     totals, rows = [poll.totals(each) for each in rounds], []
+    shares = [{v: n / max(sum(counts.values()), 1) for v, n in counts.items()} for counts in totals]
+    longest = max(max(each.values()) for each in shares) or 1
     for vote in totals[0]:
         bars = []
-        for nth, (counts, each) in enumerate(zip(totals, rounds, strict=True), 1):
-            share = counts[vote] / max(len(each), 1)
+        for nth, counts in enumerate(totals, 1):
+            share = shares[nth - 1][vote] / longest
             which = f"<small>round {nth}</small>" if len(rounds) > 1 else ""
             bars.append(
                 f'<div><i style="--share: {share:.3f}"></i><data>{counts[vote]}</data>{which}</div>'

@@ -8,7 +8,7 @@ from pe_core.teaching import marking, rooms, typed
 from pe_core.teaching.decks import Slide
 from pe_core.teaching.polls import Poll
 from pe_core.teaching.rooms import Busy, Guest
-from pe_core.teaching.shows import ASK, Show
+from pe_core.teaching.shows import ANSWERS, ASK, PICTURE, Show
 from pe_core.ui import blocks, fields, links, text
 from pe_core.ui.classroom import answers, live, scenes
 from pe_core.ui.classroom.widgets import button, sentence
@@ -78,7 +78,7 @@ def _enter(code: str) -> bool:
     if token != fields.recall("token"):
         fields.remember("token", token, lasting=True)
     guest.enter(_receipts())
-    live.watch(guest, rooms.SHOW, *[] if show.step == ASK else [rooms.SETTINGS])
+    live.watch(guest, rooms.SHOW, *[rooms.SETTINGS] if show.step == PICTURE else [])
 
     slide = show.slide
     # Settings of its own belong to one slide. The address says which, so the two change together.
@@ -93,10 +93,10 @@ def _enter(code: str) -> bool:
         waiting = "You are in. Keep this page open: it follows your teacher’s screen."
         text.note(waiting if show.number == 0 else "That was the last slide.", "success")
     else:
-        heading = "A question" if show.step == ASK else scenes.title(slide)
+        heading = {ASK: "A question", ANSWERS: "The answer"}.get(show.step) or scenes.title(slide)
         if poll := scenes.poll(slide):
             _question(guest, show, poll)
-        if show.step != ASK:
+        if show.step == PICTURE:
             _picture(guest, slide, own)
     number = f" · slide {at} of {len(show.deck.slides)}" if slide else ""
     page.header = (
@@ -130,18 +130,21 @@ def _question(guest: Guest, show: Show, poll: Poll) -> None:
     ballot = show.ballots(show.number)[-1]
     problem = _hand_in(guest, poll, ballot)
     mine = guest.answers({ballot: _receipts().get(ballot, "")}).get(ballot)
+    if show.step != PICTURE:
+        text.html(answers.asked(poll))
     if show.step == ASK:
-        text.html(answers.asked(poll) + _ballot_paper(poll, f"vote_{guest.code}_{ballot}"))
+        text.html(_ballot_paper(poll, f"vote_{guest.code}_{ballot}"))
     if problem:
         text.note(problem, "error")
     said = f"Your answer: {answers.option(poll, mine)}" if mine else ""
     if show.step == ASK:
         counted = f"<strong>Counted.</strong> {said}<br><small>You can still change it.</small>"
         text.html(f'<p class="pe-counted" role="status">{counted if mine else ""}</p>')
-    elif mine and poll.answer is not None and poll.is_right(mine):
-        text.html(f'<p class="pe-mine" role="status">You were right.</p>{answers.solution(poll)}')
-    else:
-        text.html(f'<p class="pe-mine" role="status">{said}</p>{answers.solution(poll)}')
+    elif show.step == ANSWERS:
+        verdict = "" if poll.answer is None or not mine else "Not quite."
+        verdict = "Right." if mine and poll.is_right(mine) else verdict
+        text.html(f'<p class="pe-mine" role="status"><strong>{verdict}</strong> {said}</p>')
+        text.html(answers.solution(poll))
 
 
 def _ballot_paper(poll: Poll, name: str) -> str:

@@ -105,7 +105,8 @@ def _advance(seen: held.Place) -> tuple[Host | None, Show]:
     if (after := moved(show)) is not show:
         host.present(after)
     held.keep_room(room._replace(place=after.place()))
-    live.watch(host, rooms.SHOW, rooms.COUNT)
+    shows_count = after.step != PICTURE or not after.slide
+    live.watch(host, rooms.SHOW, *[rooms.COUNT] if shows_count else [])
     return host, after
 
 

@@ -1,6 +1,7 @@
 """The Share dialog: link, QR code, embed snippet and the table on screen."""
 
 import ipaddress
+from functools import lru_cache
 from html import escape
 from urllib.parse import urlsplit
 
@@ -39,6 +40,7 @@ def dialog(page: Page) -> str:
     )
 
 
+@lru_cache(maxsize=32)  # a room's is drawn again at each vote
 def qr_code(url: str) -> str:
     try:
         image = segno.make_qr(url, error="l").png_data_uri(scale=8, light="white")

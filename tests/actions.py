@@ -1,6 +1,12 @@
 """What a student does in the browser."""
 
+import base64
+import io
+from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
+
+import zxingcpp
+from PIL import Image
 
 from benchmarks.harness import settle
 
@@ -35,3 +41,20 @@ def answer(page, text):
     page.locator(".pe-answer input").first.fill(text)
     page.get_by_role("button", name="Check", exact=True).first.click()
     settle(page)
+
+
+def share(page):
+    page.get_by_role("button", name="Share").click()
+    return page.locator("#share .pe-copy pre").first.inner_text()
+
+
+def scanned(page):
+    """Return what a camera reads in the topmost QR code."""
+    png = base64.b64decode(page.locator(".pe-qr").last.get_attribute("src").split(",")[1])
+    return zxingcpp.read_barcode(Image.open(io.BytesIO(png)).convert("L")).text
+
+
+def download(page, name):
+    with page.expect_download() as waiting:
+        page.get_by_role("button", name=name).first.click()
+    return Path(waiting.value.path()).read_bytes()

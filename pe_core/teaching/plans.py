@@ -231,10 +231,9 @@ def _first_class() -> Deck:
         step("table", "One row for each position", "Have them find the fast and slow columns.", 3),
         step("formula", "The same, as a formula", "Point to each letter in the picture.", 3),
         step("add", "Add it to the word", "Return to the dog and the man.", 3),
-        step("dot", "How alike are two positions?", "Move one hand at a time.", 3),
         step(
-            "turn",
-            "Only the distance matters",
+            "dot",
+            "Only the gap matters",
             "A good one to ask again after a minute of argument.",
             4,
             _choice(
@@ -247,6 +246,7 @@ def _first_class() -> Deck:
                 why="Each step turns a hand by the same angle, and both are three steps.",
             ),
         ),
+        step("turn", "A gap is a turn", "Hold the gap, and play the position.", 3),
         step("rope", "Turn the word itself", "This is RoPE, which Llama uses.", 2),
     )
     return Deck("A first class on word order", slides)

@@ -1,22 +1,15 @@
 """WebKit, which every iPhone runs, and Firefox, through Selenium."""
 
 import os
-import shutil
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
-import pytest
 from selenium import webdriver
 from selenium.webdriver.support.wait import WebDriverWait
+from servers import need
 
 from benchmarks.harness import SETTLED
-
-
-def need(program, package):
-    if not (path := shutil.which(program)):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no {program}: install {package}")
-    return path
 
 
 @contextmanager

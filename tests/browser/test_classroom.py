@@ -1,13 +1,10 @@
-import base64
 import html
 import io
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
-import zxingcpp
-from actions import follow, query, slider, value
+from actions import download, follow, query, scanned, share, slider, value
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -16,25 +13,13 @@ from benchmarks.harness import settle
 from pe_core import sinusoidal
 
 
-def share(page):
-    page.get_by_role("button", name="Share").click()
-    return page.locator(".pe-copy pre").first.inner_text()
-
-
-def download(page, name):
-    with page.expect_download() as waiting:
-        page.get_by_role("button", name=name).first.click()
-    return Path(waiting.value.path()).read_bytes()
-
-
 def test_the_qr_code_is_the_link_to_what_is_on_screen(visit, server):
     page = visit("Rotation?scene=error&signs=Textbook&junk=1&view=present")
     slider(page, "offset").press("ArrowRight")
     settle(page)
     link = share(page)
     assert link == f"{server.url}/Rotation?scene=error&offset=11&signs=Textbook"
-    png = base64.b64decode(page.locator(".pe-qr").get_attribute("src").split(",")[1])
-    assert zxingcpp.read_barcode(Image.open(io.BytesIO(png)).convert("L")).text == link
+    assert scanned(page) == link
     expect(page.get_by_text("Phones cannot reach this address")).to_be_visible()
 
 

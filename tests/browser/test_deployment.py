@@ -1,7 +1,6 @@
 """The app as people install and serve it."""
 
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -11,6 +10,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+import servers
 from actions import slider
 from playwright.sync_api import expect
 
@@ -81,33 +81,16 @@ def test_the_classroom_flag_listens_everywhere_and_prints_an_address(browser, tm
 
 @pytest.fixture
 def replicas(tmp_path):
-    """Run deploy/nginx.conf as it is, but for its ports."""
-    if not (nginx := shutil.which("nginx")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(
-            "no nginx: `apt install nginx-light`"
-        )
-    with harness.serve() as first, harness.serve() as second:
-        front = f"127.0.0.1:{harness.free_port()}"
-        site = (ROOT / "deploy/nginx.conf").read_text().replace("listen 8080", f"listen {front}")
-        for port, replica in [(8501, first), (8502, second)]:
-            site = site.replace(f"127.0.0.1:{port};", replica.url.removeprefix("http://") + ";")
-        kinds = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
-        scratch = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
-        (tmp_path / "nginx.conf").write_text(
-            "daemon off; master_process off; pid pid; events {} "
-            f"http {{ access_log off; {scratch}\n{site} }}"
-        )
-        process = subprocess.Popen([nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"])
-        try:
-            harness.wait_for(f"http://{front}/_stcore/health")
-            yield f"http://{front}", [first, second]
-        finally:
-            process.kill()
-            process.wait()
+    with (
+        harness.serve() as first,
+        harness.serve() as second,
+        servers.nginx(tmp_path, first, second) as url,
+    ):
+        yield url, [first, second]
 
 
 def test_two_replicas_behind_nginx_with_uploads_and_downloads(visit, replicas):
-    url, servers = replicas
+    url, both = replicas
 
     def in_use(server):
         return any(c.status == psutil.CONN_ESTABLISHED for c in server.process.net_connections())
@@ -123,7 +106,7 @@ def test_two_replicas_behind_nginx_with_uploads_and_downloads(visit, replicas):
         with page.expect_download() as waiting:
             page.get_by_role("button", name="Download .npy").click()
         assert Path(waiting.value.path()).read_bytes().startswith(b"\x93NUMPY")
-        if all(map(in_use, servers)):
+        if all(map(in_use, both)):
             return
     pytest.fail("twenty browsers all landed on one replica")
 

@@ -1,13 +1,12 @@
 """A restart loses every session, as two minutes behind a lock screen lose one."""
 
-from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+import servers
 from actions import follow, query, slider, type_exact
 from playwright.sync_api import expect
 
-from benchmarks import harness
 from benchmarks.harness import ROOT, settle
 
 RIGHT_TABLE = (ROOT / "tests/data/tables/torch_repr.txt").read_text(encoding="utf-8")
@@ -15,22 +14,7 @@ RIGHT_TABLE = (ROOT / "tests/data/tables/torch_repr.txt").read_text(encoding="ut
 
 @pytest.fixture
 def own():
-    """A server at a fixed address, to stop and start."""
-
-    class Own(ExitStack):
-        port = harness.free_port()
-
-        def start(self, *pages):
-            self.url = self.enter_context(harness.serve(port=self.port)).url
-            for page in pages:
-                expect(page.locator("html[data-offline]")).to_have_count(0, timeout=90_000)
-
-        def stop(self, *pages):
-            self.close()
-            for page in pages:
-                expect(page.locator("html[data-offline]")).to_have_count(1)
-
-    with Own() as server:
+    with servers.Restartable() as server:
         server.start()
         yield server
 

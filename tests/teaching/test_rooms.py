@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import redis
-import redis_server
+import servers
 
 from pe_core.teaching import rooms, shows, stores, waking
 from pe_core.teaching.decks import Deck, Question, Slide
@@ -30,7 +30,7 @@ class Clock:
 
 @pytest.fixture(scope="module")
 def redis_url(tmp_path_factory):
-    with redis_server.running(tmp_path_factory.mktemp("redis")) as url:
+    with servers.redis(tmp_path_factory.mktemp("redis")) as url:
         yield url
 
 
@@ -236,12 +236,12 @@ def test_a_page_is_woken_once_by_what_it_waits_for_and_a_drag_is_paced(hall, hos
 
 
 def test_a_redis_that_stops_raises_connection_errors_and_is_used_again_when_back(tmp_path):
-    with redis_server.running(tmp_path) as url:
+    with servers.redis(tmp_path) as url:
         store = stores.connect(url)
         store.put("t", "a", "1", until=time.time() + 60)
     with pytest.raises(ConnectionError):
         store.read("t")
-    with redis_server.running(tmp_path, int(url.rpartition(":")[2])):
+    with servers.redis(tmp_path, int(url.rpartition(":")[2])):
         assert store.read("t") == {}
 
 

@@ -8,7 +8,7 @@ from pe_core.teaching.decks import Slide
 from pe_core.teaching.rooms import Busy, Host, Refused
 from pe_core.teaching.shows import Show
 from pe_core.ui import fields, links, text
-from pe_core.ui.classroom import answers, held, live, projector, scenes
+from pe_core.ui.classroom import answers, held, live, projector, scenes, screens
 from pe_core.ui.classroom.widgets import button, sentence
 from pe_core.ui.page import current
 
@@ -95,11 +95,11 @@ def _panel(host: Host, show: Show) -> None:
         f"{where}, with {answers.plural(host.n_members(), 'phone')}.</span>"
         f"{button('return', '', 'Back to the room', PRIMARY)}{ending}</p>"
     )
-    projector.offer_totals(host, show)
+    screens.offer_totals(host, show)
 
     @text.fold("For your eyes: the clicker, your note and the answers so far")
     def private() -> None:
-        text.html(f'<p class="pe-row">{projector.clicker(show)}</p>')
+        text.html(f'<p class="pe-row">{screens.clicker(show)}</p>')
         if not (slide := show.slide):
             return
         title, note = escape(scenes.title(slide)), escape(slide.note)
@@ -117,8 +117,12 @@ def _topic(slide: Slide) -> str:
 
 def agenda(source: str) -> None:
     """On the projector, list the deck's slides. The clicker then starts it."""
-    deck, page = held.deck_of(source), current.get()
-    if _wanted():
+    try:
+        deck, page = held.deck_of(source), current.get()
+    except ValueError as error:
+        text.note(sentence(error), "error")
+        return
+    if fields.pressed("present"):
         projector.begin(held.Place(source, ""))
     heading = escape(deck.title or "Your deck")
     page.header = (

@@ -1,16 +1,17 @@
 """Her deck as a list of slides that she orders, removes and edits."""
 
+from contextlib import suppress
 from dataclasses import replace
 from html import escape
 from typing import BinaryIO
 
 from pe_core.teaching import decks
 from pe_core.teaching.decks import Deck, Slide
-from pe_core.ui import fields, links, text, uploads
+from pe_core.ui import blocks, fields, links, text, uploads
 from pe_core.ui.classroom import answers, forms, held, scenes
 from pe_core.ui.classroom.widgets import button, sentence
 from pe_core.ui.markup import sharing
-from pe_core.ui.page import current
+from pe_core.ui.page import Page, current
 
 
 def _change(deck: Deck, what: str) -> None:
@@ -19,6 +20,27 @@ def _change(deck: Deck, what: str) -> None:
     held.keep_deck(deck)
     fields.remember("undo", f"{what}|{before}" if before and what else "")
     fields.remember("editing", "")
+
+
+def add_scene(page: Page) -> Page:
+    """Put the scene on screen at the end of her deck, and say so."""
+    try:
+        link = links.href(page.name, scenes.settings_of(page))
+        deck, slide = held.own_deck(), Slide(link, scenes.title_of(page))
+        n = len(deck.slides)
+        held.keep_deck(deck.spliced(n, n, slide))
+    except ValueError as error:
+        kind, said = "error", f"Not added. {escape(sentence(error))}"
+    else:
+        left_out = f" {escape(page.not_in_link)} is not in it." if page.not_in_link else ""
+        kind, said = "success", f"Added as slide {n + 1}.{left_out}"
+    page.blocks.append(
+        blocks.Html(
+            f'<p class="pe-note pe-added" data-kind="{kind}" role="status">{said} '
+            '<a href="./Teach">Open your deck</a></p>'
+        )
+    )
+    return page
 
 
 def _rearrange(deck: Deck) -> None:
@@ -77,7 +99,14 @@ def updated() -> Deck:
     try:
         return held.own_deck()
     except ValueError:
-        return Deck()  # `_edit` has said why
+        # `_edit` has said why. If a lesson has only gone from the app, she can mend the file.
+        with suppress(ValueError):
+            _offer_file(decks.unpack(fields.recall("deck")))
+        return Deck()
+
+
+def _offer_file(deck: Deck) -> None:
+    fields.download("Save as a file", "deck.json", lambda: decks.dumps(deck))
 
 
 def _edit() -> None:
@@ -140,7 +169,7 @@ def slides(deck: Deck, source: str) -> None:
 def keeping(deck: Deck) -> None:
     """Offer the deck's file and link, and take a file."""
     if deck.slides:
-        fields.download("Save as a file", "deck.json", lambda: decks.dumps(deck))
+        _offer_file(deck)
         try:
             url = fields.address() + decks.link(deck).removeprefix("./")
         except ValueError as error:

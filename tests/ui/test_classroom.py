@@ -13,7 +13,7 @@ from pe_core.teaching.decks import Deck, Question, Slide
 from pe_core.ui import recording
 from pe_core.ui.classroom import live, scenes
 from pe_core.ui.page import Request
-from pe_core.ui.web import replies
+from pe_core.ui.web import repeats, replies
 
 ASKS = Slide("Rotation?scene=turning", question=Question("Which?", ("This", "That"), 2))
 
@@ -31,7 +31,9 @@ class Tab:
     def ask(self, *, lost=False, **presses):
         reply = replies.answer(self.file, replace(self.request, presses=presses))
         if not lost:
-            self.request = replies.obeyed(self.request, reply)
+            exchange = repeats.Exchange(1, self.request)
+            exchange.note(reply)
+            self.request = exchange.request
             self.html = "".join(text for _, text in reply.pieces.values())
         return self.go(reply.orders["go"]) if reply.orders["go"] and not lost else self.html
 
@@ -66,6 +68,15 @@ def test_a_press_whose_reply_was_lost_moves_the_room_once():
     teacher, _ = class_on(*[Slide("RoPE")] * 3)
     teacher.forward(lost=True)
     assert "<small>2/3</small>" in teacher.forward()
+
+
+def test_a_woken_reply_repeats_the_orders_of_one_that_the_browser_may_have_skipped():
+    teacher, _ = class_on(Slide("RoPE"), Slide("Rotation"))
+    press = {"move": re.search(r'value="(\d+ forward)"', teacher.html)[1]}
+    exchange = repeats.Exchange(1, replace(teacher.request, presses=press))
+    first, woken = (exchange.note(replies.answer(teacher.file, exchange.request)) for _ in "12")
+    assert first["remember"] and not woken["remember"]
+    assert [orders["remember"] for orders in woken["earlier"]] == [first["remember"]]
 
 
 def test_a_lessons_own_question_can_be_put_to_the_room():

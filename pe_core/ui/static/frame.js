@@ -50,18 +50,22 @@ addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus(null));
 let shown; // the reply on screen
 let bytes;
 
-function obey(reply) {
-  for (const [name, [text, lasting]] of Object.entries(reply.remember)) keep(name, text, lasting);
-  if (reply.isCurrent && !dragging()) amend(reply.amend);
-  if (reply.save) save(reply.save, reply.file);
-  if (reply.go) follow(reply.go, reply.replaces);
+// One request may have several replies, and each repeats the orders of those before it.
+function obey(reply, before) {
+  const done = reply.id !== null && reply.id === before?.id ? before.nth : 0;
+  for (const orders of [...reply.earlier, reply].filter(({ nth }) => nth > done)) {
+    for (const [name, [text, lasting]] of Object.entries(orders.remember)) keep(name, text, lasting);
+    if (reply.isCurrent && !dragging()) amend(orders.amend);
+    if (orders.save) save(orders.save, reply.file);
+    if (orders.go) follow(orders.go, orders.replaces);
+  }
 }
 
 export function page({ data, parentElement, setStateValue }) {
   const reply = data === bytes ? null : receive(data, setStateValue); // a new theme repeats the data
   bytes = data;
   const before = shown;
-  if (reply) obey((shown = reply));
+  if (reply) obey((shown = reply), before);
   if (!shown) return;
   const theme = readTheme(parentElement);
   const own = shown.own.map(slot);

@@ -7,7 +7,7 @@ from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.runtime.scriptrunner_utils.script_run_context import ThreadState, get_script_run_ctx
 
 
-def waking() -> tuple[str, Callable[[], object]]:
+def waking(*, unless: Callable[[], bool]) -> tuple[str, Callable[[], object]]:
     """Return this session's id, and a function that any thread can call to rerun this fragment."""
     context, server = get_script_run_ctx(), runtime.get_instance()
     assert context is not None
@@ -19,12 +19,12 @@ def waking() -> tuple[str, Callable[[], object]]:
     )
 
     def when_idle() -> None:
-        if not (found := server._session_mgr.get_active_session_info(session_id)):
-            return  # the browser will ask by itself when it is back
+        if unless() or not (found := server._session_mgr.get_active_session_info(session_id)):
+            return  # a browser that has gone asks by itself when it is back
         if found.session._scriptrunner is not None:
             # A rerun that joined the queue would replace a request that waits there.
             loop.call_later(0.05, when_idle)
-        elif found.session._client_state.page_script_hash == rerun.page_script_hash:
+        else:
             found.session.request_rerun(rerun)
 
     return session_id, lambda: loop.call_soon_threadsafe(when_idle)

@@ -3,7 +3,6 @@
 import hashlib
 import threading
 from collections.abc import Callable, Collection, Hashable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -51,15 +50,6 @@ def answer(file: Path, request: Request) -> Reply:
             with _lock:
                 _shared[key] = reply
     return reply
-
-
-def obeyed(request: Request, reply: Reply) -> Request:
-    """Return the request as the browser would make it after this reply."""
-    query = {
-        name: text for name, text in {**request.query, **reply.orders["amend"]}.items() if text
-    }
-    kept = {name: text for name, (text, _) in reply.orders["remember"].items()}
-    return replace(request, query=query, fields={**request.fields, **kept})
 
 
 def answer_in_places(file: Path, request: Request, place: Callable[[str], None]) -> Reply:

@@ -9,7 +9,6 @@ import base64
 import json
 import time
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
@@ -19,6 +18,7 @@ import streamlit as st
 from pe_core.ui.page import Request
 from pe_core.ui.uploads import FileNeeded
 from pe_core.ui.web import assets, private, process, replies
+from pe_core.ui.web.repeats import Exchange
 
 
 def serve(file: Path, heading: str, names: Mapping[str, Any]) -> NoReturn:
@@ -36,11 +36,14 @@ def _draw(file: Path, *, mixed: bool) -> None:
     state = st.session_state
     key = f"page_{file.stem}".replace("__", "_")
     sent = state.get(key, {}).get("request") or {}
-    answered, as_left = state.get("answered", (None, None))
-    # A page that is woken has no new request. It goes on from where its last reply left it.
-    request = as_left if sent and sent["id"] == answered else _read(sent)
-    as_left = replace(request, presses={})
-    head = {"id": sent.get("id"), "query": request.query, "opened": state.pop("opened", None)}
+    exchange = state.get("exchange")
+    if not sent or not exchange or exchange.id != sent["id"]:
+        if exchange:
+            exchange.is_over = True
+        exchange = state["exchange"] = Exchange(sent.get("id"), _read(sent))
+    exchange.opened = state.pop("opened", exchange.opened)
+    request = exchange.request
+    head = {"id": exchange.id, "query": request.query, "opened": exchange.opened}
     download = b""
     try:
         if mixed:
@@ -51,18 +54,16 @@ def _draw(file: Path, *, mixed: bool) -> None:
         head["needs"] = str(needed)
     else:
         held = sent.get("have", ())
-        head |= reply.orders
+        head |= exchange.note(reply)
         head["pieces"] = {
             name: [digest] if digest in held else [digest, text]
             for name, (digest, text) in reply.pieces.items()
         }
-        download = reply.download
-        as_left = replies.obeyed(as_left, reply)
+        download = reply.download or exchange.download
         if reply.sleep:
-            reply.sleep(*private.waking())
+            reply.sleep(*private.waking(unless=lambda: exchange.is_over))
     data = json.dumps(head, separators=(",", ":")).encode() + b"\n" + download
     assets.component("page")(key=key, data=data, on_request_change=lambda: None)
-    state["answered"] = sent.get("id"), as_left
 
 
 def _place(slot: str) -> None:

@@ -27,7 +27,8 @@ class Exchange:
         Streamlit skips a reply that another follows closely. The browser obeys each number once.
         """
         self.n_replies += 1
-        orders, earlier = reply.orders | {"nth": self.n_replies}, list(self.deeds)
+        orders: dict[str, Any] = reply.orders | {"nth": self.n_replies}
+        earlier = list(self.deeds)
         if any(orders[name] for name in _DEEDS):
             self.deeds.append({name: orders[name] for name in (*_DEEDS, "replaces", "nth")})
         if reply.sleep:

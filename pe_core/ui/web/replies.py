@@ -60,16 +60,16 @@ def answer_in_places(file: Path, request: Request, place: Callable[[str], None])
 
 
 def compose(page: Page) -> Reply:
-    navigation, writer = Navigation(page), scene.Writer()
+    navigation, writer = None if page.header else Navigation(page), scene.Writer()
     if page.on_block:
         body = {f"block_{index}": writer.one(block) for index, block in enumerate(page.blocks)}
     else:
         body = {"scene": writer.all(page.blocks)}
     slots = {
-        "header": page.header or navigation.header(),
+        "header": navigation.header() if navigation else page.header,
         "bar": controls.bar(page),
         **body,
-        "foot": ("" if page.header else navigation.way_on()) + sharing.dialog(page),
+        "foot": (navigation.way_on() if navigation else "") + sharing.dialog(page),
     }
     filename, download = page.download or ("", b"")
     orders = {

@@ -70,7 +70,7 @@ class Control:
 @dataclass
 class Slider(Control):
     setting: Setting
-    stops: Sequence[float]
+    stops: tuple[float, ...]
     play: bool
     refused: str  # what was just typed for it, if that was not legal
 

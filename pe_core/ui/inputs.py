@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from pe_core.teaching import typed
@@ -64,14 +65,21 @@ def _slider(
     exact = now.read(entered) if entered else None
     wanted = setting.read(page.request.query.get(name, "")) if exact is None else exact
     value = min(max(setting.default if wanted is None else wanted, low), high)
-    # Where the range cuts the slider short, its end is a stop too.
-    stops = {min(max(stop, low), high) for stop in (*setting.stops, setting.default, value)}
+    stops = _within((*setting.stops, setting.default), low, high)
+    if value not in stops:
+        stops = tuple(sorted([*stops, value]))
     refused = entered if exact is None else ""
     label = setting.label
-    _add(blocks.Slider(name, label, value, shown, inline, now, sorted(stops), play, refused))
+    _add(blocks.Slider(name, label, value, shown, inline, now, stops, play, refused))
     if exact is not None or name in page.request.query:
         _correct(name, "" if value == setting.default else typed.spell(value))
     return value
+
+
+@lru_cache(maxsize=256)
+def _within(stops: tuple[float, ...], low: float, high: float) -> tuple[float, ...]:
+    """Return the stops in order. Where the range cuts them short, its end is a stop too."""
+    return tuple(sorted({min(max(stop, low), high) for stop in stops}))
 
 
 def choice(

@@ -1,6 +1,7 @@
 """Links within the app, and what Share offers. They are relative, to work under any base path."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from urllib.parse import urlencode
 
 from pe_core import tables
@@ -12,8 +13,13 @@ from pe_core.ui.settings import SENTENCE_LIMIT, SHARED
 
 def href(page: str, settings: Mapping[str, float | str]) -> str:
     """Return the link to a page at these settings. Empty ones are left out."""
-    query = urlencode({name: text for name, text in _spelled(settings).items() if text})
+    query = "&".join(_quoted(name, text) for name, text in _spelled(settings).items() if text)
     return f"./{page}?{query}".removesuffix("?")
+
+
+@lru_cache(maxsize=256)  # a page's many links repeat the same few settings
+def _quoted(name: str, text: str) -> str:
+    return urlencode({name: text})
 
 
 def link(page: str | None = None, **settings: float | str) -> str:

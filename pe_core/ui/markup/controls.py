@@ -1,5 +1,6 @@
 """Controls and fields as HTML. `static/controls.js` reads their `data-` attributes."""
 
+from functools import lru_cache
 from html import escape
 
 from pe_core.teaching import typed
@@ -68,8 +69,13 @@ def _slider(block: Slider, caption: str, named: str) -> str:
         f'{caption}<output aria-hidden="true">{value}</output>{play if block.play else ""}'
         f'<input type="range" {named} min="0" max="{len(block.stops) - 1}" '
         f'value="{block.stops.index(block.value)}" aria-valuetext="{value}" '
-        f'data-stops="{" ".join(map(typed.spell, block.stops))}">'
+        f'data-stops="{_spelled(block.stops)}">'
     )
+
+
+@lru_cache(maxsize=256)
+def _spelled(stops: tuple[float, ...]) -> str:
+    return " ".join(map(typed.spell, stops))
 
 
 def _exact(sliders: list[Slider]) -> str:

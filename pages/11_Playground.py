@@ -300,8 +300,8 @@ def challenges() -> None:
         if isinstance(result, designs.Judged):
             inventing.meters({"Requirements passed": result.n_passed / 5}, goal=1)
         else:
-            part = "past the training length" if challenge.n_pos > TRAINED else "in training"
-            inventing.meters({f"Words right {part}": challenge.share(result)}, goal=PASS_MARK)
+            part = "past training" if challenge.n_pos > TRAINED else "in training"
+            inventing.meters({f"Right {part}": challenge.share(result)}, goal=PASS_MARK)
         if solved:
             ui.note("Solved! Share sends your formula in the link.", "success")
             ui.remember(f"solved_{name}", "yes", lasting=True)

@@ -15,7 +15,7 @@ Result = TypeVar("Result")
 
 FIRST_TRY = designs.Formulas("sin(pos / 2^i)")  # it fails one requirement, and invites a mend
 FIRST_WAVES = (4, 8, 12, 24)  # they all come round together, so there is a collision to undo
-NAMES = "pos: position · j: column · i: pair, j // 2 · d: columns · n: positions"
+NAMES = "pos: position · j: column · i: pair, j // 2 · d:&nbsp;columns · n:&nbsp;length"
 
 
 def keep_design() -> None:
@@ -56,7 +56,10 @@ def formulas(
 
     After a slip it is the last design that worked, so the picture stays while a student types.
     """
-    boxes = [("even", "Even columns", FIRST_TRY.even, ""), ("odd", "Odd columns", "", "the same")]
+    boxes = [
+        ("even", "Even columns", FIRST_TRY.even, FIRST_TRY.even),
+        ("odd", "Odd columns", "", "the same"),
+    ]
     places = text.columns(1) * 2 if stacked else text.columns(2)
     typed = []
     for place, (name, label, default, hint) in zip(places, boxes, strict=True):

@@ -5,12 +5,12 @@ Building those objects would cost more than the rest of an update put together.
 """
 
 from pe_core.figures.cells import MAX_SIDE
-from pe_core.figures.dials import clocks, dial_centres, numbered, playable
+from pe_core.figures.dials import clocks, dial_centres, numbered
 from pe_core.figures.export import standalone
 from pe_core.figures.frames import animate
 from pe_core.figures.handles import grab, grab_column, grab_curve, grab_hand, grab_row, grab_word
 from pe_core.figures.heatmaps import encoding_heatmap, heatmap
-from pe_core.figures.lines import bars, curves, dots, ladder, line, long_line
+from pe_core.figures.lines import bars, curves, dots, line, long_line
 from pe_core.figures.marks import mark_cell, mark_x, mark_y
 from pe_core.figures.rotation import rotation_blocks, turning_hands
 from pe_core.figures.style import Figure, Trace, figure
@@ -35,14 +35,12 @@ __all__ = [
     "grab_row",
     "grab_word",
     "heatmap",
-    "ladder",
     "line",
     "long_line",
     "mark_cell",
     "mark_x",
     "mark_y",
     "numbered",
-    "playable",
     "rotation_blocks",
     "standalone",
     "turning_hands",

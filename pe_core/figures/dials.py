@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from pe_core.arguments import Array
-from pe_core.figures.frames import animate
 from pe_core.figures.style import FIRST, MUTED, SECOND, Figure, Trace, axis, figure
 
 PITCH_X, PITCH_Y = 2.5, 3.2  # between dials of radius 1
@@ -74,22 +73,6 @@ def clocks(
         xaxis=axis(span=x_span, visible=False, constrain="domain"),
         yaxis=axis(span=y_span, visible=False, constrain="domain", scaleanchor="x"),
         margin={"l": 0, "r": 0, "t": 4, "b": 4},
-    )
-
-
-def playable(angles: Array, labels: Sequence[str], moments: Sequence[str]) -> Figure:
-    """Return dials that can play through `angles` (n_moments, n_dials) in the browser."""
-    dials = clocks(angles[0], labels, title=moments[0])
-    centres = dial_centres(angles.shape[1])
-    *faces, hands = dials["data"]
-    return animate(
-        [
-            {
-                "data": [*faces, hands | _hands(centres, row)],
-                "layout": dials["layout"] | {"title": {"text": moment}},
-            }
-            for moment, row in zip(moments, angles, strict=True)
-        ]
     )
 
 

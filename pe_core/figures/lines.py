@@ -93,14 +93,3 @@ def _named(trace: Trace, x_title: str, y_title: str, log: str) -> Trace:
             lines.append(f"{title}: {value}" if title else value)
         trace["hovertemplate"] = "<br>".join(lines) + "<extra></extra>"
     return trace
-
-
-def ladder(wavelengths: Array) -> Figure:
-    """Return each pair's wavelength, on an axis that fits every base."""
-    return curves(
-        dots(np.arange(len(wavelengths)), wavelengths, size=10 if len(wavelengths) < 65 else 5),
-        x_title="pair",
-        y_title="tokens per turn",
-        y_range=(1, 1e9),
-        log="y",
-    )

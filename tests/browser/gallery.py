@@ -19,6 +19,12 @@ def row():
     return picture
 
 
+def growing():
+    picture = figures.encoding_heatmap(np.zeros((25 if (n := number()) < 20 else 41, 2)))
+    figures.grab_row(picture, "n", at=n)
+    return picture
+
+
 def column():
     picture = figures.encoding_heatmap(sinusoidal.encode(range(100), 41))
     figures.grab_column(picture, "n", at=(n := number()), label=f"column {n}")
@@ -114,7 +120,7 @@ def add_scene(make):
 
 if __name__ == "__main__":
     ui.start_page("Gallery")
-    handles = (row, column, dot, hand, word)
+    handles = (row, growing, column, dot, hand, word)
     for make in (*handles, moving, bars, digits, wide, lone_rows, film, pie, blank):
         add_scene(make)
     ui.end_page()

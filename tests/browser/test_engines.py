@@ -82,3 +82,22 @@ def test_an_answer_a_definition_and_an_upload(tab):
     tab("Check_my_table")
     find(driver, "[type=file]").send_keys(str(ROOT / "tests/data/tables/torch_f16.npy"))
     until(driver, "document.querySelector('.pe-verdict[data-verdict=paper]')")
+
+
+def test_a_heatmaps_value_a_handles_keys_and_a_run(driver, gallery_server):
+    def open_scene(scene):
+        driver.get(f"{gallery_server.url}/?scene={scene}")
+        settle(driver)
+
+    open_scene("row")
+    cells = find(driver, ".pe-cells canvas")
+    ActionChains(driver).move_to_element_with_offset(
+        cells, 3 - cells.size["width"] // 2, 0
+    ).perform()
+    readout = until(driver, "document.querySelector('.pe-readout').textContent")
+    assert readout == "position 20, column 0\nvalue: 0.91"  # sin 20
+    find(driver, ".pe-grip").send_keys(Keys.DOWN, Keys.DOWN)
+    until(driver, "location.search.endsWith('n=12')")
+    open_scene("film")
+    find(driver, ".pe-play").click()
+    until(driver, "document.querySelector('.pe-chart-head b').textContent === 'Step 4'")

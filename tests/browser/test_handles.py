@@ -91,6 +91,19 @@ def test_a_handle_does_not_wait_for_the_server(gallery, gallery_server):
     assert shows(page, "30")
 
 
+def test_a_drag_does_not_run_away_when_the_axis_grows(gallery):
+    page = gallery("growing")
+    x, _ = middle(grip(page))
+    _, y = within_axes(page, 0, 20.5 / 25)
+    grip(page).hover()
+    page.mouse.down()
+    page.mouse.move(x, y)
+    settle(page)
+    page.mouse.move(x, y + 1)
+    page.mouse.up()
+    assert shows(page, "20")
+
+
 def test_a_grip_takes_a_finger_and_the_rest_of_the_picture_scrolls(gallery):
     page = gallery("row", "phone")
     x, y = middle(grip(page))

@@ -31,9 +31,8 @@ def test_plotly_accepts_our_dictionaries():
     made = [
         marked,
         figures.heatmap(table[:4, :4], x_title="x", y_title="y", numbers=".2f"),
-        figures.ladder(sinusoidal.wavelengths(8)),
+        figures.curves(figures.bars([1], [2]), x_title="x", y_title="y", y_range=(0, 2)),
         figures.turning_hands(angles, np.arange(4)),
-        figures.playable(angles, list("abcd"), ["1", "2"]),
     ]
     kinds = [go.Figure(figure).data[0].type for figure in made]
-    assert kinds == ["image", "heatmap", "scatter", "scatter", "scatter"]
+    assert kinds == ["image", "heatmap", "bar", "scatter"]

@@ -26,6 +26,11 @@ function distance(old, fresh) {
   return 1e9 * (old.word && old.stops !== fresh.stops) + 1e6 * (old.color !== fresh.color) + 1e3 * apart + Math.abs(old.order - fresh.order);
 }
 
+function heldPoint({ values, stop, held, points } = {}) {
+  if (held === undefined || values[stop] !== held) return undefined;
+  return Object.fromEntries(Object.entries(points).map(([name, pixels]) => [name, pixels[stop]]));
+}
+
 export function placeHandles(chart) {
   const layer = chart.find(".pe-handles");
   const fresh = (chart.axes ? chart.figure.handles : []).map((handle, order) => {
@@ -34,6 +39,8 @@ export function placeHandles(chart) {
   });
   const inUse = ({ element, held }) => held !== undefined || element.contains(document.activeElement);
   const kept = [];
+  const dragged = chart.handles.find(({ offset }) => offset);
+  const was = heldPoint(dragged);
   for (const handle of chart.handles.sort((a, b) => inUse(b) - inUse(a))) {
     const [match] = fresh.filter((one) => distance(handle, one) < Infinity).sort((a, b) => distance(handle, a) - distance(handle, b));
     if (match) kept.push(Object.assign(handle, ...fresh.splice(fresh.indexOf(match), 1)));
@@ -50,6 +57,9 @@ export function placeHandles(chart) {
     else if (handle.values[handle.stop] !== handle.held) handle.stop = handle.values.indexOf(handle.held);
     describe(handle);
   }
+  // If the axes move under the pointer, the drag goes on from its value and does not run away.
+  const now = heldPoint(dragged);
+  for (const name in now && was) dragged.offset[name] += now[name] - was[name];
   arrange(chart);
 }
 
@@ -119,7 +129,7 @@ function stopAfterKey({ points, follow, stop, values }, { key, shiftKey }) {
 export function enableHandles(chart) {
   chart.handles = [];
   const layer = chart.find(".pe-handles");
-  let drag = null; // { handle, pointerId, offset, moved }
+  let drag = null; // { handle, pointerId, moved }
 
   function move(handle, stop, tell) {
     Object.assign(handle, { stop, held: handle.values[stop] });
@@ -146,7 +156,8 @@ export function enableHandles(chart) {
     const touched = chart.handles.find(({ element }) => element.contains(event.target));
     const handle = event.target.matches(".pe-rule") ? touched : chart.handles.reduce((a, b) => (gap(b) < gap(a) ? b : a), touched);
     const { x, y } = pointOf(chart, event);
-    drag = { handle, pointerId: event.pointerId, offset: { x: handle.x - x, y: handle.y - y } };
+    drag = { handle, pointerId: event.pointerId };
+    handle.offset = { x: handle.x - x, y: handle.y - y };
     layer.setPointerCapture(event.pointerId);
     handle.element.classList.add("pe-held");
     handle.grip.focus({ preventScroll: true, focusVisible: false });
@@ -154,9 +165,9 @@ export function enableHandles(chart) {
 
   layer.addEventListener("pointermove", (event) => {
     if (event.pointerId !== drag?.pointerId) return;
-    const { handle, offset } = drag;
+    const { handle } = drag;
     const { x, y } = pointOf(chart, event);
-    const stop = nearest(handle, { x: x + offset.x, y: y + offset.y });
+    const stop = nearest(handle, { x: x + handle.offset.x, y: y + handle.offset.y });
     if (stop === handle.stop) return;
     drag.moved = true;
     move(handle, stop, hold);
@@ -165,7 +176,7 @@ export function enableHandles(chart) {
   function release() {
     if (!drag) return;
     const { handle, moved } = drag;
-    drag = null;
+    drag = handle.offset = null;
     handle.element.classList.remove("pe-held");
     if (moved) commit({ [handle.name]: handle.held });
     settle(handle);

@@ -1,6 +1,7 @@
 """The whole idea in ten minutes, for a reader who knows none of it."""
 
 from pe_core import ui
+from pe_core.figures import digits
 from pe_core.figures.canvas import number
 from pe_core.figures.lessons import start_gaps, start_hands, start_words
 from pe_core.figures.lessons.start_marks import WORD_SERIES
@@ -48,8 +49,8 @@ def attention() -> None:
     order = arranged()
     now, first = story.mix(order), story.mix(story.ORDERS[0])
     ui.prose(
-        "A transformer stores each word as a list of numbers. To learn about the sentence, each "
-        "word takes a mix of all the lists, with more of those like its own. This is "
+        "A transformer stores each word as a list of numbers. To learn what is around it, each "
+        "word takes a mix of all the lists. Similar lists get a bigger share. This is "
         "**attention**.\n\n"
         f"Reorder the words. Does the mix for {DOG} change?"
     )
@@ -57,12 +58,11 @@ def attention() -> None:
     ui.chart(
         start_words.mixing(order, now, first),
         alt=f"In “{' '.join(order)}”, the mix for “dog” is {now.result.round(1).tolist()}.",
-        caption=f"The mix is {own:.0%} {DOG}, {man:.0%} {MAN} and {bites:.0%} {BITES}. "
-        + (
-            "We made up these lists. Orange numbers are above 0, and blue ones below."
-            if order == story.ORDERS[0]
-            else "**It is the same in every order**, so it cannot say who bites whom."
-        ),
+        caption=f"We made up these lists. {MAN} has a list like {DOG}, so it gets a bigger share "
+        f"than {BITES}."
+        if order == story.ORDERS[0]
+        else f"Still {own:.0%} {DOG}, {bites:.0%} {BITES} and {man:.0%} {MAN}. **The mix is the "
+        "same in every order**, so it cannot say who bites whom.",
     )
 
 
@@ -70,9 +70,9 @@ def attention() -> None:
 def count() -> None:
     pos = ui.slider("count", "Position", start_words.COUNTS, 0, play=True)
     ui.prose(
-        "How can we put the order back in? Give each word a **position**: 0, 1, 2 and so on. Add "
+        "How can we keep the order? Give each word a **position**: 0, 1, 2 and so on. Add "
         "it to every number in the word's list.\n\n"
-        f"Texts are long, so drag {DOG} to 500. Would {MAN} look different there?"
+        f"Texts are long: drag {DOG} to 500. If {MAN} stood there, would it look different?"
     )
     difference = story.counted_difference(pos)
     ui.chart(
@@ -81,16 +81,16 @@ def count() -> None:
         caption="Each bar is one number of the list. Here the two words are easy to tell apart."
         if difference > 0.1
         else f"Now the bars of the two words differ by at most **{difference:.1%}** of their "
-        "height. The position hides the word.",
+        "height. The position hides the word: so small a difference is hard to learn from.",
     )
 
 
-@ui.scene("Second idea: turn a hand")
+@ui.scene("Second idea: use a clock")
 def hand() -> None:
     pos = position("place", 3)
     ui.prose(
-        "We need something that changes with position but never grows. So let each step forward "
-        "turn a **clock hand** by the same angle, about 57°.\n\n"
+        "We need something that changes with position but never grows. So use a **clock hand**. "
+        "For each position, it turns one **radian** (about 57°).\n\n"
         f"Drag {DOG}, or turn the hand. What happens at position 44?"
     )
     twin = story.nearest_earlier(pos)
@@ -101,7 +101,7 @@ def hand() -> None:
         f"position {pos} is only **{twin[1]:.0f}°** from "
         f"{ui.tint(f'position {twin[0]}', start_hands.CLASH_SERIES)}, so they are easy to confuse."
         if twin
-        else "Each position leaves its number on the dial. So far, each has its own direction.",
+        else "Each position leaves its number on the clock. So far, each has its own direction.",
     )
 
 
@@ -109,16 +109,17 @@ def hand() -> None:
 def shadows() -> None:
     pos = ui.slider("traced", "Position", start_hands.TRACED, 2, step=None, play=True)
     ui.prose(
-        "We cannot add a hand to a list. So measure its two shadows: how far its tip is to the "
-        "right (the **sine**), and how far up (the **cosine**).\n\n"
-        "Turn the hand. Each shadow draws a wave."
+        "We cannot add a hand to a list. So measure how far its tip is to the right (the "
+        "**sine**), and how far up (the **cosine**). A clock starts at the top, so its sine "
+        "goes sideways.\n\n"
+        "Turn the hand to draw two waves."
     )
     sine, cosine = (number(value, 2) for value in story.rows(int(pos))[:2])
     ui.chart(
         start_hands.shadows(pos),
         alt=f"A hand at position {pos:g} draws a sine wave and a cosine wave, and fills a table.",
-        caption=f"Each dot on a wave is a whole position. The last one, {int(pos)}, gave "
-        f"**{sine}** and **{cosine}**. Such numbers always stay between −1 and 1.",
+        caption=f"The dots mark positions 0, 1, 2 and so on. Position {int(pos)} gives **{sine}** "
+        f"and **{cosine}**. Such numbers stay between −1 (blue) and 1 (orange).",
     )
 
 
@@ -127,8 +128,8 @@ def hands() -> None:
     n_hands = int(ui.choice("hands", "Hands", ["1", "2", "3"]))
     pos = position("spot", 44)
     ui.prose(
-        "One hand points almost the same way at many positions. So does a clock's minute hand, "
-        "which is why a clock has a slower hand too.\n\n"
+        "One hand points almost the same way at many positions. A real clock solves this problem "
+        "with slower hands.\n\n"
         f"Choose 2 hands, then 3. Do the hands alone say where {DOG} is?"
     )
     fitting = story.look_alikes(pos, n_hands)[1].tolist()
@@ -138,8 +139,9 @@ def hands() -> None:
         caption=f"Only position **{pos}** fits every hand. The slow hand says roughly where, and "
         "the fast hand says exactly."
         if fitting == [pos]
-        else f"**{len(fitting)} positions** look almost the same, so {DOG} could be at any of "
-        "them.",
+        else f"A position fits a hand if it would put the hand in the shaded slice. "
+        f"**{len(fitting)} positions** fit every hand, and "
+        f"{ui.tint('red', start_hands.CLASH_SERIES)} marks a wrong one.",
     )
 
 
@@ -147,12 +149,12 @@ def hands() -> None:
 def table() -> None:
     pos = position("row", 12)
     ui.prose(
-        "Take four hands, and write each one's sine (sin) and cosine (cos) side by side. Each "
-        "position gets a row of eight numbers, drawn as colours.\n\n"
+        "Add a fourth hand, for longer texts. Write every hand's sine (sin) and cosine (cos) side "
+        "by side. Each position gets a row of eight numbers, drawn as colours.\n\n"
         f"Drag {DOG} down to write more rows."
     )
     ui.chart(
-        start_hands.table(pos),
+        start_hands.table(pos, "row"),
         alt=f"Rows 0 to {pos} of a table. The left columns change quickly and the right slowly.",
         caption="Orange is above 0 and blue is below. Slower hands make wider stripes, and no two "
         "rows are the same. This table is a **positional encoding**.",
@@ -162,21 +164,22 @@ def table() -> None:
 @ui.scene("The table as a formula")
 def formula() -> None:
     pos = ui.slider("row", "Position", start_hands.POSITIONS, 12, shown=False)
-    d_model = ui.slider("columns", "d_model", range(4, 17, 2), story.D_MODEL, step=2)
+    d_model = ui.slider("columns", "d_model", range(4, 13, 2), story.D_MODEL, step=2)
     base = ui.slider("slowing", "base", (2, 5, 10, 30, 100, 300, 1000, 10_000), story.BASE)
     ui.prose(
-        "The first transformer, in 2017, used just such a table. This formula gives each hand's "
-        "angle, in **radians** (about 57° each). Its sine and cosine fill the table.\n\n"
+        "Each hand's angle is the position divided by a number: 1 for the fast hand, and more "
+        "for slower ones. The first transformer, in 2017, got these numbers from one formula.\n\n"
         "Touch a coloured symbol to find its part of the picture."
     )
     ui.formula(start_hands.FORMULA)
+    divisor = digits.rounded(story.slowing(d_model, base)[1])
     ui.chart(
         start_hands.named_table(pos, d_model, base),
         alt=f"The table with {d_model} columns at base {base:,}. pos is the row, i numbers the "
         "hands from 0, d_model is the width, and base sets how much slower each hand is.",
-        caption=f"At position {pos}, hand 1 has turned ${pos} / {base}^{{2/{d_model}}}$ = "
-        f"**{story.angles(pos, d_model, base)[1]:.2f}** radians. The designer chooses "
-        "**d_model** and **base**: in 2017, 512 and 10,000.",
+        caption=f"For $i = 1$, divide by ${base}^{{2/{d_model}}} = {divisor}$. So at position {pos} "
+        f"that hand has turned **{story.angles(pos, d_model, base)[1]:.2f}** radians. "
+        "The first transformer had **d_model** = 512 and **base** = 10,000.",
     )
 
 
@@ -185,8 +188,8 @@ def add() -> None:
     order = arranged()
     now, first = story.mix(order, encoded=True), story.mix(story.ORDERS[0], encoded=True)
     ui.prose(
-        "Back to our sentence. Its lists have four numbers, so two hands are enough. Add "
-        "each position's row to the word that stands there, then mix as before.\n\n"
+        "Back to our sentence. Add each position's row to the word that stands there, then mix as "
+        "before. Our words have four numbers, so we take the first four of each row.\n\n"
         f"Drag {DOG} to the other end."
     )
     own = order.index("dog")
@@ -200,60 +203,81 @@ def add() -> None:
     )
 
 
-@ui.scene("Only the gap matters")
+@ui.scene("Same gap, same total")
 def dot() -> None:
     pos, gap = two_words()
     ui.prose(
-        "Attention measures how alike two lists are: it multiplies them number by number, and "
-        "adds up. This is the **dot product**. Try it on two rows of the table.\n\n"
-        f"Drag {DOG} to move both words. Drag {MAN} to change the {GAP}."
+        "Attention finds similar lists like this: multiply them number by number, then add up. "
+        "The total is the **dot product**. Try it on two rows of the table, with no words added.\n\n"
+        f"Drag {DOG} to move both. Drag {MAN} to change the {GAP}."
     )
     total = number(story.dot(pos, gap).total, 2)
     ui.chart(
         start_gaps.dot_product(pos, gap),
         alt=f"The dot product of rows {pos} and {pos + gap} is {total}.",
-        caption=f"Any two rows with a {GAP} of {gap} give **{total}**, wherever they are. So the "
-        "rows carry a clue to how far apart two words stand.",
+        caption=f"**The gap rule:** any two rows with a {GAP} of {gap} give **{total}**, wherever "
+        f"they are. The most is {story.dot(pos, 0).total:.0f}, at gap 0. Larger gaps tend to give "
+        "less, but not steadily.",
     )
 
 
 @ui.scene("A gap is a turn")
 def turn() -> None:
     pos, gap = two_words()
+    seen = ui.choice("turns", "Show", {"angles": "Angles", "matrix": "Matrix"})
     ui.prose(
-        f"Why does only the {GAP} matter? To go back from {MAN} to {DOG}, each hand turns by its "
-        "own angle. A grid of numbers, the **rotation matrix**, makes these turns.\n\n"
-        f"Drag {DOG}. What stays the same?"
+        f"Why does only the {GAP} matter? Here are the four hands at both positions. Going back "
+        f"from {MAN} to {DOG} turns each hand by its own angle.\n\n"
+        f"Drag {DOG}. What stays the same? Then choose Matrix."
     )
-    ui.chart(
-        start_gaps.turning_back(pos, gap),
-        alt=f"Four hands at positions {pos} and {pos + gap}, and the matrix that turns one set "
-        "into the other.",
-        caption=f"The angles and the matrix stay: **“{gap} back” is the same turn everywhere**. "
-        f"Each line of the matrix, in a dot product with row {pos + gap}, gives one number of "
-        f"row {pos}.",
-    )
+    alt = f"Four hands at positions {pos} and {pos + gap}, with the angle between them"
+    if seen == "angles":
+        ui.chart(
+            start_gaps.turns(pos, gap),
+            alt=f"{alt} and its cosine.",
+            caption=f"**A gap of {gap} is the same turn everywhere.** The dot product is the sum "
+            "of these angles' cosines, so it cannot change either.",
+        )
+    else:
+        ui.chart(
+            start_gaps.turns_as_matrix(pos, gap),
+            alt=f"{alt}, and four numbers for each.",
+            caption="Each box stores one turn, as its angle's cosine and sine. This grid is a "
+            f"**rotation matrix**: one rule that moves any row back by {gap}.",
+        )
 
 
-@ui.scene("Today: turn the word itself")
+@ui.scene("Today: turn the words")
 def rope() -> None:
     pos, gap = two_words()
     ui.prose(
-        "Many newer transformers add no rows. They read a word's own numbers, two at a time, as "
-        "hands. Just before the dot product, they turn these hands by the word's position. This "
-        "is **RoPE**.\n\n"
-        f"Drag {DOG}: both words turn together."
+        "Adding rows to words spoils the gap rule. Many newer transformers turn the words "
+        "instead: they read a word's numbers as hands, and turn them just as the table's hands "
+        "turn. This is **RoPE** (rotary position embedding).\n\n"
+        f"Drag {DOG}. Which line stays flat?"
     )
     turned = number(story.matches(pos, gap)[1].item(), 2)
     ui.chart(
         start_gaps.turned_words(pos, gap),
         alt=f"Turned to positions {pos} and {pos + gap}, the two words have dot product {turned}.",
-        caption=f"With rows added, as in step 9, the dot product of these two words goes up and "
-        f"down. Turned, they give **{turned}** at every position with a {GAP} of {gap}.",
+        caption="With rows added, the dot product depends on where the words stand. Turned, "
+        f"they give **{turned}** at every position with a {GAP} of {gap}: **the gap rule holds**.",
+    )
+
+
+@ui.scene("Three questions")
+def questions() -> None:
+    pos = ui.slider("recap", "Position", start_hands.POSITIONS, story.LAST, shown=False)
+    ui.prose(
+        "That is the whole idea. Attention loses the order of words, and clock hands put it back."
+    )
+    ui.chart(
+        start_hands.table(pos, "recap"),
+        alt=f"The table of step 7, with rows 0 to {pos}.",
     )
     ui.quiz(
-        "Attention is given no positions. In which sentence does “cat” get the same mix as in "
-        "“cat sees bird”?",
+        "Suppose that attention gets no positions. In which sentence does “cat” get the same mix "
+        "as in “cat sees bird”?",
         {
             "cat sees fish": "“fish” has another list of numbers, so the mix changes.",
             "bird sees cat": "The same three lists go into the mix, and their order is lost.",

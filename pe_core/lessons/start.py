@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pe_core import attention, rope, sinusoidal
+from pe_core.analysis import comparison
 from pe_core.arguments import Array
 
 # Made up for the story. A real model learns its own, with hundreds of numbers for each word.
 WORDS = {
-    "dog": np.array([0.8, -0.9, 0.7, -0.5]),
-    "bites": np.array([-0.6, 0.3, -0.8, 0.9]),
-    "man": np.array([0.7, 0.5, 0.3, -0.7]),
+    "dog": np.array([-0.6, 0.8, 0.8, -0.4]),
+    "bites": np.array([0.2, -0.6, -0.5, 0.5]),
+    "man": np.array([-0.6, -0.4, 0.9, -0.4]),
 }
 ORDERS = tuple(itertools.permutations(WORDS))  # the first is "dog bites man"
 D_WORD = 4
@@ -86,10 +87,9 @@ def short_rows(positions: ArrayLike) -> Array:
     return rows(positions)[..., :D_WORD]
 
 
-def slowing(d_model: int = D_MODEL, base: float = BASE) -> float:
-    """Return how many times slower each hand is than the one before."""
-    first, second = sinusoidal.frequencies(d_model, base=base)[:2]
-    return float(first / second)
+def slowing(d_model: int = D_MODEL, base: float = BASE) -> Array:
+    """Return how many times slower than the first each hand is: (n_hands,)."""
+    return 1 / sinusoidal.frequencies(d_model, base=base)
 
 
 def apart(pos: int) -> Array:
@@ -135,6 +135,11 @@ def dot(pos: int, gap: int) -> Product:
 def dots_with(pos: int, others: ArrayLike) -> Array:
     """Return the dot product of the row at `pos` with the row at each of `others`."""
     return rows(others) @ rows(pos)
+
+
+def agreement(gap: int) -> Array:
+    """Return each hand's part of the dot product: the cosine of its turn over `gap`."""
+    return comparison.by_pair(gap, D_MODEL, base=BASE)
 
 
 def back(gap: int) -> Array:

@@ -95,7 +95,7 @@ TERMS = (
          "./Start?scene=hand", r"(?:clock|fast|slow|fastest|slowest) hands?"),
     Term("radian",
          "A unit of angle, about 57 degrees. A whole turn is 2π, or about 6.28, radians.",
-         "./Start?scene=formula"),
+         "./Start?scene=hand"),
     Term("sine",
          "How far to the right of the centre the tip of a clock hand is, from −1 to 1.",
          "./Start?scene=shadows"),
@@ -140,7 +140,7 @@ TERMS = (
     Term("matrix",
          "A table of numbers that makes a new list from an old one. Each new number is the dot "
          "product of one row of the table with the old list.",
-         "./Start?scene=turn", r"(?:rotation )?matri(?:x|ces)"),
+         "./Start?scene=turn&turns=matrix", r"(?:rotation )?matri(?:x|ces)"),
     Term("absolute position",
          "Where a word is, counted from the start of the text.",
          "./RoPE?scene=shift"),

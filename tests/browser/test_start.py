@@ -31,13 +31,13 @@ STORY = {
     "attention": Move(DOG, ACROSS, TWICE_RIGHT, "the same in every order"),
     "count": Move(DOG, [100, 200, 310], ["End"], "The position hides the word"),
     "hand": Move("place,", turning(97, 3, 6), ["ArrowRight"] * 3, "6 is only 16° from position 0"),
-    "shadows": Move("traced,", turning(50, 2, 10.5), ["End"], "10, gave −0.54"),
+    "shadows": Move("traced,", turning(50, 2, 10.5), ["End"], "Position 10 gives −0.54"),
     "hands": Move(DOG, [-100, -215], ["Home"], "Only position 0 fits"),
     "table": Move(DOG, [50j, 100j, 150j], ["End"], "positional encoding"),
-    "formula": Move(DOG, [-100j, -195j], ["Home"], "At position 0, hand 1"),
+    "formula": Move(DOG, [-100j, -195j], ["Home"], "at position 0 that hand"),
     "add": Move(DOG, ACROSS, TWICE_RIGHT, "A new order gives a new mix"),
     "dot": Move("Move “man”", [-15, -40], ["Home"], "a gap of 0 give 4.00"),
-    "turn": Move("Move “man”", [50, 110], ["End"], "“10 back” is the same turn"),
+    "turn": Move("Move “man”", [50, 110], ["End"], "A gap of 10 is the same turn"),
     "rope": Move(DOG, [80, 180], ["End"], "at every position with a gap of 10"),
 }
 ANSWERS = ["bird sees cat", "To tell far positions apart", "Rows 100 and 105"]
@@ -125,6 +125,8 @@ def test_a_newcomer_goes_from_the_home_page_to_the_end_of_the_story(visit, reade
         settle(page)
         assert page.url != before
         onward = page.locator(".pe-next a")
+    reader.choose(page, onward)
+    settle(page)
     for answer in ANSWERS:
         reader.choose(page, page.get_by_role("radio", name=answer))
         settle(page)
@@ -142,7 +144,7 @@ def test_a_symbol_and_its_part_of_the_picture_light_each_other(visit, screen):
         point = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
         (page.touchscreen.tap if screen == "phone" else page.mouse.move)(*point)
 
-    parts = {"pos": "pos = 12", "i": "hand i =", "base": "times slower", "d_model": "8 columns"}
+    parts = {"pos": "pos = 12", "i": "hand i =", "base": "÷ 3.16", "d_model": "8 columns"}
     for name, label in parts.items():
         symbol = page.locator(f"[data-symbol={name}]")
         part = page.locator(".pe-plot .trace", has_text=label)

@@ -12,7 +12,7 @@ from pe_core.teaching import glossary
 from pe_core.ui import blocks, recording
 
 STEPS = ["words", "attention", "count", "hand", "shadows", "hands", "table", "formula", "add"]
-STEPS += ["dot", "turn", "rope"]
+STEPS += ["dot", "turn", "rope", "questions"]
 SPEEDS = [1, 10**-0.5, 0.1, 10**-1.5]
 DOG, BITES, MAN = (story.WORDS[word].tolist() for word in ("dog", "bites", "man"))
 
@@ -87,7 +87,7 @@ def words_on_screen(name):
 def test_no_term_is_used_before_the_step_that_shows_it(name):
     shown_so_far = {f"./Start?scene={each}" for each in STEPS[: STEPS.index(name) + 1]}
     used = {term for text in words_on_screen(name) for _, term in glossary.uses(text)}
-    assert [term.name for term in used if term.link not in shown_so_far] == []
+    assert [term.name for term in used if term.link.partition("&")[0] not in shown_so_far] == []
 
 
 @pytest.mark.parametrize("link", sorted({term.link for term in glossary.TERMS}))
@@ -114,9 +114,16 @@ def test_without_positions_every_order_gets_the_same_mix(order):
     own, bites, man = shares(DOG, [DOG, BITES, MAN])
     mixed = [own * d + bites * b + man * m for d, b, m in zip(DOG, BITES, MAN, strict=True)]
     assert story.mix(order).result == pytest.approx(mixed)
-    said = caption("attention", arranged=story.ORDERS.index(order))
-    assert f"{own:.0%} “dog”, {man:.0%} “man” and {bites:.0%} “bites”" in said
+
+
+def test_similar_lists_get_a_bigger_share():
+    own, bites, man = shares(DOG, [DOG, BITES, MAN])
+    said = caption("attention", arranged=5)
+    assert f"{own:.0%} “dog”, {bites:.0%} “bites” and {man:.0%} “man”" in said
     assert sum(map(int, re.findall(r"(\d+)%", said))) == 100
+    worked = f"<b>−0.5</b> ≈ {own:.2f} × (−0.6) + {bites:.2f} × 0.2 + {man:.2f} × (−0.6)"
+    assert worked in words_on_screen("attention")
+    assert round(-0.6 * own + 0.2 * bites - 0.6 * man, 1) == -0.5
     assert math.dist(DOG, MAN) < math.dist(DOG, BITES)  # the more alike, the larger the share
     assert own > man > bites
 
@@ -124,6 +131,8 @@ def test_without_positions_every_order_gets_the_same_mix(order):
 def test_with_rows_added_every_order_shows_another_mix():
     shown = {tuple(story.mix(order, encoded=True).result.round(1)) for order in story.ORDERS}
     assert len(shown) == 6
+    for order in story.ORDERS:  # as in step 2, a word is most like itself
+        assert order[story.mix(order, encoded=True).shares.argmax()] == "dog"
     before = shares(plus_row(DOG, 0), map(plus_row, [DOG, BITES, MAN], range(3)))[0]
     after = shares(plus_row(DOG, 2), map(plus_row, [MAN, BITES, DOG], range(3)))[2]
     assert f"takes {after:.0%} of its own list, not {before:.0%}" in caption("add", arranged=5)
@@ -131,7 +140,7 @@ def test_with_rows_added_every_order_shows_another_mix():
 
 def test_a_large_position_hides_the_word():
     assert "easy to tell apart" in caption("count")
-    assert f"at most {(0.5 + 0.9) / 500.8:.1%}" in caption("count", count=500)
+    assert f"at most {(0.8 + 0.4) / 500.9:.1%}" in caption("count", count=500)
 
 
 def test_the_hand_comes_round_again():
@@ -143,7 +152,7 @@ def test_the_hand_comes_round_again():
 
 
 def test_the_shadows_are_the_sine_and_the_cosine():
-    assert "The last one, 4, gave −0.76 and −0.65" in caption("shadows", traced=4.6)
+    assert "Position 4 gives −0.76 and −0.65" in caption("shadows", traced=4.6)
 
 
 @pytest.mark.parametrize("pos", range(51))
@@ -165,8 +174,16 @@ def test_the_table_is_the_formula_and_no_two_rows_are_the_same():
 
 
 def test_the_formula_step_works_one_angle_out():
-    assert "hand 1 has turned $20 / 100^{2/4}$ = 2.00" in caption("formula", row=20, columns=4)
-    assert any("is 10 times slower" in text for text in words_on_screen("formula"))
+    said = caption("formula", row=20, columns=4)
+    assert "$100^{2/4} = 10$. So at position 20 that hand has turned 2.00" in said
+    assert {"<b>÷ 3.16</b>", "<b>÷ 31.6</b>"} <= set(words_on_screen("formula"))
+
+
+def test_larger_gaps_tend_to_give_less_but_not_steadily():
+    totals = [dot(row(0), row(gap)) for gap in range(31)]
+    assert "The most is 4," in caption("dot")
+    assert max(totals) == totals[0] == 4
+    assert np.polyfit(range(31), totals, 1)[0] < 0 < np.diff(totals).max()
 
 
 @pytest.mark.parametrize("gap", [0, 3, 10])
@@ -174,6 +191,7 @@ def test_the_formula_step_works_one_angle_out():
 def test_only_the_gap_matters(first, gap):
     total = f"{dot(row(0), row(gap)):.2f}".replace("-", "−")
     assert f"give {total}," in caption("dot", first=first, gap=gap)
+    assert story.agreement(gap).sum() == pytest.approx(dot(row(first), row(first + gap)))
     assert story.back(gap) @ row(first + gap) == pytest.approx(row(first))
 
     pairs = [(complex(*DOG[i : i + 2]), complex(*MAN[i : i + 2])) for i in (0, 2)]

@@ -54,41 +54,57 @@ def dot_product(pos: int, gap: int) -> Figure:
         colour = {pos: DOG, pos + gap: MAN}.get(other, faded(MUTED, 0.4))
         sheet.fill(box(foot - 4, 8 - 1j * unit * height), colour)
     sheet.line(feet[[0, -1]] + np.array([-6, 6]), MUTED, 0.8)
+    sheet.text(17 + 1j * (floor - unit * np.array([0, 2, 4])), ["0", "2", "4"], MUTED, anchor="end")
     top = feet[pos + gap] - 1j * unit * max(product.total, 0)
     sheet.line([top, top.real + 206j], MAN, 1, "dot")
-    total = f"added up: <b>{number(product.total, 2)}</b>"
+    total = f"total: <b>{number(product.total, 2)}</b>"
     sheet.text(np.clip(top.real, 56, 304) + 194j, total, size=16)
-    sheet.text(180 + 321j, f"the dot product of row {pos} with each row, from 0 to {others[-1]}")
+    sheet.text(180 + 321j, f"the total for row {pos} and each row from 0 to {others[-1]}")
     return sheet.figure()
 
 
-def turning_back(pos: int, gap: int) -> Figure:
-    """Return the turn of each hand from "man" back to "dog", and the matrix that makes it."""
-    sheet = Canvas()
+def _turns(sheet: Canvas, pos: int, gap: int) -> Array:
+    """Draw each hand at both words' positions, and return the dials' centres."""
     _two_words(sheet, pos, gap)
     dog, man = story.angles([pos, pos + gap])
-    centres = 48 + 88 * np.arange(len(dog)) + 130j
+    centres = 48 + 88 * np.arange(len(dog)) + 132j
     for centre in centres:
-        sheet.dial(centre, 33)
-    for centre, end, start in zip(centres, dog, man, strict=True):
-        _wedge(sheet, centre, 24, start, np.fmod(end - start, 2 * np.pi))
-        sheet.hand(centre, around(centre, 33, start), MAN, 2.5)
-        sheet.hand(centre, around(centre, 33, end), DOG, 2.5)
-    sheet.text(centres + 44j, [f"<b>{turn:.0f}°</b>" for turn in np.degrees(man - dog)], GAP, 13)
+        sheet.dial(centre, 35)
+    for centre, start, end in zip(centres, dog, man, strict=True):
+        _wedge(sheet, centre, 26, start, np.fmod(end - start, 2 * np.pi))
+        sheet.hand(centre, around(centre, 35, end), MAN, 2.5)
+        sheet.hand(centre, around(centre, 35, start), DOG, 2.5)
+    sheet.text(centres + 48j, [f"<b>{turn:.0f}°</b>" for turn in np.degrees(man - dog)], GAP, 15)
+    return centres
 
-    corner, cell = 4 + 204j, 32 + 15.5j
+
+def turns(pos: int, gap: int) -> Figure:
+    """Return each hand's turn between two positions, and how the turns make the dot product."""
+    sheet = Canvas()
+    feet = _turns(sheet, pos, gap).real + 250j
+    parts = story.agreement(gap)
+    sheet.text(180 + 203j, "the cosine of each angle")
+    sheet.line([8 + 250j, 352 + 250j], MUTED, 0.8)
+    for foot, part in zip(feet, parts, strict=True):
+        sheet.fill(box(foot - 18, 36 - 34j * part), faded(GAP, 0.7))
+    sheet.text(feet + 46j, [number(part, 2) for part in parts], size=15)
+    sheet.text(feet[1:] - 44 + 46j, ["+"] * (len(feet) - 1), size=15)
+    sheet.text(180 + 319j, f"≈ <b>{number(parts.sum(), 2)}</b>, the dot product", size=15)
+    return sheet.figure()
+
+
+def turns_as_matrix(pos: int, gap: int) -> Figure:
+    """Return each hand's turn above its block of the matrix."""
+    sheet = Canvas()
+    centres = _turns(sheet, pos, gap)
+    corner, cell = 4 + 198j, 44 + 16.2j
     hand = np.arange(story.D_MODEL) // 2
-    sheet.cells(corner, cell, np.where(hand[:, None] == hand, story.back(gap), np.nan), 1)
-    whole = story.D_MODEL * cell
-    sheet.line(box(corner, whole), GAP, 1.5)
-    sheet.text(corner + whole.real / 2 - 10j, f"<b>the matrix for “{gap} back”</b>", GAP, 13)
-    sheet.text(corner + 204 + 24j, "empty cells are 0")
-    for colour, left, place in [(MAN, 275, pos + gap), (DOG, 324, pos)]:
-        top = left + 1j * corner.imag
-        sheet.cells(top, cell, story.rows(place)[:, None], 1)
-        sheet.line(box(top, cell.real + 1j * whole.imag), colour, 1.5)
-        sheet.text(top + 14 - 10j, f"<b>row {place}</b>", colour)
-    sheet.text(np.array([267.5, 315.5]) + 266j, ["×", "="], size=15)
+    sheet.cells(corner, cell, np.where(hand[:, None] == hand, story.back(gap), np.nan), 2)
+    sheet.line(box(corner, story.D_MODEL * cell), MUTED, 0.8)
+    for i, centre in enumerate(centres):
+        sheet.line(box(corner + 2 * i * cell, 2 * cell), GAP, 1.5)
+        sheet.line([centre + 58j, corner + 2 * i * cell + cell.real], GAP, 1, "dot")
+    sheet.text(14 + 314j, "Empty cells are 0.", MUTED, anchor="start")
     return sheet.figure()
 
 
@@ -114,19 +130,20 @@ def turned_words(pos: int, gap: int) -> Figure:
             numbers = ", ".join(map(number, pair))
             sheet.text(centre + 56 + down, f"<b>{numbers}</b>", colour, anchor="start")
     sheet.text(centres + 56 - 26j, ["first two<br>numbers", "last two<br>numbers"], anchor="start")
-    sheet.text(180 + 210j, "dotted: the hands before they turn", MUTED)
+    sheet.text(180 + 210j, "Dotted hands show these numbers. Solid hands are turned.", MUTED)
 
     added, turned = story.matches(np.array(PLACES), gap)
     low, high = min(added.min(), turned.min()), max(added.max(), turned.max())
     xs = marks.real[: len(PLACES)]
-    sheet.text(20 + 235j, "<b>The words' dot product, as they move along</b>", anchor="start")
-    sheet.line(xs[pos] + np.array([246j, 326j]), faded(DOG, 0.5), 1)
-    curves = [(added, "rows added", MUTED, 1.5), (turned, "words turned", GAP, 3)]
-    for values, name, colour, width in curves:
-        curve = xs + 1j * (318 - 64 * (values - low) / (high - low))
-        sheet.line(curve, colour, width)
-        sheet.dots(curve[pos], colour, 9)
-        above = (values[-1] >= max(added[-1], turned[-1])) * 2 - 1
-        label = f"{name}: <b>{number(values[pos], 2)}</b>"
-        sheet.text(curve[-1] + 8 - 5j * above, label, INK, anchor="start")
+    sheet.text(20 + 234j, "<b>The dot product of the two words</b>", anchor="start")
+    sheet.line([xs[0] + 246j, xs[0] + 313j, xs[-1] + 313j], MUTED, 0.8)
+    sheet.text(xs.mean() + 322j, "position of “dog” →", MUTED)
+    heights = 306 - 56 * (np.array([added, turned]) - low) / (high - low)
+    lines = [("rows added", added, INK, 1.2, 11), ("words turned", turned, GAP, 3, 7)]
+    for (name, values, colour, width, size), ys in zip(lines, heights, strict=True):
+        sheet.line(xs + 1j * ys, colour, width)
+        sheet.dots(xs[pos] + 1j * ys[pos], colour, size)
+        clear = -6 if ys[-1] == heights[:, -1].min() else 6
+        label = f"<b>{name}: {number(values[pos], 2)}</b>"
+        sheet.text(xs[-1] + 9 + 1j * (ys[-1] + clear), label, colour, anchor="start")
     return sheet.figure()

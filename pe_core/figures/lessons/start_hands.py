@@ -1,11 +1,10 @@
 """The story's pictures of clock hands: one hand, its shadows, more hands, and their table."""
 
-import itertools
-
 import numpy as np
 
 from pe_core.arguments import Array
 from pe_core.figures.canvas import FACE, Canvas, around, box, faded, number
+from pe_core.figures.digits import rounded
 from pe_core.figures.lessons.start_marks import DOG, pinned, ruler, tile
 from pe_core.figures.style import INK, MUTED, NEGATIVE, POSITIVE, SERIES, Figure
 from pe_core.lessons import start as story
@@ -95,6 +94,9 @@ def shadows(pos: float) -> Figure:
             clear = -np.sign(values[whole]) * 10 * across / radius  # across the axis from the wave
             sheet.text(axis[whole] + clear, f"<b>{int(pos)}</b>", DOG)
     sheet.text(centre.real - 6 + 137j, "<b>sine</b>: left and right")
+    sheet.text(
+        np.array([306 + 61j, 78 + 322j]), ["position →", "position ↓"], MUTED, anchor="start"
+    )
     sheet.text(252 + 8j, "<b>cosine</b>: up and down")
     sheet.text(centre + radius * np.array([-1, 0, 1]) + 83j, ["−1", "0", "1"])
     sheet.text(centre + radius * np.array([1j, 0, -1j]) + 69, ["−1", "0", "1"])
@@ -120,42 +122,34 @@ def more_hands(pos: int, n_hands: int) -> Figure:
     step = (marks[1] - marks[0]).real
     alike, by_all = story.look_alikes(pos, n_hands)
     sheet.text(marks[0] - 12 + 15j, "position", anchor="end")
-    for twin in by_all:
-        sheet.fill(
-            box(marks[twin] - step / 2 + 26j, step + 232j),
-            faded(DOG if twin == pos else CLASH, 0.14),
-        )
+    colours = {int(twin): CLASH for twin in by_all} | {pos: DOG}
     for hand, angle in enumerate(story.angles(pos)[:3]):
-        centre = 44 + 1j * (100 + 74 * hand)
+        centre = 44 + 1j * (102 + 72 * hand)
         if hand >= n_hands:
             sheet.line(around(centre, 32, np.linspace(0, 2 * np.pi, 41)), MUTED, 0.8, "dot")
-            sheet.text(
-                marks[0].real - 3 + 1j * centre.imag,
-                f"room for hand {hand + 1}",
-                MUTED,
-                anchor="start",
-            )
             continue
         sheet.dial(centre, 32)
         near = around(centre, 32, angle + np.linspace(-story.ALIKE, story.ALIKE, 9))
         sheet.fill(np.append(near, centre), faded(DOG, 0.3))
         sheet.hand(centre, around(centre, 32, angle), DOG)
-        lane = marks.real + 1j * centre.imag
-        sheet.fill(box(lane[0] - step / 2 - 4j, step * len(lane) + 20j), FACE)
-        for could in lane[alike[hand]]:
-            sheet.fill(box(could - step / 2 + 0.4 - 4j, step - 0.8 + 20j), faded(DOG, 0.85))
-        name = ("The fast hand", "A slower hand", "The slowest hand")[hand]
-        sheet.text(lane[0] - 3 - 15j, f"{name} points about this way at:", anchor="start")
-    sheet.text(
-        44 + 312j, "<b>So it is at:</b>" if len(by_all) == 1 else "<b>It could be:</b>", size=13
-    )
-    for twin in by_all:
-        sheet.text(marks[twin].real + 312j, f"<b>{twin}</b>", DOG if twin == pos else CLASH, 16)
+        lane = marks.real - step / 2 + 1j * (centre.imag - 4)
+        sheet.fill(box(lane[0], step * len(lane) + 24j), FACE)
+        for could in np.flatnonzero(alike[hand]).tolist():
+            sheet.fill(
+                box(lane[could] + 0.4, step - 0.8 + 24j), colours.get(could, faded(MUTED, 0.6))
+            )
+        name = ("the fast hand", "a slower hand", "the slowest hand")[hand]
+        sheet.text(lane[0] - 11j, f"Positions that fit {name}", anchor="start")
+    verdict = "So it is at:" if len(by_all) == 1 else "It could be at:"
+    sheet.text(44 + 312j, f"<b>{verdict}</b>", size=13)
+    for twin, colour in colours.items():
+        sheet.line([lane[twin] + step / 2 + 26j, marks[twin].real + 301j], colour, 1, "dot")
+        sheet.text(marks[twin].real + 312j, f"<b>{twin}</b>", colour, 16)
     pinned(sheet, "dog", "spot", marks, pos)
     return sheet.figure()
 
 
-def _table(sheet: Canvas, pos: int, values: Array, angles: Array) -> Array:
+def _table(sheet: Canvas, control: str, pos: int, values: Array, angles: Array) -> Array:
     """Draw the table under its hands, with the row `pos` marked. Return the dials' centres."""
     n_rows, d_model = values.shape
     cell = TABLE_SIZE.real / d_model + 1j * TABLE_SIZE.imag / n_rows
@@ -167,34 +161,32 @@ def _table(sheet: Canvas, pos: int, values: Array, angles: Array) -> Array:
         sheet.dial(centre, radius)
     for centre, angle in zip(centres, angles, strict=True):
         sheet.hand(centre, around(centre, radius, angle), DOG, 2)
-    if d_model <= 12:
-        heads = TABLE - 9j + cell.real * (np.arange(d_model) + 0.5)
-        sheet.text(heads, ["sin", "cos"] * len(centres))
+    heads = TABLE - 9j + cell.real * (np.arange(d_model) + 0.5)
+    sheet.text(heads, ["sin", "cos"] * len(centres))
     marks = TABLE + 1j * cell.imag * (np.arange(n_rows) + 0.5)
     sheet.text(marks[::10] - 5, [str(row) for row in POSITIONS[::10]], anchor="end")
     sheet.part = "pos"
-    sheet.line(
-        box(marks[pos] - 0.5j * cell.imag - 1j, TABLE_SIZE.real + 1j * cell.imag + 2j), DOG, 2
-    )
-    tile(sheet, "dog", "row", POSITIONS, marks - 50, pos)
+    around_row = box(marks[pos] - 1 - 3j, TABLE_SIZE.real + 2 + 6j)
+    sheet.line(around_row, INK, 1)
+    tile(sheet, "dog", control, POSITIONS, marks - 50, pos)
     return centres
 
 
-def table(pos: int) -> Figure:
+def table(pos: int, control: str) -> Figure:
     """Return the table, written as far as the row `pos`, and that row's numbers."""
     sheet = Canvas()
     values = story.rows(POSITIONS)
     values[pos + 1 :] = np.nan
-    centres = _table(sheet, pos, values, story.angles(pos))
+    centres = _table(sheet, control, pos, values, story.angles(pos))
     sheet.part = ""
-    sheet.text(centres[[0, -1]] - 36j, ["fast", "slow"])
-    sheet.arrow(np.array([centres[0] + 20, centres[-1] - 22]) - 36j, MUTED, 1)
+    speeds = [f"{rounded(times)} times<br>slower" for times in story.slowing()[1:]]
+    sheet.text(centres - 43j, ["the fast<br>hand", *speeds])
     sheet.text(TABLE - 5 - 9j, "position", anchor="end")
-    under = TABLE + 1j * (TABLE_SIZE.imag + 7)
-    columns = TABLE_SIZE.real / story.D_MODEL * (np.arange(story.D_MODEL) + 0.5)
-    sheet.text(under + columns + 10j, [number(value, 2) for value in values[pos]])
-    sheet.line(box(under, TABLE_SIZE.real + 19j), DOG, 2)
-    sheet.text(under - 5 + 10j, f"<b>row {pos}</b>", DOG, 13, "end")
+    under, width = TABLE + 1j * (TABLE_SIZE.imag + 5), TABLE_SIZE.real / story.D_MODEL
+    sheet.cells(under, width + 7j, values[pos], None)
+    middles = under + width * (np.arange(story.D_MODEL) + 0.5)
+    sheet.text(middles + 15j, [number(value, 2) for value in values[pos]])
+    sheet.text(under - 5 + 13j, f"<b>row {pos}</b>", DOG, 13, "end")
     return sheet.figure()
 
 
@@ -203,25 +195,21 @@ def named_table(pos: int, d_model: int, base: float) -> Figure:
     sheet = Canvas()
     colour = {name: SERIES[series] for name, series in SYMBOL_SERIES.items()}
     values, angles = story.rows(POSITIONS, d_model, base), story.angles(pos, d_model, base)
-    centres = _table(sheet, pos, values, angles)
+    centres = _table(sheet, "row", pos, values, angles)
     sheet.text(TABLE - 8 - 27j, f"<b><i>pos</i> = {pos}</b>", colour["pos"], 14, "end")
 
     sheet.part = "i"
-    sheet.text(TABLE.real - 2 + 32j, "<b>hand <i>i</i> =</b>", colour["i"], 14, "end")
-    sheet.text(centres - 34j, [f"<b>{i}</b>" for i in range(len(centres))], colour["i"], 14)
+    sheet.text(TABLE.real + 10j, "<b>hand <i>i</i> =</b>", colour["i"], 14, "end")
+    sheet.text(centres - 56j, [f"<b>{i}</b>" for i in range(len(centres))], colour["i"], 14)
 
     sheet.part = "base"
-    along = np.linspace(0.2, 0.8, 9)
-    for start, end in itertools.pairwise(centres):
-        hop = start + (end - start) * along - 1j * (26 + 12 * np.sin(np.pi * along))
-        sheet.arrow(hop, colour["base"])
-    slower = f"each hand is {story.slowing(d_model, base):.3g} times slower"
-    middle = TABLE.real + TABLE_SIZE.real / 2
-    sheet.text(middle - 14 + 10j, f"<b><i>base</i> = {base:,}: {slower}</b>", colour["base"], 13)
+    sheet.text(TABLE.real + 2 + 30j, f"<b><i>base</i> = {base:,}</b>", colour["base"], anchor="end")
+    divisors = [f"<b>÷ {rounded(times)}</b>" for times in story.slowing(d_model, base)]
+    sheet.text(centres - 36j, divisors, colour["base"], 13)
 
     sheet.part = "d_model"
     under = TABLE + 1j * (TABLE_SIZE.imag + 4)
     sheet.line(box(under, TABLE_SIZE.real + 5j)[1:], colour["d_model"], 1.5)
     label = f"<b>d_model = {d_model} columns</b>"
-    sheet.text(middle + 1j * (under.imag + 15), label, colour["d_model"], 14)
+    sheet.text(under + TABLE_SIZE.real / 2 + 15j, label, colour["d_model"], 14)
     return sheet.figure()

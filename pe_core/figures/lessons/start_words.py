@@ -6,6 +6,7 @@ import numpy as np
 
 from pe_core.arguments import Array
 from pe_core.figures.canvas import WIDTH, Canvas, box, faded, number
+from pe_core.figures.digits import products
 from pe_core.figures.lessons import start_cast as cast
 from pe_core.figures.lessons.start_marks import COLOURS, tile
 from pe_core.figures.style import MUTED, Figure
@@ -93,6 +94,10 @@ def mixing(order: Sequence[str], now: story.Mix, first: story.Mix) -> Figure:
         sheet.text(
             255 + 286j, f"<b>{'the same' if same else 'different'}</b>", size=15, anchor="start"
         )
+    elif not encoded:
+        working = products(now.shares.round(2), now.words[:, 0])
+        sheet.line([139 + 274j, 139 + 290j], MUTED, 1, "dot")
+        sheet.text(124 + 300j, f"<b>{number(now.result[0])}</b> ≈ {working}", anchor="start")
     return sheet.figure()
 
 
@@ -103,6 +108,7 @@ def counting(pos: int) -> Figure:
     sheet.line(marks[[0, -1]], MUTED, 0.8)
     sheet.line(marks[:, None] + np.array([0, 6j]), MUTED, 0.8)
     sheet.text(marks + 15j, [str(count) for count in COUNTS])
+    sheet.text(20 + 71j, "position, in bigger and bigger jumps", MUTED, anchor="start")
     here = marks[abs(np.subtract(COUNTS, pos)).argmin()]
     sheet.line(here - np.array([0, 21j]), COLOURS["dog"], 1.5)
     sheet.dots(here, COLOURS["dog"], 6)
@@ -110,11 +116,11 @@ def counting(pos: int) -> Figure:
 
     # The bars always fill the frame, as they would in a picture that is scaled to fit.
     low, high = min(pos - 1, 0), pos + 1
-    scale = 165 / (high - low)
-    floor = 106 + high * scale
+    scale = 161 / (high - low)
+    floor = 110 + high * scale
     for (word, values), middle in zip(story.counted(pos).items(), (92, 268), strict=True):
         xs = middle + (np.arange(story.D_WORD) - 1.5) * 39
-        sheet.text(middle + 88j, f"<b>“{word}” at position {pos}</b>", COLOURS[word], 14)
+        sheet.text(middle + 92j, f"<b>“{word}” at position {pos}</b>", COLOURS[word], 14)
         for x, value in zip(xs, values, strict=True):
             sheet.fill(box(x - 15 + 1j * floor, 30 - 1j * value * scale), faded(COLOURS[word], 0.8))
         sheet.line(middle + np.array([-78, 78]) + 1j * floor, MUTED, 1)

@@ -27,7 +27,7 @@ def same_dot_product(_values):
 
 
 KEYS = {
-    "Attention is given no positions": same_words,
+    "Suppose that attention gets no positions": same_words,
     "Why does the table need slow hands": what_slow_hands_add,
     "Which two rows have the same dot product": same_dot_product,
 }

@@ -136,6 +136,7 @@ def draw_both(found: why_order.Comparison, sentence: list[str], order: list[int]
         pictures.twins(found, sentence, order, n_free=n),
         alt=f"Outputs for “{' '.join(sentence)}” and “{' '.join(sentence[old] for old in order)}”. "
         f"{found.n_changed} of {len(sentence)} words' outputs changed.",
+        height=1 if ui.presenting() else max(1, len(sentence) / 10),
     )
 
 
@@ -266,7 +267,11 @@ def mask() -> None:
         "outputs of layer 0, and those depend on which words came first."
     )
     ui.caption(unmoved(sentence, order) or verdict)
-    ui.try_this({"Add a second layer": ui.here(layers="2")})
+    ui.try_this(
+        {"Add a second layer": ui.here(layers="2")}
+        if n_layers == 1
+        else {"One layer again": ui.here(layers="1")}
+    )
     ui.prose(
         "[published] So a model with a mask can learn order with no encoding at all. "
         "[Kazemnejad et al. (2023)](https://arxiv.org/abs/2305.19466) trained such models."

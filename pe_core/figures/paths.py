@@ -13,6 +13,8 @@ from pe_core.figures.style import FIRST, INK, SECOND, Figure
 WIDTH, HEIGHT = 360, 330
 SIZE = 14  # of a word beside its arrow
 LETTER = 0.62 * SIZE  # a little more than most letters are wide
+TILE_LETTER = 9
+FEW = 6  # up to this many, a word may lie over an arrow if it has no better place
 Box = tuple[complex, complex]  # a middle, and half a size
 
 
@@ -29,25 +31,27 @@ def walks(
     Each path is (n_words + 1, 2), inside `bounds`. A word with no free room is not written.
     """
     sheet = Canvas(WIDTH, HEIGHT)
-    slots, room = _slots(len(words))
+    slots, room = _slots(words)
     top = slots.imag.max() + 24
     sheet.fill(box(top * 1j, complex(WIDTH, HEIGHT - top)), FACE)
     across, up = np.moveaxis((np.array(paths) - bounds[0]) / np.ptp(bounds, axis=0), -1, 0)
     walked = 40 + across * (WIDTH - 80) + 1j * (HEIGHT - 24 - up * (HEIGHT - top - 52))
     start = walked[0, 0]
     taken = [(start - 14j, 18 + 8j), *((end, 12 + 12j) for end in walked[:, -1])]
+    inked = np.linspace(walked[:, :-1], walked[:, 1:], 30)
+    few = len(words) <= FEW
     readings = [words, [words[old] for old in order]]
     styles = [(FIRST, 12), (SECOND, 6)]
     for path, reading, (colour, ring) in zip(walked, readings, styles, strict=True):
         sheet.line(around(path[-1], ring, np.linspace(0, 2 * np.pi, 25)), colour, 2.5)
         for word, step in zip(reading, pairwise(path), strict=True):
-            sheet.arrow(np.array(step), colour, 2.2 if len(words) <= 6 else 1.4)
+            sheet.arrow(np.array(step), colour, 2.2 if few else 1.4)
             half = complex(LETTER * sentences.width(sentences.shorten(word)), SIZE + 3) / 2
-            for place in _beside(*step, half):
-                if _is_free((place, half), taken, top):
-                    taken.append((place, half))
-                    sheet.text(place, sentences.labels([word]), colour, SIZE)
-                    break
+            places = [at for at in _beside(*step, half) if _is_free((at, half), taken, top)]
+            clear = [at for at in places if not _within(inked - at, half - 2 - 2j).any()]
+            for place in (clear + places if few else clear)[:1]:
+                taken.append((place, half))
+                sheet.text(place, sentences.labels([word]), colour, SIZE)
     sheet.dots(start, INK, 8)
     sheet.text(start - 14j, "start", size=13)
     picture = sheet.figure(title=title)
@@ -57,16 +61,17 @@ def walks(
     return picture
 
 
-def _slots(n_words: int) -> tuple[Array, int]:
+def _slots(words: Sequence[str]) -> tuple[Array, int]:
     """Return where the tiles stand, and how many letters each has room for.
 
     A long sentence steps down and up, so that a tile is as wide as two places.
     """
-    n_lines = 1 if n_words <= 6 else 2
-    pitch = min(WIDTH / (n_words + n_lines - 1), 90)
+    n_words, widest = len(words), max(sentences.width(sentences.shorten(w)) for w in words)
+    n_lines = 1 if n_words * (TILE_LETTER * widest + 16) <= WIDTH else 2
+    pitch = WIDTH / max(n_words + n_lines - 1, 3)
     place = np.arange(n_words)
     slots = WIDTH / 2 + pitch * (place - place.mean()) + 1j * (18 + 31 * (place % n_lines))
-    return slots, int(n_lines * pitch - 14) // 8
+    return slots, min(int(n_lines * pitch - 10) // TILE_LETTER, sentences.LABEL_WIDTH)
 
 
 def _beside(tail: complex, head: complex, half: complex) -> Iterator[complex]:
@@ -80,10 +85,11 @@ def _beside(tail: complex, head: complex, half: complex) -> Iterator[complex]:
 
 def _is_free(wanted: Box, taken: Sequence[Box], top: float) -> bool:
     middle, half = wanted
-    low, high = middle - half, middle + half
-    inside = low.real >= 0 and high.real <= WIDTH and low.imag >= top and high.imag <= HEIGHT
-    return inside and not any(
-        abs((middle - other).real) < (half + reach).real
-        and abs((middle - other).imag) < (half + reach).imag
-        for other, reach in taken
-    )
+    others, reaches = np.array(taken).T
+    frame = complex(WIDTH, HEIGHT - top) / 2
+    inside = _within(middle - frame - top * 1j, frame - half)
+    return bool(inside and not _within(middle - others, half + reaches).any())
+
+
+def _within(gap: complex | Array, half: complex | Array) -> Array:
+    return np.less(np.abs(gap.real), half.real) & np.less(np.abs(gap.imag), half.imag)

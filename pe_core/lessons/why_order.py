@@ -15,7 +15,7 @@ from pe_core.arguments import Array
 
 D_MODEL = 4  # of a word that walks
 D_OUTPUT = 3  # so that every number of two outputs fits on a phone
-SHARPNESS = 1.5  # smaller weights give every word nearly the same output
+SHARPNESS = 1.2  # smaller weights give every word nearly the same output
 ROUNDING = 1e-12  # a smaller difference is only the order in which floats were summed
 
 # Chosen to be multiplied by eye. Each query has length 2, and is given by its angle in degrees.

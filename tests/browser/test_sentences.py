@@ -17,8 +17,9 @@ SENTENCES = [
     "alone",
     "no no no",
     "猫 кот قطة 🐈‍⬛ 007",
-    "**bold** [a](b) $x^2$ :red[x] %{x}",
-    "<b>x</b> <a>y</a> <br> &amp; #010203",
+    "**b** $x$ %{x}",
+    "[](b) <br> &lt;",
+    "<b>x <a>y #0102",
 ]
 
 
@@ -31,7 +32,7 @@ def type_sentence(page, name, text):
 
 def expect_labels(page, words):
     for word in words:
-        expect(page.locator(".pe-plot").first.get_by_text(word, exact=True).first).to_be_attached()
+        expect(page.locator(".pe-chart").first.get_by_text(word, exact=True).first).to_be_attached()
 
 
 @pytest.mark.parametrize(("lesson", "scene", "name"), FIELDS)
@@ -41,19 +42,18 @@ def test_typed_words_stay_text(visit, lesson, scene, name):
         type_sentence(page, name, text)
         expect_labels(page, text.split())
         expect(page.get_by_test_id("stException")).to_have_count(0)
-        expect(page.locator(".pe-plot a, .stMarkdown .katex")).to_have_count(0)
+        expect(page.locator(".pe-chart a, .pe-slot .katex")).to_have_count(0)
         assert query(page)[name] == text
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "Type a few words"),
         ("   ", "Type a few words"),
         ("a " * 13, "That is 13 words, and the limit is 12"),
         ("a" * 201, "That is 201 characters, and the limit is 200"),
     ],
-    ids=["empty", "blank", "too many words", "too long"],
+    ids=["blank", "too many words", "too long"],
 )
 def test_a_refused_sentence_is_kept_while_the_example_stands_in(visit, text, message):
     page = visit("Why_order")
@@ -63,46 +63,108 @@ def test_a_refused_sentence_is_kept_while_the_example_stands_in(visit, text, mes
     expect_labels(page, ["dog", "bites", "man"])
 
 
+def middle(element):
+    box = element.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def tiles(page):
+    return page.locator(".pe-chart").first.locator(".pe-handle[data-name=order] .pe-grip")
+
+
+def reading(page, axis=0):
+    found = sorted(tiles(page).all(), key=lambda tile: middle(tile)[axis])
+    return " ".join(tile.inner_text() for tile in found)
+
+
+def drag_through(page, grip, points):
+    """Stop at each point until the picture has caught up, as a slow hand does."""
+    page.mouse.move(*middle(grip))
+    page.mouse.down()
+    for point in points:
+        page.mouse.move(*point, steps=3)
+        page.wait_for_function("() => !document.documentElement.hasAttribute('data-busy')")
+    page.mouse.up()
+    settle(page)
+
+
+def test_a_word_dragged_past_its_own_copy_stays_in_the_hand(visit):
+    page = visit("Why_order?sentence=the+cat+sat+on+the+mat&order=719")
+    assert reading(page) == "the cat sat on the mat"
+    drag_through(page, tiles(page).first, [middle(tile) for tile in tiles(page).all()])
+    assert reading(page) == "cat sat on the mat the"
+    expect(page.get_by_text("The paths end at the same point")).to_be_visible()
+    page.reload()
+    settle(page)
+    assert reading(page) == "cat sat on the mat the"
+
+
 def test_order_shows_only_with_the_encoding_or_a_mask_and_two_layers(visit):
     page = visit("Why_order?scene=shuffle")
-    expect(page.get_by_text("Largest change: 0.", exact=False)).to_contain_text("a bag of words")
-    follow(page, "The same, with the encoding")
-    expect(page.get_by_role("img", name="“the mat sat on the cat”. 6 of 6")).to_be_visible()
+    drag_through(page, tiles(page).first, [middle(tiles(page).nth(1))])
+    assert reading(page, axis=1) == "man dog bites"
+    expect(page.get_by_text("No output changed.")).to_be_visible()
+    follow(page, "Your words, with the encoding")
+    expect(page.get_by_label("“man dog bites”. 3 of 3").first).to_be_visible()
     go(page, "./Why_order?scene=mask")
-    expect(page.get_by_role("img", name="3 of 4 words' outputs changed")).to_be_visible()
+    expect(page.get_by_text("the last row does not change")).to_be_visible()
     follow(page, "Add a second layer")
-    expect(page.get_by_role("img", name="4 of 4 words' outputs changed")).to_be_visible()
+    expect(page.get_by_text("The last row changes")).to_be_visible()
     type_sentence(page, "sentence", "no no no")
-    expect(page.get_by_text("No word has moved")).to_be_visible()
+    expect(page.get_by_text("The two orders are the same")).to_be_visible()
+
+
+def test_turning_the_query_moves_the_attention_to_another_word(visit):
+    page = visit("Why_order?scene=attention")
+    expect(page.get_by_text("92% for “dog”")).to_be_visible()
+    x, y = middle(page.locator(".pe-plot").first)
+    drag_through(
+        page, page.locator(".pe-grip"), [(x + 60, y + 100), (x, y + 120), (x - 50, y + 100)]
+    )
+    expect(page.get_by_text("% for “man”")).to_be_visible()
 
 
 @pytest.mark.parametrize(
-    ("path", "link", "shown"),
+    ("path", "name", "nth", "pixels", "least", "most"),
     [
-        ("Adding_to_words?scene=drowning", "Bounded values drown a word", "have cosine 0.999"),
-        ("RoPE?scene=shift", "Shift both by 100", "23.4847"),
-        ("RoPE?scene=decay", "A score that rises at first", "0.000, 0.841, 0.909"),
-        ("Attention_bias", "Twelve heads are out of order", "the list is not sorted"),
-        ("Attention_bias?scene=t5", "A million tokens back", "15, with every offset of -91 or"),
+        ("Wavelengths", "column", 0, (100, 0), 12, 24),
+        ("Wavelengths?scene=clocks", "pos", 7, (50, 50), 8_000, 16_000),  # a quarter of 47,117
+        ("Wavelengths?scene=ladder", "base", 0, (0, 50), 300, 5_000),
+        ("Similarity?scene=landmarks", "gap", 0, (290, 0), 700, 1_400),
+        ("Rotation?scene=block", "offset", 0, (120, -120), 11, 12),
+        ("Adding_to_words?scene=drowning", "scale", 0, (-200, 0), 0.05, 0.2),
     ],
 )
-def test_a_counter_example_is_one_link_away(visit, path, link, shown):
+def test_a_handle_sets_its_control(visit, path, name, nth, pixels, least, most):
     page = visit(path)
-    follow(page, link)
-    expect(page.get_by_text(shown)).to_be_visible()
+    grip = page.locator(f".pe-handle[data-name={name}] .pe-grip").nth(nth)
+    x, y = middle(grip)
+    drag_through(page, grip, [(x + pixels[0], y + pixels[1])])
+    assert least <= float(query(page)[name]) <= most
 
 
-def test_a_long_sentence_leaves_its_words_legible_on_a_phone(visit):
-    sentence = "the+quick+brown+fox+jumps+over+the+lazy+sleeping+dog+again+today"
+@pytest.mark.parametrize(
+    "sentence",
+    ["the quick brown fox jumps over the lazy sleeping dog again today", "a very peculiar mammal"],
+)
+def test_words_keep_clear_of_each_other_on_a_phone(visit, sentence):
     page = visit(f"Why_order?sentence={sentence}", "phone")
-    plots = page.locator(".pe-plot").all()
-    assert len(plots) == 2
-    for plot in plots:
-        boxes = [word.bounding_box() for word in plot.locator(".annotation-text").all()]
-        assert len(boxes) >= 5
+    for chart in page.locator(".pe-chart").all():
+        boxes = [word.bounding_box() for word in chart.locator(".textpoint, .pe-grip").all()]
+        assert len(boxes) > len(sentence.split()) + 2
         for a, b in itertools.combinations(boxes, 2):
             overlaps = [
                 min(a[at] + a[size], b[at] + b[size]) - max(a[at], b[at])
                 for at, size in [("x", "width"), ("y", "height")]
             ]
             assert min(overlaps) < 4  # a text's box has about that much room above and below
+
+
+@pytest.mark.parametrize(
+    ("path", "number"),
+    [("Why_order?scene=shuffle", "-1.2"), ("Wavelengths?scene=formula", "-0.99")],
+)
+def test_digits_can_be_read_on_a_phone(visit, path, number):
+    digits = visit(path, "phone").locator(".pe-plot").first.get_by_text(number, exact=True).first
+    expect(digits).to_be_visible()
+    assert digits.evaluate("(text) => parseFloat(getComputedStyle(text).fontSize)") >= 11

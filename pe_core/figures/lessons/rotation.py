@@ -59,8 +59,10 @@ def one_block(step: Step, pair: int, pos: int, offset: int) -> Figure:
     angle = step.start % (2 * np.pi)
     sheet.line(around(CENTRE, 26, np.linspace(0, angle, 31)), FIRST, 2)
     rim = dial_rows.turn_arc(sheet, CENTRE, 0.7 * RADIUS, angle, step.turn)
-    sheet.text(around(CENTRE, 39, angle / 2), "<i>a</i>", FIRST, 20)
-    sheet.text(CENTRE + 1.17 * (rim - CENTRE), "<i>t</i>", SECOND, 20)
+    if angle > 0.5:  # a narrower angle has no room for its name
+        sheet.text(around(CENTRE, 39, angle / 2), "<i>a</i>", FIRST, 20)
+    if abs(step.turn) % (2 * np.pi) > 0.2:
+        sheet.text(CENTRE + 1.17 * (rim - CENTRE), "<i>t</i>", SECOND, 20)
     for (sine, cosine), colour in [(step.after, SECOND), (step.before, FIRST)]:
         tip = CENTRE + RADIUS * complex(sine, -cosine)
         sheet.line(

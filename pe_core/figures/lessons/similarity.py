@@ -28,9 +28,9 @@ def matrix(curve: Array, shown: range, pos: int, d_model: int, measure: str) -> 
         first_row=shown.start,
         first_column=shown.start,
         square=True,
-        title=f"The {measure} of every two rows",
+        title="Every two rows",
     )
-    picture["layout"]["xaxis"] |= {"nticks": 5 if pos < 10**4 else 2}
+    picture["layout"]["xaxis"] |= {"nticks": 5} if pos < 10**4 else {"tickvals": [shown.start]}
     grab_row(picture, "pos", at=pos, label=f"position {pos:,}")
     return picture
 

@@ -18,7 +18,7 @@ from pe_core.lessons import why_order
 WORD_SERIES = {"dog": 0, "man": 1, "bites": 2}
 TURNS = range(-360, 361, 5)  # degrees by which a reader can turn a query
 GAP = 3.2  # between the two tables, for the ribbons and the tiles, in cells
-ROOM = 6  # letters of a word beside a table
+ROOM = 5  # letters of a word beside a table
 
 
 def arrows(asking: why_order.Asking, turned: int) -> Figure:
@@ -38,8 +38,9 @@ def arrows(asking: why_order.Asking, turned: int) -> Figure:
         sheet.text(beyond, f"<b>key of “{word}”</b><br>{_written(key)}", colour, 14)
     tip = place(asking.query)
     sheet.line(np.append(centre, tip), INK, 3.5)
+    sheet.text(centre + (tip - centre) * (0.62 + 0.24j), "<b>query</b>", size=14)
     track = place(why_order.query_of(asking.word, np.array(TURNS)))
-    sheet.handle("turn", TURNS, track, at=turned, series=7, follow="path", label="query")
+    sheet.handle("turn", TURNS, track, at=turned, series=7, follow="path")
     return sheet.figure(title=f"The query of “{asking.word}” is {_written(asking.query)}")
 
 

@@ -1,6 +1,6 @@
 """A sentence as a walk: one arrow a word."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -38,7 +38,7 @@ def walks(
     walked = 40 + across * (WIDTH - 80) + 1j * (HEIGHT - 24 - up * (HEIGHT - top - 52))
     start = walked[0, 0]
     taken = [(start - 14j, 18 + 8j), *((end, 12 + 12j) for end in walked[:, -1])]
-    inked = np.linspace(walked[:, :-1], walked[:, 1:], 30)
+    inked = np.linspace(walked[:, :-1], walked[:, 1:], 30).ravel()
     few = len(words) <= FEW
     readings = [words, [words[old] for old in order]]
     styles = [(FIRST, 12), (SECOND, 6)]
@@ -47,9 +47,9 @@ def walks(
         for word, step in zip(reading, pairwise(path), strict=True):
             sheet.arrow(np.array(step), colour, 2.2 if few else 1.4)
             half = complex(LETTER * sentences.width(sentences.shorten(word)), SIZE + 3) / 2
-            places = [at for at in _beside(*step, half) if _is_free((at, half), taken, top)]
-            clear = [at for at in places if not _within(inked - at, half - 2 - 2j).any()]
-            for place in (clear + places if few else clear)[:1]:
+            places = _free(_beside(*step, half), half, taken, top)
+            clear = places[~_within(places[:, None] - inked, half - 2 - 2j).any(axis=1)]
+            for place in [*clear, *places][:1] if few else clear[:1]:
                 taken.append((place, half))
                 sheet.text(place, sentences.labels([word]), colour, SIZE)
     sheet.dots(start, INK, 8)
@@ -74,22 +74,21 @@ def _slots(words: Sequence[str]) -> tuple[Array, int]:
     return slots, min(int(n_lines * pitch - 10) // TILE_LETTER, sentences.LABEL_WIDTH)
 
 
-def _beside(tail: complex, head: complex, half: complex) -> Iterator[complex]:
-    """Yield places at which a box of this half size stands beside an arrow, the best first."""
+def _beside(tail: complex, head: complex, half: complex) -> Array:
+    """Return places at which a box of this half size stands beside an arrow, the best first."""
     side = np.exp(1j * np.angle(head - tail)) * 1j
     clear = abs(side.real) * half.real + abs(side.imag) * half.imag + 1
-    for along in (0.5, 0.3, 0.7):
-        for sign in (1, -1):
-            yield tail + along * (head - tail) + sign * clear * side
+    along = tail + np.array([[0.5], [0.3], [0.7]]) * (head - tail)
+    return (along + clear * side * np.array([1, -1])).ravel()
 
 
-def _is_free(wanted: Box, taken: Sequence[Box], top: float) -> bool:
-    middle, half = wanted
+def _free(places: Array, half: complex, taken: Sequence[Box], top: float) -> Array:
+    """Return the places at which such a box is inside the frame, and covers no other box."""
     others, reaches = np.array(taken).T
     frame = complex(WIDTH, HEIGHT - top) / 2
-    inside = _within(middle - frame - top * 1j, frame - half)
-    return bool(inside and not _within(middle - others, half + reaches).any())
+    inside = _within(places - frame - top * 1j, frame - half)
+    return places[inside & ~_within(places[:, None] - others, half + reaches).any(axis=1)]
 
 
-def _within(gap: complex | Array, half: complex | Array) -> Array:
+def _within(gap: Array, half: complex | Array) -> Array:
     return np.less(np.abs(gap.real), half.real) & np.less(np.abs(gap.imag), half.imag)

@@ -2,6 +2,7 @@ import itertools
 
 import pytest
 from actions import follow, query
+from browser.pointing import middle
 from playwright.sync_api import expect
 
 from benchmarks.harness import go, settle
@@ -61,11 +62,6 @@ def test_a_refused_sentence_is_kept_while_the_example_stands_in(visit, text, mes
     expect(page.get_by_text(message)).to_be_visible()
     expect(page.locator(".st-key-sentence input")).to_have_value(text)
     expect_labels(page, ["dog", "bites", "man"])
-
-
-def middle(element):
-    box = element.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 def tiles(page):

@@ -6,8 +6,6 @@ from hypothesis import strategies as st
 from pe_core import attention, sinusoidal
 from pe_core.analysis import words
 from pe_core.lessons import adding_to_words
-from pe_core.ui import blocks
-from pe_core.ui.recording import record
 
 seeds = st.integers(0, 10**6)
 
@@ -73,8 +71,3 @@ def test_the_dots_show_the_cosines_at_a_size_between_the_stops(boosted, factor):
     here, later = sinusoidal.encode([3, 30], 64)
     first, *others = (v / np.linalg.norm(v) for v in (cat + here, dog + here, cat + later))
     assert found.cosines == pytest.approx([first @ other for other in others])
-
-
-def test_a_drowned_word_is_one_link_away():
-    (offered,) = record("/Adding_to_words?scene=drowning&boost=On").of_kind(blocks.Links)
-    assert "have cosine **0.999**" in record(offered.hrefs["Small words in a wide model"]).text

@@ -48,8 +48,8 @@ GOALS = {
     ),
 }
 MAP = (
-    f"{ui.tint('Green', films.RIGHT)} is weight on the right word, and "
-    f"{ui.tint('red', films.WRONG)} is weight on any other."
+    f"{ui.tint('Teal', films.RIGHT)} is weight on the right word, and "
+    f"{ui.tint('purple', films.WRONG)} is weight on any other."
 )
 
 ui.start_page("Can you invent an encoding?")
@@ -235,12 +235,7 @@ def train() -> None:
             encoding, trial, _ = inventing.formulas(run, stacked=True)
         else:
             trial = run(encoding)
-        inventing.meters(
-            {
-                f"Right in the end, on the {TRAINED} words of training": trial.inside,
-                f"And on the {TESTED - TRAINED} words after them": trial.beyond,
-            }
-        )
+        ui.chart(films.tally(trial), alt="The share of words that are right so far.", height=0.4)
     with left:
         draw_trial(trial, task, start=0)
     ui.caption(
@@ -298,10 +293,10 @@ def challenges() -> None:
         )
         solved = as_typed and challenge.is_met(result)
         if isinstance(result, designs.Judged):
-            inventing.meters({"Requirements passed": result.n_passed / 5}, goal=1)
+            inventing.meter("Requirements passed", result.n_passed / 5, goal=1)
         else:
             part = "past training" if challenge.n_pos > TRAINED else "in training"
-            inventing.meters({f"Right {part}": challenge.share(result)}, goal=PASS_MARK)
+            inventing.meter(f"Right {part}", challenge.share(result), goal=PASS_MARK)
         if solved:
             ui.note("Solved! Share sends your formula in the link.", "success")
             ui.remember(f"solved_{name}", "yes", lasting=True)

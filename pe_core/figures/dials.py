@@ -56,7 +56,7 @@ def clocks(
         arc = angles[:, None] + sweep[:, None] * np.linspace(0, 1, 25)
         stroke = {"mode": "lines", "line": {"color": SECOND, "width": 5}, "opacity": 0.45}
         traces.append({**BARE, **stroke, **strokes(centres, arc, 0.55)})
-    traces.append(_labels(centres - 1.08j, labels, "bottom center"))
+    traces.append(_labels(centres - 1.22j, labels, "bottom center"))
     for i, (hand, colour, dash, symbol) in enumerate(hands):
         tips = {"symbol": symbol, "size": [0, 9, 0] * len(hand), "opacity": 1, "line": {"width": 0}}
         traces.append(
@@ -65,7 +65,7 @@ def clocks(
             | {"hoverinfo": None, "hovertemplate": _ANGLE}
             | ({"name": names[i], "showlegend": True} if names else {})
         )
-    below = 1.9 if "<br>" in labels[0] else 1.6
+    below = 2.05 if "<br>" in labels[0] else 1.75
     x_span, y_span = [-1.25, centres.real.max() + 1.25], [centres.imag.min() - below, 1.15]
     return figure(
         traces,

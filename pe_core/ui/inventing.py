@@ -116,16 +116,11 @@ def presets() -> None:
     chips("Start from", hrefs, names.get(typed))
 
 
-def meters(shares: Mapping[str, float], *, goal: float | None = None) -> None:
-    """Draw a labelled bar for each share, with a notch at the `goal`."""
-    notch = "" if goal is None else f'<u style="left: {goal:.0%}"></u>'
-    wanted = "" if goal is None else f" (goal: {goal:.0%})"
+def meter(label: str, share: float, *, goal: float) -> None:
+    """Draw a bar that is filled to `share`, with a notch at the `goal`."""
     text.html(
-        "".join(
-            f'<p class="pe-meter">{escape(label)}{wanted}<b>{share:.0%}</b>'
-            f'<span><i style="width: {share:.1%}"></i>{notch}</span></p>'
-            for label, share in shares.items()
-        )
+        f'<p class="pe-meter">{escape(label)} (goal: {goal:.0%})<b>{share:.0%}</b>'
+        f'<span><i style="width: {share:.1%}"></i><u style="left: {goal:.0%}"></u></span></p>'
     )
 
 

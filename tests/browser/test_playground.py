@@ -10,9 +10,9 @@ def picture(page):
 
 
 def to_the_end(page):
-    page.locator(".pe-player input").press("End")
-    page.locator(".pe-player input").blur()
-    expect(page.locator(".pe-chart-head b")).to_contain_text("of 128 words")
+    page.locator(".pe-player input:visible").press("End")
+    page.locator(".pe-player input:visible").blur()
+    expect(page.locator(".pe-chart-head b").first).to_contain_text("of 128 words")
     settle(page)
 
 
@@ -40,10 +40,14 @@ def test_type_a_formula_train_on_it_and_reopen_the_link(visit):
     assert picture(page) != good
 
     follow(page, "Now train a head on it")
-    untrained = picture(page)
+    untrained, tally = picture(page), page.locator(".pe-plot").last
+    expect(tally).to_contain_text("not tested yet")
     page.get_by_role("button", name="Play", exact=True).click()
-    expect(page.locator(".pe-chart-head b")).to_have_text("A longer text: 128 of 128 words right")
+    expect(page.locator(".pe-chart-head b").first).to_have_text(
+        "A longer text: 128 of 128 words right"
+    )
     settle(page)
+    expect(tally.locator(".bartext")).to_have_text(["100%", "100%"])
     assert picture(page) != untrained
 
     again = visit(page.url.rpartition("/")[2])
@@ -55,7 +59,7 @@ def test_type_a_formula_train_on_it_and_reopen_the_link(visit):
 def test_a_preset_fills_the_boxes_and_every_scene_keeps_its_pictures(visit):
     page = visit("Playground")
     follow(page, "binary digits")
-    for scene, n_charts in [("Build a head", 4), ("Train one", 1), ("Invent", 2)]:
+    for scene, n_charts in [("Build a head", 4), ("Train one", 2), ("Invent", 2)]:
         follow(page, scene)
         expect(page.locator(".pe-chart-holder[data-drawn]")).to_have_count(n_charts)
     expect(page.get_by_label("Even columns")).to_have_value("floor(pos / 2^j) % 2")

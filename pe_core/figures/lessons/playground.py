@@ -12,10 +12,12 @@ from pe_core.arguments import Array
 from pe_core.figures import designs
 from pe_core.figures.dials import BARE, clocks
 from pe_core.figures.handles import grab
-from pe_core.figures.lessons.training import RIGHT, WRONG
+from pe_core.figures.lessons.training import RIGHT
 from pe_core.figures.lines import curves, dots, line
 from pe_core.figures.sentences import labels
 from pe_core.figures.style import MUTED, SERIES, Figure, axis, figure
+
+OTHER = 6  # grey, for any word but the right one: purple is the query that was turned
 
 
 def similarity(judged: Judged, row: int) -> Figure:
@@ -79,10 +81,10 @@ def arcs(weights: Array, words: Sequence[str], *, query: int, back: int) -> Figu
         # A word's weight on itself is a small loop.
         x = key + gap / 2 * (1 + np.cos(along)) if gap else key + 0.13 * np.sin(2 * along)
         y = np.sin(along) * (0.2 + 0.8 * (gap / max(len(words) - 1, 1)) ** 0.5)
-        colour = SERIES[RIGHT if gap == back else WRONG]
+        colour = SERIES[RIGHT if gap == back else OTHER]
         heads = {"symbol": "triangle-down", "size": 7 + 9 * weight, "color": colour}
         arc = {"mode": "lines", "line": {"color": colour, "width": 1 + 6 * weight}}
-        shade = {"opacity": 1 if source == query else 0.3}
+        shade = {"opacity": 1 if source == query else 0.35}
         traces.append({**BARE, **arc, **shade, "x": x[:-1], "y": y[:-1]})
         tip = {"mode": "markers", "marker": heads, "x": x[-2:-1], "y": y[-2:-1]}
         traces.append({**BARE, **tip, **shade, "hoverinfo": "text", "hovertext": f"{weight:.0%}"})
@@ -126,7 +128,7 @@ def dot_products(n_words: int, query: int, back: int, d_model: int) -> Figure:
     stroke = {"color": MUTED, "width": 1}
     picture = curves(
         line(keys, values, line=stroke),
-        dots(keys[~right], values[~right], series=WRONG, size=9),
+        dots(keys[~right], values[~right], series=OTHER, size=9),
         dots(keys[right], values[right], series=RIGHT, size=14),
         x_title="position of the key",
         y_title="dot product",

@@ -11,7 +11,7 @@ from pe_core.figures.frames import animate
 from pe_core.figures.style import GRID, INK, MUTED, SERIES, Figure, axis, figure
 from pe_core.lessons.playground import TRAINED, Moment, Trial
 
-RIGHT, WRONG = 0, 4  # the series of weight on the right word, and on any other
+RIGHT, WRONG = 0, 1  # the series of weight on the right word, and on any other
 
 # A cell is a weight in percent, negative if it is on a wrong word. Small weights show strongly.
 _STOPS = (-1, -0.5, -0.2, -0.05, -0.01, 0, 0.01, 0.05, 0.2, 0.5, 1)
@@ -29,6 +29,7 @@ _CELLS = {
 _INSET = {**BARE, "xaxis": "x2", "yaxis": "y2", "cliponaxis": False}
 _CURVE = {**_INSET, "mode": "lines", "line": {"color": INK, "width": 2}}
 _NOW = {**_INSET, "mode": "markers", "marker": {"color": INK, "size": 7}}
+_SECONDS = 0.16
 _EDGE = TRAINED - 0.5
 _EDGE_LINE = {"type": "path", "path": f"M-0.5,{_EDGE}H{_EDGE}", "line": {"color": INK, "width": 1}}
 _EDGE_LABEL = {"text": "training<br>length", "showarrow": False, "align": "left", "xshift": 6} | {
@@ -44,7 +45,30 @@ def film(trial: Trial, *, start: int = 0) -> Figure:
     targets = {len(moment.targets): moment.targets for moment in trial.moments}
     stages = {n_pos: _stage(each, trial.losses) for n_pos, each in targets.items()}
     moments = [_moment(each, trial.losses, stages[len(each.targets)]) for each in trial.moments]
-    return animate(moments, seconds=0.16, start=start, loop=False)
+    return animate(moments, seconds=_SECONDS, start=start, loop=False)
+
+
+def tally(trial: Trial) -> Figure:
+    """Return the share of words that are right, as two bars that play beside the film."""
+    names = [f"first {TRAINED}", "after them"]
+    stage = figure(
+        [],
+        title="Words that are right",
+        xaxis=axis("", (0, 1.25), tickvals=[0, 0.5, 1], tickformat=".0%"),
+        yaxis=axis(
+            "", (1.6, -0.6), tickvals=[0, 1], ticktext=names, showgrid=False, zeroline=False
+        ),
+        margin={"l": 76, "r": 4, "t": 4, "b": 22},
+    )["layout"]
+    bar = {**BARE, "type": "bar", "orientation": "h", "y": [0, 1], "textposition": "outside"}
+    bar["marker"] = {"color": SERIES[RIGHT]}
+    moments = []
+    for moment in trial.moments:
+        parts = np.split(moment.right, [TRAINED])
+        shares = [float(part.mean()) if part.size else 0 for part in parts]
+        text = [f"{part.mean():.0%}" if part.size else "not tested yet" for part in parts]
+        moments.append({"data": [bar | {"x": shares, "text": text}], "layout": stage})
+    return animate(moments, seconds=_SECONDS, loop=False)
 
 
 def _stage(targets: Array, losses: Array) -> dict[str, Any]:

@@ -73,6 +73,9 @@ export function load(chart) {
   unload(chart);
   chart.find(".pe-player").hidden = count(chart) < 2;
   if (count(chart) < 2) return;
+  // Of the charts that play as one, the first has the buttons.
+  const follows = (other) => other.holder.compareDocumentPosition(chart.holder) & Node.DOCUMENT_POSITION_FOLLOWING;
+  chart.find(".pe-player").hidden = together(chart).some((other) => other.holder.isConnected && follows(other));
   players.add(chart);
   chart.find(".pe-player input").max = count(chart) - 1;
   const { start, autoplay } = options(chart);

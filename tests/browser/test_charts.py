@@ -84,7 +84,7 @@ def test_charts_of_one_run_play_and_scrub_together(gallery):
     expect(title).to_have_text("Step 4")
     expect(page.get_by_role("button", name="Pause")).to_have_count(0)
     assert line.get_attribute("d") != first_line
-    page.locator(".pe-player input").last.press("ArrowLeft")
+    page.locator(".pe-player input").first.press("ArrowLeft")
     expect(title).to_have_text("Step 3")
     assert set(page.locator(".pe-cells canvas").evaluate(ALPHAS)) == {round(255 * 3 / 4)}
     page.keyboard.press("Home")

@@ -144,10 +144,10 @@ def vit() -> None:
     ui.quiz(
         "Do vision transformers use sinusoids?",
         {
-            "All of them": "The original ViT learns its table: it is the one on the left.",
+            "All of them": "The original ViT learns its table: it is in the first picture.",
             "Some of them": "MAE (He et al. 2022) uses the 2D sinusoid, and the original ViT "
             "(Dosovitskiy et al. 2021) learns its table.",
-            "None of them": "MAE uses the 2D sinusoid on the right.",
+            "None of them": "MAE uses the 2D sinusoid of the second picture.",
         },
         answer="Some of them",
     )

@@ -201,10 +201,14 @@ def far_keys() -> None:
     outcomes, raised = lesson.outcomes(), lesson.raised_outcomes()
     share, perplexity = raised[by]
     if by:
+        moral = (
+            "They still share one bucket, so sharing alone does not save T5."
+            if perplexity > 1.5 * raised[0].perplexity
+            else "Raise them further."
+        )
         said = (
             f"Raised by {by}, far keys get **{share:.0%}** of T5's attention, and its perplexity "
-            f"goes from {raised[0].perplexity:.1f} to **{perplexity:.1f}**. They still share one "
-            "bucket, so sharing alone is not what saves it."
+            f"goes from {raised[0].perplexity:.1f} to **{perplexity:.1f}**. {moral}"
         )
     else:
         said = (

@@ -44,6 +44,13 @@ def test_a_rope_score_can_grow_with_distance():
     assert scores == pytest.approx([0, 0.841, 0.909], abs=5e-4)
 
 
+def test_unrelated_vectors_start_near_0():
+    assert (
+        abs(recording.record("/RoPE?scene=decay&vectors=Random").figures[0]["data"][0]["y"][0])
+        < 0.2
+    )
+
+
 def test_rope_tells_left_from_right():
     left, right = lesson.rotary(*lesson.unit_pairs(4, seed=1), 20, [10, 30])
     assert abs(left - right) > 0.1

@@ -111,7 +111,7 @@ def periods(per_turn: Array, n_turning: int, clips: Sequence[float], *, at: floa
     pair = np.arange(len(per_turn))
     picture = curves(
         dots(pair[:n_turning], per_turn[:n_turning], "finishes a turn", size=5),
-        dots(pair[n_turning:], per_turn[n_turning:], "does not", series=1, size=5),
+        dots(pair[n_turning:], per_turn[n_turning:], "does not finish", series=1, size=5),
         x_title="pair",
         x_range=(-2, len(pair) + 1),
         y_title="seconds per turn",

@@ -238,7 +238,7 @@ def looking_far(
 ) -> Figure:
     """Return each scheme's perplexity against its far attention. T5's dot sets `raised`."""
     sides = dict.fromkeys(["shaw", "rope"], "top center") | {"raw": "middle left"}
-    sides |= dict.fromkeys(["sinusoidal", "none"], "bottom center")
+    sides |= {"sinusoidal": "bottom center", "none": "bottom right"}
     traces = [
         dots(100 * share, unsure, series=SERIES[scheme])
         | {"mode": "markers+text", "text": [names[scheme]]}

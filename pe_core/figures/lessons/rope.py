@@ -111,11 +111,11 @@ def wirings(ports: Mapping[str, Port], chosen: str, d_head: int) -> Figure:
             "mode": "markers+text",
             "marker": box | {"line": {"color": colour, "width": 2}},
         }
-        tiles |= {"text": trained[own].tolist(), "textfont": {"size": 11}}
+        tiles |= {"text": trained[own].tolist()}
         traces += [_drawn(wires[own], stroke), _drawn(wedges[own], fill)]
         traces.append({**BARE, **_points(wires[own, 0]), **tiles})
     middle = (d_head - 1) / 2
-    names = {"mode": "text", "text": [f"<b>{name}</b>" for name in ports], "textfont": {"size": 12}}
+    names = {"mode": "text", "text": [f"<b>{name}</b>" for name in ports]}
     traces.append({**BARE, **_points(corners + middle + 3.9j), **names, "cliponaxis": False})
     frames = [
         {"type": "rect", "x0": at.real - 1, "x1": at.real + d_head}

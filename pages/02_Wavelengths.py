@@ -54,7 +54,7 @@ def heatmap() -> None:
     )
     ui.try_this(
         {
-            "The size used in 2017": ui.here(d_model=512, n_pos=512, waves="Apart"),
+            "The size used in 2017": ui.here(d_model=512, base=10_000, n_pos=512, waves="Apart"),
             "Position one billion": ui.here(pos=10**9),
             "The fastest column": ui.here(column=0),
         }

@@ -116,7 +116,7 @@ def pairs() -> None:
         "Further out they disagree. Add them one at a time, and see which peak stays."
     )
     waves = similarity.built_up(reach, n_added, d_model, base=base)
-    there = comparison.by_pair(offset, d_model, base=base)[:n_added].mean()
+    there = waves.average_at(offset)
     left, right = ui.columns(2)
     with left:
         ui.chart(

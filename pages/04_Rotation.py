@@ -1,5 +1,3 @@
-import math
-
 from pe_core import figures, sinusoidal, ui
 from pe_core.analysis import hands, shifting
 from pe_core.figures import dial_rows
@@ -151,7 +149,7 @@ def sine() -> None:
     now, later = ([f"**{number(sine, 2)}**" for sine in row] for row in sines)
     verdict = (
         "Here they are still almost equal. Try another offset or position."
-        if math.isclose(*sines[1], abs_tol=0.02)
+        if rotation.look_equal(sines[1])
         else "No rule that sees only the sine can give both."
     )
     panels = {
@@ -171,9 +169,9 @@ def sine() -> None:
     ui.exercise(
         "To get sin 2 from sin 1, you multiply by 1.08. What must you multiply sin 2 by, "
         "to get sin 3?",
-        answer=math.sin(3) / math.sin(2),
+        answer=rotation.sine_factor(2),
         why="Each step needs another factor. With the cosine too, one block works for every step.",
-        mistakes={math.sin(2) / math.sin(1): "That factor worked for the first step only."},
+        mistakes={rotation.sine_factor(1): "That factor worked for the first step only."},
     )
     ui.show_source(rotation.twins)
 

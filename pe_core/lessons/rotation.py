@@ -74,3 +74,17 @@ def twins(pos: int, offset: int) -> tuple[Array, Array]:
     """
     positions = np.add.outer([0, offset], [pos, MIRROR - pos])
     return positions, np.sin(positions)
+
+
+def look_equal(sines: Array) -> bool:
+    """Say whether two sines are too close to tell apart in a picture."""
+    return bool(np.ptp(sines) <= 0.02)
+
+
+def sine_factor(pos: int) -> float:
+    """Return what sin(pos) must be multiplied by to give sin(pos + 1).
+
+    >>> [round(sine_factor(pos), 2) for pos in (1, 2, 3)]
+    [1.08, 0.16, -5.36]
+    """
+    return math.sin(pos + 1) / math.sin(pos)

@@ -53,6 +53,9 @@ class Waves(NamedTuple):
     cosines: Array  # (len(pairs), n_offsets)
     average: Array  # of all the pairs added, drawn or not
 
+    def average_at(self, offset: int) -> float:
+        return float(self.average[self.offsets.searchsorted(offset)])
+
 
 def built_up(reach: int, n_added: int, d_model: int, *, base: float) -> Waves:
     """Return the cosines of the first `n_added` pairs, from offset -`reach` to `reach`."""

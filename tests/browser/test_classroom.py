@@ -43,12 +43,12 @@ def test_pictures_download_as_png_and_curves_as_svg(visit):
 
 
 def test_a_clicker_steps_through_scenes_and_lessons(visit):
-    page = visit("Similarity?scene=compare&d_model=8&view=present")
+    page = visit("Similarity?scene=pairs&d_model=8&view=present")
     slider(page, "d_model").focus()  # the lecturer has just used a slider
     for key, heading in [
-        ("PageDown", "Where it misbehaves"),
+        ("PageDown", "Far apart"),
         ("PageDown", "Hands turn"),
-        ("PageUp", "Where it misbehaves"),
+        ("PageUp", "Far apart"),
     ]:
         page.keyboard.press(key)
         expect(page.get_by_role("heading", name=heading)).to_be_visible()

@@ -136,9 +136,9 @@ def test_a_cell_is_picked_by_click_and_by_keyboard(visit):
     page = visit("Wavelengths?d_model=8&n_pos=8&pos=0")
     area = page.locator(".pe-plot .nsewdrag").bounding_box()
     page.mouse.click(area["x"] + area["width"] * 2.5 / 8, area["y"] + area["height"] * 3.5 / 8)
-    expect(page.get_by_text(re.compile(r"position 3, column 2.*= 0\.2955"))).to_be_visible()
+    expect(page.get_by_text(re.compile(r"Column 2 .*position 3,.*= 0\.30"))).to_be_visible()
     page.locator(".pe-plot").press("ArrowRight")
-    expect(page.get_by_text(re.compile(r"position 3, column 3.*= 0\.9553"))).to_be_visible()
+    expect(page.get_by_text(re.compile(r"Column 3 .*position 3,.*= 0\.96"))).to_be_visible()
     assert query(page) == {"d_model": "8", "n_pos": "8", "pos": "3", "column": "3"}
 
 
@@ -147,7 +147,7 @@ def test_the_hands_play_and_pause(visit):
     hands = page.locator(".pe-plot .js-line").last
     before = page.locator(".pe-plot").inner_html()
     page.get_by_role("button", name="Play").click()
-    expect(page.locator(".pe-chart-head b")).not_to_have_text("Position 20 + 0")
+    expect(page.locator(".pe-chart-head b")).not_to_have_text("The hands at position 20")
     page.get_by_role("button", name="Pause").click()
     expect(hands).to_be_attached()
     assert page.locator(".pe-plot").inner_html() != before
@@ -184,9 +184,9 @@ def test_plotly_is_downloaded_once(visit):
 
 def test_a_sentence_and_an_answer_outlast_other_scenes(visit):
     page = visit("Why_order?scene=shuffle&sentence=one+two+three")
-    answer(page, "5")
-    for tab in ["Design your own", "Next: The scorecard", "Switch order on"]:
+    answer(page, "6")
+    for tab in ["Design your own", "Queries and keys", "Switch order on"]:
         follow(page, tab)
     expect(page.locator(".st-key-sentence input")).to_have_value("one two three")
-    expect(page.get_by_text("Right: 5")).to_be_visible()
+    expect(page.get_by_text("Right: 6")).to_be_visible()
     assert query(page) == {"scene": "shuffle", "sentence": "one two three"}

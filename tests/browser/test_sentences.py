@@ -1,8 +1,9 @@
 import itertools
+import re
 
 import pytest
 from actions import follow, query
-from browser.pointing import middle
+from browser.pointing import middle, within_axes
 from playwright.sync_api import expect
 
 from benchmarks.harness import go, settle
@@ -164,3 +165,9 @@ def test_digits_can_be_read_on_a_phone(visit, path, number):
     digits = visit(path, "phone").locator(".pe-plot").first.get_by_text(number, exact=True).first
     expect(digits).to_be_visible()
     assert digits.evaluate("(text) => parseFloat(getComputedStyle(text).fontSize)") >= 11
+
+
+def test_a_click_on_a_number_shows_its_arithmetic(visit):
+    page = visit("Wavelengths?scene=formula&d_model=8")
+    page.mouse.click(*within_axes(page, 3.5 / 8, 5.5 / 8))
+    expect(page.locator(".pe-caption")).to_contain_text(re.compile(r"= 5 and i = 1.*= 0\.88"))

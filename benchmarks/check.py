@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import ROOT
-from pe_core import check, sinusoidal
+from pe_core import check, sinusoidal, stretching
 from pe_core.arguments import Array
 
 # The command, then its own high-water mark. A child's ru_maxrss would count its parent's too.
@@ -26,20 +26,31 @@ try:
     runpy.run_module("pe_core", run_name="__main__")
 finally:
     status = pathlib.Path("/proc/self/status")
-    peak = re.search(r"VmHWM:\\s*(\\d+)", status.read_text())[1] if status.exists() else "nan"
+    text = status.read_text("utf-8") if status.exists() else "VmHWM: nan"
+    peak = re.search(r"VmHWM:\s*(\w+)", text)[1]
     print(peak, file=sys.stderr)
 """
 
 
-def sinusoid(n_pos: int, base: float = 10_000) -> Array:
-    return sinusoidal.encode(np.arange(n_pos), 512, base=base).astype(np.float32)
+def sinusoid(n_pos: int, base: float = 10_000, first: int = 0) -> Array:
+    return sinusoidal.encode(first + np.arange(n_pos), 512, base=base).astype(np.float32)
 
 
 def cases() -> Iterator[tuple[str, str, Array]]:
-    for n_pos in (500, 5_000, 25_000, 100_000, 103_000):
+    for n_pos in (500, 5_000, 50_000, 100_000, 103_000):
         yield "paper", ".npy", sinusoid(n_pos)
     yield "base 12,345", ".npy", sinusoid(5_000, 12_345)
     yield "exponent doubled", ".npy", sinusoid(5_000, 1e8)
+    yield "from position 4,096", ".npy", sinusoid(5_000, first=4096)
+    yield "shuffled", ".npy", np.random.default_rng(0).permutation(sinusoid(5_000))
+    yield "transposed", ".npy", sinusoid(5_000).T
+    yarn = stretching.yarn(512, factor=4, trained_length=4096)
+    for n_pos in (5_000, 50_000):
+        angles = np.outer(np.arange(n_pos), yarn).astype(np.float32)
+        yield "YaRN cosines", ".npy", np.tile(np.cos(angles), 2)
+        rounded = np.arange(n_pos).astype(np.float16)
+        yield "16-bit positions", ".npy", sinusoidal.encode(rounded, 512).astype(np.float32)
+    yield "flat", ".npy", sinusoid(100_000).ravel()
     last_cell = sinusoid(5_000)
     last_cell[-1, -1] = 0
     yield "last cell wrong", ".npy", last_cell
@@ -66,7 +77,7 @@ def measure(path: Path) -> str:
 
     start = time.perf_counter()
     arguments = [sys.executable, "-c", COMMAND, "check", str(path)]
-    done = subprocess.run(arguments, capture_output=True, text=True, cwd=ROOT)
+    done = subprocess.run(arguments, capture_output=True, encoding="utf-8", cwd=ROOT)
     command_seconds = time.perf_counter() - start
     if verdict.replace("refused", "unreadable") + ":" not in done.stdout + done.stderr:
         raise SystemExit(f"The command disagrees with the import:\n{done.stdout}{done.stderr}")
@@ -90,7 +101,7 @@ def main() -> None:
             else:
                 np.savetxt(path, table, delimiter=",")
             size = f"{path.stat().st_size / 2**20:.0f} MB {suffix}"
-            print(f"| {name} | {len(table):,} | {size} | {measure(path)} |", flush=True)
+            print(f"| {name} | {table.size // 512:,} | {size} | {measure(path)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,31 +1,53 @@
 from pe_core import check, figures, sinusoidal, ui
 from pe_core.check import examples
+from pe_core.figures.lessons import check_my_table as checked
 from pe_core.ui import checking
 
 ui.start_page("Is my implementation right?")
 
+READING = {
+    "column": "Each dot is one column's wavelength, measured from its numbers. Right code puts "
+    "the dots on the line. A column with no dot is too slow to measure, or is not a wave.",
+    "head": "Each dot is one head's slope. Right code puts the dots on the line.",
+    "key minus query": "Each dot is the bucket of one offset. T5 puts the dots on the line.",
+}
 
-def show(name: str, report: checking.Report, height: float) -> None:
-    found, (drawn, rows, columns, largest) = report
-    checking.verdict(name, found.verdict, found.headline, found.notes)
-    part = f"Rows {rows[0]:,} to {rows[-1]:,} and columns {columns[0]:,} to {columns[-1]:,}"
-    places = ui.columns(3 if largest is not None else [2, 3])
-    for place, (title, figure) in zip(places, drawn.items(), strict=False):
-        with place:
-            ui.chart(figure, alt=f"{title}. {part}. {found.headline}", height=height)
-    if largest is not None:
-        ui.caption(
-            f"[measured] {part}: the largest difference is **{largest:.2g}**"
-            + (", within rounding." if found.ok else ". The first wrong cell is ringed.")
-        )
+
+def pictures(found: check.Diagnosis, title: str, height: float = 0.75) -> None:
+    curve, window = found.curve, found.window
+    places = iter(ui.columns(2 if curve and window else 1))
+    if curve:
+        with next(places):
+            alt = f"{curve.y_title.capitalize()}, measured and expected. {found.headline}"
+            ui.chart(checked.measured_and_expected(curve), alt=alt, height=height)
+    if window:
+        with next(places):
+            alt = f"{title}: rows {window.rows[0]:,} to {window.rows[-1]:,}. {found.headline}"
+            ui.chart(checked.cells(window, title), alt=alt, height=height)
+    said = [READING[curve.x_title] if curve else "These cells are near no table that we know."]
+    said += ["The first wrong cell is ringed."] if window and window.ringed else []
+    ui.caption(f"[measured] {' '.join(said)}")
+
+
+def report(found: check.Diagnosis, title: str) -> None:
+    pictures(found, title)
+    if ui.presenting():
+        return
+    checking.details(found)
     if found.scores:
-        with places[1]:
-            checking.scores(found)
+        why_order = ui.link("Why_order", scene="scorecard")
         ui.caption(
-            f"[measured] {part} are drawn; values past the key take its end colours. "
-            "A table need not be a sinusoid to work: "
-            f"[Why order]({ui.link('Why_order')}) explains these scores."
+            f"A table need not be a sinusoid to work. [The scorecard]({why_order}) says more."
         )
+    window = found.window
+    if window and (expected := window.expected) is not None and not found.ok:
+
+        @ui.fold("Cell by cell")
+        def cell_by_cell() -> None:
+            drawn = checked.comparison(window, expected)
+            for place, (name, figure) in zip(ui.columns(2), drawn.items(), strict=True):
+                with place:
+                    ui.chart(figure, alt=f"{name}, in the same rows and columns.", height=0.7)
 
 
 def offer_examples() -> None:
@@ -36,6 +58,7 @@ def offer_examples() -> None:
                 "Tutorial code": "tutorial",
                 "Whisper's variant": "whisper",
                 "A doubled exponent": "exponent-doubled",
+                "Half the columns too fast": "half-too-fast",
                 "Positions in 16 bits": "low-precision-positions",
                 "A design of your own": "binary",
             }.items()
@@ -46,41 +69,56 @@ def offer_examples() -> None:
 @ui.scene("Your table")
 def yours() -> None:
     ui.not_in_link("Your table")
-    ui.prose("The numbers alone say what your code does. No code is run, and no file is kept.")
-    way_in, result = ui.columns([1, 3])
+    ui.prose("The numbers show what your code does.")
+    meant = checking.meant(shown=False)
+    way_in, result = [*ui.columns(1)] * 2 if ui.presenting() else ui.columns([1, 3])
     with way_in:
         given = checking.ask()
-    name, outcome = given or (
-        "An example, until you give yours",
-        checking.example("column-as-pair-index"),
-    )
+
+        @ui.fold("Say what you meant")
+        def say() -> None:
+            checking.meant(shown=True)
+            ui.prose("Each is optional. A table that disagrees with one of them fails.")
+
     with result:
-        if isinstance(outcome, str):
-            checking.verdict(name, "unreadable", outcome, [])
-        else:
-            show(name, outcome, height=0.75)
+        if given is None:
+            ui.note("No table yet. The pictures show an example whose columns run too fast.")
+            pictures(checking.example("exponent-halved"), "An example")
+        elif (found := checking.judge(given, meant)) is not None:
+            report(found, "Yours")
     ui.prose(
         'To save a table: `np.save("table.npy", pe)`, or from PyTorch '
-        '`np.save("table.npy", pe.detach().float().cpu())`. To paste one: `print(pe.tolist())`.'
+        '`np.save("table.npy", pe.detach().float().cpu())`. To paste one: `print(pe.tolist())`. '
+        "It can be a sinusoid, a grid of patches, RoPE's frequencies or caches, ALiBi's slopes "
+        "or bias, or T5's buckets. No code is run, and no file is kept."
     )
     offer_examples()
 
-    @ui.fold("In a terminal or an autograder")
+    @ui.fold("In a test, a terminal or an autograder")
     def terminal() -> None:
+        ui.prose(
+            "In Python, after `from pe_core import check`: `assert check.function(f)` tests your "
+            "`f(n_pos, d_model)` at several sizes, and `assert check.rotation(f)` tests your RoPE, "
+            "`f(x, positions)`. They run on your own computer."
+        )
         ui.prose(
             "`pe-explorer check table.npy` prints this report for files of up to "
             f"{check.reader.MAX_MEGABYTES} MB. It exits with 0 for *paper* or *convention*, 1 for "
-            "*mistake* or *unknown*, and 2 if it cannot read the file. Add `--json` for a program "
-            "to read. In Python: `from pe_core.check import diagnose`, then `print(diagnose(pe))`."
+            "*mistake*, *undecided* or *unknown*, and 2 if it cannot read the file. Add `--json` "
+            "for a program to read."
         )
 
-    ui.show_source(check.diagnose)
+    if given:
+        ui.show_source(check.diagnose)
 
 
 @ui.scene("Examples")
 def gallery() -> None:
     name = ui.choice("example", "Example", list(examples.EXAMPLES))
-    show("This example", checking.example(name), height=0.8)
+    found = checking.example(name)
+    ui.offer_table(examples.export(name))
+    checking.verdict("This example", found)
+    report(found, "The example")
     if not ui.presenting():
         ui.listing(examples.EXAMPLES[name])
     offer_examples()
@@ -96,7 +134,7 @@ def gallery() -> None:
     )
 
 
-@ui.scene("One row")
+@ui.scene("One row", deeper=True)
 def one_row() -> None:
     row = ui.slider("row", "Position", [*range(11), 100, 256, 257, 300], 0)
     ui.prose("It is tempting to print the first row and stop. Here is one row from each mistake.")

@@ -24,7 +24,7 @@ def test_exports_lose_nothing_and_check_reads_them_back(
     assert np.array_equal(np.loadtxt(io.BytesIO(table.csv()), delimiter=","), table.make())
     for name, content in [("table.npy", table.npy()), ("table.csv", table.csv())]:
         (tmp_path / name).write_bytes(content)
-        assert command.main(["--json", str(tmp_path / name)]) == 0
+        assert command.main(["--json", str(tmp_path / name), f"--base={base}"]) == 0
         found = json.loads(capsys.readouterr().out)
         assert (found["n_pos"], found["d_model"], found["layout"]) == (n_pos, d_model, layout)
         assert found["base"] == pytest.approx(base)

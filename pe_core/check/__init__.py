@@ -1,17 +1,25 @@
-"""Say what a table of positional encodings is, from its numbers alone.
+"""Say what a table of positional encodings is, from its numbers alone: measure, then name.
 
-reader, text   bytes -> array
-precision      how finely the numbers were stored or printed
-mistakes       the table of known mistakes
-readings       one guess at the code behind a table, and the cells that contradict it
-fit            the base that suits a guess best
-search         the guesses that no cell contradicts
-diagnosis      the verdict, in words
-command        `pe-explorer check`
-examples       right and wrong implementations to try it on
+In       reader, text, pastes   a file -> an array
+         arrays, intent         any library's array; what the author meant
+         functions, rotations   call the author's own function
+         kinds                  which kind it is: waves, grids, biases (ALiBi) or buckets (T5)
+Measure  precision, sheet       rounding, padding, amplitude and offset
+         spans                  the one measurement, which `columns` and `rows` both use
+Name     layouts, bases         what right and wrong code can write
+         naming, stretches      the readings that suit the frequencies
+         readings               a reading predicts every cell
+Judge    doubts, pacing         objections to the layout, the base and the positions
+         verdicts, leads        the report, with a reading or without one
+         evidence, mistakes     the first wrong cell; the mistakes in words
+Out      diagnosis, command     the result; `pe-explorer check`
+         examples               right and wrong implementations to try it on
 """
 
-from pe_core.check.diagnosis import Diagnosis, diagnose
+from pe_core.check.diagnosis import Diagnosis
+from pe_core.check.functions import function
+from pe_core.check.kinds import diagnose
 from pe_core.check.reader import read
+from pe_core.check.rotations import rotation
 
-__all__ = ["Diagnosis", "diagnose", "read"]
+__all__ = ["Diagnosis", "diagnose", "function", "read", "rotation"]

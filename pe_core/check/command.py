@@ -4,8 +4,11 @@ import argparse
 import contextlib
 import json
 import sys
+from typing import Any, TextIO
 
-from pe_core.check.diagnosis import FIELDS, diagnose
+from pe_core.check.diagnosis import FIELDS
+from pe_core.check.intent import KINDS, intent
+from pe_core.check.kinds import diagnose
 from pe_core.check.reader import MAX_MEGABYTES, read
 
 
@@ -14,32 +17,64 @@ def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="pe-explorer check",
         description="Say what a table of positional encodings is, from its numbers alone.",
-        epilog="Exit status: 0 for paper or convention, 1 for mistake or unknown, "
+        epilog="Exit status: 0 for paper or convention, 1 for mistake, undecided or unknown, "
         "2 for unreadable input. With several files, the highest.",
     )
     parser.add_argument(
         "files",
         nargs="+",
         metavar="FILE",
-        help=f".npy, CSV or a printed array, up to {MAX_MEGABYTES} MB; - reads standard input",
+        help=f".npy, .npz, .safetensors, CSV or a printed array, up to {MAX_MEGABYTES} MB; "
+        "- reads standard input",
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object for each file")
-    options = parser.parse_intermixed_args(argv)
-    return max(_report(name, as_json=options.json) for name in options.files)
+    meant = parser.add_argument_group("what was meant", "A table that disagrees fails.")
+    meant.add_argument("--kind", choices=KINDS)
+    meant.add_argument("--base", type=float, metavar="B")
+    meant.add_argument("--shape", metavar="ROWSxCOLS")
+    meant.add_argument("--corner", action="store_true", help="FILE is the top left of --shape")
+    meant.add_argument("--positions", metavar="A,B,...", help="such as 999,500,20 or 0,1,...,49")
+    # argparse would take a list that starts with a minus sign for another option.
+    if "--positions" in argv[:-1]:
+        at = argv.index("--positions")
+        argv = [*argv[:at], f"--positions={argv[at + 1]}", *argv[at + 2 :]]
+    options = vars(parser.parse_intermixed_args(argv))
+    files, as_json = options.pop("files"), options.pop("json")
+    try:
+        intent(**options)
+    except ValueError as error:
+        parser.error(f"--{error}")
+    return max(_report(name, options, as_json=as_json) for name in files)
 
 
-def _report(name: str, *, as_json: bool) -> int:
+def _report(name: str, options: dict[str, Any], *, as_json: bool) -> int:
     shown = name if name.isprintable() else ascii(name)
     try:
         with contextlib.nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb") as file:
-            table = read(file)
-    except (OSError, ValueError) as error:
-        message = f"{error.strerror}." if isinstance(error, OSError) else str(error)
+            found = diagnose(read(file), **options)
+    except Exception as error:  # even our own fault: a traceback's status 1 would be a verdict
+        message = _why(error)
         if as_json:
             blank = dict.fromkeys(FIELDS) | {"verdict": "unreadable", "findings": []}
-            print(json.dumps({"file": name, **blank, "message": message}))
-        print(f"{shown}: unreadable: {message}", file=sys.stderr)
+            _say(json.dumps({"file": name, **blank, "message": message}), sys.stdout)
+        _say(f"{shown}: unreadable: {message}", sys.stderr)
         return 2
-    found = diagnose(table)
-    print(json.dumps({"file": name, **found.as_dict()}) if as_json else f"{shown}: {found}")
+    report = json.dumps({"file": name, **found.as_dict()}) if as_json else f"{shown}: {found}"
+    _say(report, sys.stdout)
     return 0 if found.ok else 1
+
+
+def _why(error: Exception) -> str:
+    if isinstance(error, OSError):
+        return f"{error.strerror or error}."
+    if isinstance(error, MemoryError):
+        return "There is not enough memory to check this file. Save fewer rows: pe[:1000]."
+    if isinstance(error, ValueError):
+        return str(error)
+    return f"The checker failed, which says nothing about your table. Please report: {error!r}."
+
+
+def _say(line: str, stream: TextIO) -> None:
+    """Print a line, with escapes for whatever the console cannot encode."""
+    encoding = stream.encoding or "utf-8"
+    print(line.encode(encoding, "backslashreplace").decode(encoding), file=stream)

@@ -1,10 +1,11 @@
 """Implementations to try the checker on: right ones, and each known mistake as it gets written."""
 
+import inspect
 from collections.abc import Callable
 
 import numpy as np
 
-from pe_core import sinusoidal
+from pe_core import sinusoidal, stretching, tables
 from pe_core.arguments import Array
 
 
@@ -79,6 +80,24 @@ def low_precision_positions(n_pos: int, d_model: int) -> Array:
     return sinusoidal.encode(pos, d_model)
 
 
+def exponent_halved(n_pos: int, d_model: int) -> Array:
+    pos, i = np.arange(n_pos)[:, None], np.arange(d_model // 2)
+    angle = pos / 10_000 ** (i / d_model)
+    return interleave(np.sin(angle), np.cos(angle))
+
+
+def half_too_fast(n_pos: int, d_model: int) -> Array:
+    angle = sinusoidal.angles(range(n_pos), d_model)
+    angle[:, d_model // 4 :] *= 2
+    return interleave(np.sin(angle), np.cos(angle))
+
+
+def llama3_cosines(n_pos: int, d_model: int) -> Array:
+    speeds = stretching.llama3(d_model, factor=8, trained_length=8192, base=500_000)
+    angle = np.arange(n_pos)[:, None] * speeds
+    return np.cos(np.hstack([angle, angle]))
+
+
 def interleave(sines: Array, cosines: Array) -> Array:
     return np.stack([sines, cosines], axis=-1).reshape(len(sines), -1)
 
@@ -98,12 +117,30 @@ MISTAKEN: dict[str, Example] = {
         low_precision_positions,
     )
 }
-EXAMPLES = MISTAKEN | {"tutorial": tutorial, "whisper": whisper, "binary": binary}
+EXAMPLES = MISTAKEN | {
+    example.__name__.replace("_", "-"): example
+    for example in (tutorial, whisper, binary, exponent_halved, half_too_fast, llama3_cosines)
+}
 
 
 def table(name: str) -> Array:
     """Return an example's table, long enough for its mistake to show."""
-    return EXAMPLES[name](400 if name == "low-precision-positions" else 64, 32)
+    return EXAMPLES[name](*_size(name))
+
+
+def export(name: str) -> tables.Table:
+    """Return an example to take away, with its code."""
+    example, (n_pos, d_model) = EXAMPLES[name], _size(name)
+    imports = "import numpy as np\nfrom pe_core import sinusoidal, stretching"
+    imports += "\nfrom pe_core.arguments import Array"
+    functions = f"{inspect.getsource(interleave)}\n{inspect.getsource(example)}"
+    code = f"{imports}\n\n{functions}\ntable = {example.__name__}({n_pos}, {d_model})"
+    title = f"The example {name}, {n_pos} rows at d_model {d_model}"
+    return tables.Table(title, n_pos * d_model, lambda: table(name), code, f"example_{name}")
+
+
+def _size(name: str) -> tuple[int, int]:
+    return {"low-precision-positions": (400, 32), "binary": (64, 6)}.get(name, (64, 32))
 
 
 def one_row_each(pos: int) -> tuple[Array, int]:

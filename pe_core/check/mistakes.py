@@ -1,100 +1,139 @@
-"""The mistakes that the checker knows. To add one, add an entry to MISTAKES.
+"""The mistakes that the checker names, in words."""
 
-Correct code gives a column the angle pos * base ** (-2 * rung / d_model), where the rung is
-the number of the column's pair. Most mistakes put the columns on other rungs.
-"""
-
-import math
-from collections.abc import Callable
-from dataclasses import dataclass
-
-from pe_core.arguments import Array
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Columns:
-    """What code may know of each column, as arrays: (d_model,)."""
-
-    number: Array
-    pair: Array
-    is_cosine: Array
-
-
-Rungs = Callable[[Columns], Array]
-
-
-def by_pair(columns: Columns) -> Array:
-    """Return the right rungs."""
-    return columns.pair
-
-
-@dataclass(frozen=True)
-class Mistake:
-    """A mistake in words, and how its table differs from the right one."""
-
-    id: str
+class Mistake(NamedTuple):
     cause: str
     fix: str
-    rungs: tuple[Rungs, ...] = (by_pair,)  # one for each way to make the mistake
-    radians: float = 1  # in one unit of angle
-    has_cosines: bool = True
-    any_base: bool = True  # False: it is only ever read with base 10,000
 
 
-MISTAKES = (
-    Mistake(
-        "column-as-pair-index",
-        cause="column j gets the exponent 2j / d_model, as if j counted pairs",
-        fix="Give both columns of pair i the exponent 2 * i / d_model; interleaved, i = j // 2.",
-        rungs=(lambda c: 2 * c.pair + c.is_cosine, lambda c: c.number),
+MISTAKES = {
+    "column-as-pair-index": Mistake(
+        "column j gets the exponent 2j / d_model, as if j counted pairs",
+        "Give both columns of pair i the exponent 2 * i / d_model; interleaved, i = j // 2.",
     ),
-    Mistake(
-        "exponent-doubled",
-        cause="the loop steps by 2 and the exponent doubles it again, so the base becomes 1e8",
-        fix="With i in range(0, d_model, 2), the exponent is i / d_model, not 2 * i / d_model.",
-        rungs=(lambda c: 2 * c.pair,),
-        any_base=False,  # any other base, squared, passes as a choice of base
+    "exponent-doubled": Mistake(
+        "the loop steps by 2 and the exponent doubles it again, which squares the base",
+        "With i in range(0, d_model, 2), the exponent is i / d_model, not 2 * i / d_model.",
     ),
-    Mistake(
-        "cosine-own-frequency",
-        cause="the cosine gets the exponent (2i + 1) / d_model, so it parts from its sine",
-        fix="Give the cosine the same angle as its sine: the exponent is 2 * i / d_model for both.",
-        rungs=(lambda c: c.pair + c.is_cosine / 2,),
+    "exponent-halved": Mistake(
+        "the exponent is i/d where it should be 2i/d",
+        "With i counting pairs, the exponent is 2 * i / d_model.",
     ),
-    Mistake(
-        "integer-division",
-        cause="every exponent is floored to 0, so all pairs turn at one speed",
-        fix="Divide in floating point: 2 * i / d_model, not 2 * i // d_model.",
-        rungs=(lambda c: 0 * c.pair,),
-        any_base=False,  # the base leaves no trace
+    "exponent-over-length": Mistake(
+        "the exponent is divided by the length instead of the width",
+        "Divide 2 * i by d_model, not by the number of positions.",
     ),
-    Mistake(
-        "multiplied-not-divided",
-        cause="the position is multiplied by base ** (2i / d_model), so later pairs turn faster",
-        fix="Divide by base ** (2 * i / d_model); in the exp form, restore the minus sign.",
-        rungs=(lambda c: -c.pair,),
+    "log10-for-log": Mistake(
+        "exp is paired with log10 instead of the natural logarithm", "Use log, not log10."
     ),
-    Mistake(
-        "degrees",
-        cause="the angles are taken as degrees",
-        fix="The angles are radians already: pass them to sin and cos unconverted.",
-        radians=math.pi / 180,
+    "log2-for-log": Mistake(
+        "exp is paired with log2 instead of the natural logarithm", "Use log, not log2."
     ),
-    Mistake(
-        "sine-only",
-        cause="the columns that should hold cosines hold sines",
-        fix="Use cos for one column of each pair.",
-        has_cosines=False,
+    "cosine-own-frequency": Mistake(
+        "the cosine gets the exponent (2i + 1) / d_model, so it parts from its sine",
+        "Give the cosine the same angle as its sine: the exponent is 2 * i / d_model for both.",
     ),
-    # No one formula gives these two, so `search` has a test for each.
-    SAME_ROW := Mistake(
-        "same-row-repeated",
-        cause="every row is alike, as when a colon is missing or the batch axis is the position",
-        fix="Give each position its own row: assign to pe[pos], and slice pe[:, :n_pos].",
+    "integer-division": Mistake(
+        "every exponent is floored to 0, so all pairs turn at one speed",
+        "Divide in floating point: 2 * i / d_model, not 2 * i // d_model.",
     ),
-    LOW_PRECISION := Mistake(
-        "low-precision-positions",
-        cause="positions or angles are computed in 16 bits, so later rows drift or merge",
-        fix="Compute positions, frequencies and angles in float32; cast only the finished table.",
+    "multiplied-not-divided": Mistake(
+        "the position is multiplied by base ** (2i / d_model), so later pairs turn faster",
+        "Divide by base ** (2 * i / d_model); in the exp form, restore the minus sign.",
     ),
-)
+    "degrees": Mistake(
+        "the angles are taken as degrees",
+        "The angles are radians already: pass them to sin and cos unconverted.",
+    ),
+    "pairs-counted-from-one": Mistake(
+        "pairs are counted from 1, so the fastest pair is missing", "Start i at 0."
+    ),
+    "position-over-length": Mistake(
+        "the position is divided by the length", "Use the position itself: 0, 1, 2 and so on."
+    ),
+    "positions-scaled": Mistake(
+        "every angle is multiplied by one stray number",
+        "The fastest pair must turn by +1 radian from one position to the next.",
+    ),
+    "sine-only": Mistake(
+        "the columns that should hold cosines hold sines", "Use cos for one column of each pair."
+    ),
+    "cosine-only": Mistake(
+        "the columns that should hold sines hold cosines", "Use sin for one column of each pair."
+    ),
+    "sine-cosine-swapped": Mistake(
+        "the sines stand where the cosines should",
+        "Exchange them. In an interleaved table, column 2i is the sine.",
+    ),
+    "same-row-repeated": Mistake(
+        "every row is alike, as when a colon is missing or the batch axis is the position",
+        "Give each position its own row: assign to pe[pos], and slice pe[:, :n_pos].",
+    ),
+    "rows-left-empty": Mistake(
+        "some rows were never filled", "Let the loop run over every position."
+    ),
+    "low-precision-positions": Mistake(
+        "positions or angles are computed in 16 bits, so later rows drift or merge",
+        "Compute positions, frequencies and angles in float32; cast only the finished table.",
+    ),
+    "low-precision-frequencies": Mistake(
+        "the frequencies are held in 16 bits, so the angles drift with position",
+        "Keep the frequencies in float32, also when the model is cast to 16 bits.",
+    ),
+    "mixed-pairings": Mistake(
+        "the sines pair the columns one way and the cosines another",
+        "Use one pairing throughout: neighbours, or the two halves.",
+    ),
+    "axes-differ": Mistake(
+        "the grid's two axes have different bases or layouts",
+        "Encode the row and the column with the same function.",
+    ),
+    "bias-sign": Mistake(
+        "the bias rewards distance", "Subtract slope * distance from the score; do not add it."
+    ),
+    "heads-counted-from-zero": Mistake(
+        "the slopes start at 1", "Head h, from 0, has the slope 2 ** (-8 * (h + 1) / n_heads)."
+    ),
+    "wrong-slopes": Mistake(
+        "the slopes do not end at 1/256",
+        "Head h, from 0, has the slope 2 ** (-8 * (h + 1) / n_heads).",
+    ),
+    "buckets-not-clamped": Mistake(
+        "far offsets run past the last bucket",
+        "Take the minimum of the bucket and the direction's last bucket.",
+    ),
+    "offset-reversed": Mistake(
+        "the offset is query minus key", "T5's offset is the key's position minus the query's."
+    ),
+    "not-a-rotation": Mistake(
+        "pairs of columns are not simply turned, so lengths or scores change with position",
+        "Turn (a, b) into (a cos - b sin, a sin + b cos), with one angle for both columns.",
+    ),
+    "positions-ignored": Mistake(
+        "the angles do not follow the positions that are passed in",
+        "Compute the angles from `positions`, not from the row's index.",
+    ),
+    "depends-on-size": Mistake(
+        "the encoding changes with the size that is asked for",
+        "Use n_pos only for the number of rows, and d_model wherever the width appears.",
+    ),
+    "odd-width": Mistake(
+        "it should work at any width", "At an odd width, fill one cosine fewer than sines."
+    ),
+    "raises": Mistake("the function fails", "Run it with these arguments, and read the traceback."),
+    "wrong-kind": Mistake("this is another kind of encoding", "Check which array was saved."),
+    "wrong-base": Mistake(
+        "the base is not the one that was meant",
+        "Pass the base through to the frequencies, and check the exponent, 2 * i / d_model.",
+    ),
+    "wrong-shape": Mistake(
+        "the shape is not the one that was meant",
+        "Return one row for each position, and one column for each dimension.",
+    ),
+    "wrong-positions": Mistake(
+        "the rows are not at the positions that were meant",
+        "Check where the positions start, and their order.",
+    ),
+}

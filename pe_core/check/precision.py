@@ -11,6 +11,7 @@ from pe_core.arguments import Array
 
 # The gap between 1 and the next number up.
 FLOAT32, FLOAT16, BFLOAT16 = 2.0**-23, 2.0**-10, 2.0**-7
+HUGE = 1e30  # whatever lies beyond is just as wrong, and clipping it keeps squares finite
 
 
 @dataclass(frozen=True)
@@ -24,12 +25,32 @@ class Precision:
     def slack(self, values: Array) -> Array:
         """Return how far each value may lie from the number that it stands for.
 
-        Rounding costs half a digit. The quarter on top leaves room for a fitted base.
+        Rounding costs half a digit. The quarter on top is for what was rounded before it.
         """
-        size = np.minimum(np.abs(values), 0.99)
-        printed = np.maximum(self.decimal, self.significant * np.minimum(10 * size, 1))
-        stored = self.binary * np.ldexp(0.5, np.frexp(size + printed + 1e-9)[1])
-        return 0.75 * (printed + stored) + 4 * FLOAT32
+        size = np.where(np.abs(values) == 1, 0.99, np.abs(values))  # a wave nears 1 from below
+        lost: Array | float = self.decimal
+        if self.significant:
+            leading = np.where(size < 1, np.minimum(10 * size, 1), 10 * size)
+            lost = np.maximum(lost, self.significant * leading)
+        if self.binary:
+            least = 2.0**-14 if self.binary < BFLOAT16 else 1e-30  # float16 thins out below this
+            lost = lost + self.binary * np.ldexp(0.5, np.frexp(np.maximum(size + lost, least))[1])
+        return 0.75 * lost + 2 * FLOAT32 * size
+
+
+def as_floats(values: Array) -> Array:
+    """Return a float64 copy that is safe to square."""
+    return np.clip(values.astype(float), -HUGE, HUGE)
+
+
+def rounded(values: Array, unit: float) -> Array:
+    """Return values as a float with this gap above 1 holds them.
+
+    >>> rounded(np.array([256, 257, 258]), BFLOAT16).tolist()
+    [256.0, 256.0, 258.0]
+    """
+    mantissa, exponent = np.frexp(values)
+    return np.ldexp(np.round(mantissa * 2 / unit) * unit / 2, exponent)
 
 
 def infer(table: Array) -> Precision:
@@ -38,24 +59,27 @@ def infer(table: Array) -> Precision:
     >>> infer(np.sin(np.arange(50)).round(4)).decimal
     0.0001
     """
-    chosen = np.random.default_rng(0).choice(table.size, min(table.size, 1000), replace=False)
-    values = np.clip(table.flat[chosen].astype(float), -2, 2)
-    values[np.abs(values) < 1e-30] = 0
+    chosen = np.arange(min(table.size, 1000)) * 1_000_003 % table.size  # a prime scatters them
+    values = np.unique(as_floats(table[np.unravel_index(chosen, table.shape)]))
+    values = values[(np.abs(values) > 1e-30) & (np.abs(values) < 1e9)]
+    if not values.size:
+        return Precision()
 
-    def unchanged(rounded: Array, slack: Array | float = 0) -> bool:
+    def unchanged(after: Array, slack: Array | float = 0) -> bool:
         # A stray cell must not hide the precision of the rest.
-        return np.mean(np.abs(rounded - values) <= slack + FLOAT32 * np.abs(values)) >= 0.98
+        return np.mean(np.abs(after - values) <= slack + FLOAT32 * np.abs(values)) >= 0.98
 
-    def last_digit(scale: Array | float) -> float:
-        fits = (k for k in range(2, 7) if unchanged(np.round(values / scale, k) * scale))
+    def last_digit(scale: Array | float, most: int) -> float:
+        fits = (k for k in range(2, most + 1) if unchanged(np.round(values / scale, k) * scale))
         return 10.0 ** -next(fits, np.inf)
 
-    decimal = last_digit(1)
-    significant = last_digit(10 ** np.ceil(np.log10(np.abs(values) + (values == 0))))
-    printing = Precision(decimal, significant).slack(values) / 1.5 if significant or decimal else 0
-    mantissa, exponent = np.frexp(values)
-    half = values.astype(np.float16)
-    if unchanged(np.ldexp(np.round(mantissa * 256) / 256, exponent), printing):
+    decimal = last_digit(1, 10)
+    significant = last_digit(10 ** np.ceil(np.log10(np.abs(values))), 6)
+    if np.isin(significant, [1e-2, 1e-3]) and len(values) < 8:  # 1, 0.1, 0.01 are exact
+        significant = 0
+    printing = Precision(decimal, significant).slack(values) / 1.5
+    half = values.clip(-65_000, 65_000).astype(np.float16)
+    if unchanged(rounded(values, BFLOAT16), printing):
         return Precision(decimal, significant, BFLOAT16)
     if significant and unchanged(half.astype(str).astype(float)):  # 0.90918 prints as 0.909
         return Precision(decimal, significant, 1.5 * FLOAT16)

@@ -1,95 +1,127 @@
-"""Turn a file into a table of numbers, or say why not and what to do. Nothing is unpickled."""
+"""Turn a file into an array of numbers, or say why not and what to do. Nothing is unpickled."""
 
 import io
 import math
 import tokenize
 import warnings
+import zipfile
+import zlib
 from typing import BinaryIO
 
 import numpy as np
+import safetensors
+import webencodings
 from numpy.lib import format as npy
-from numpy.typing import ArrayLike
 
 from pe_core.arguments import Array
 from pe_core.check import text
+from pe_core.check.arrays import as_array
 
 MAX_MEGABYTES = 200
+MAX_ARRAYS = 1_000
 SAVE = 'np.save("table.npy", pe.astype("float32")); in torch, save pe.detach().float().cpu()'
+DAMAGED = f"The file is damaged or cut short. Save it again: {SAVE}."
+NOT_READ = (
+    "This format is not read: .npy, .npz, .safetensors and text are. Save a spreadsheet as "
+    "CSV UTF-8. "
+    f"A pickle or a .pt file could run code, so load it yourself and save the tensor: {SAVE}."
+)
+SAFETENSORS = {"F": "f", "I": "i", "U": "u", "C": "c"}  # F32 is NumPy's <f4
 
 
 def read(file: BinaryIO, *, max_megabytes: int = MAX_MEGABYTES) -> Array:
-    """Return the table in an open `.npy` or text file: (n_pos, d_model). Raises ValueError.
+    """Return the numbers in an open file, ready for `diagnose`. Raises ValueError.
 
     >>> read(io.BytesIO(b"tensor([[0., 1.], [0.84, 0.54]])")).tolist()
     [[0.0, 1.0], [0.84, 0.54]]
     """
     limit = max_megabytes * 2**20
-    too_large = f"The table is over the limit of {max_megabytes} MB. Save fewer rows: pe[:5000]."
+    size = limit + 1
     if file.seekable():  # then the size is known without reading
         start = file.tell()
         size = file.seek(0, io.SEEK_END) - start
-        if size > limit:
-            raise ValueError(too_large)
+        _within(size, limit)
         file.seek(start)
-    data = file.read(size if file.seekable() else limit + 1)
-    if len(data) > limit:
-        raise ValueError(too_large)
+    data = file.read(size)
+    _within(len(data), limit)
     if data.startswith(npy.MAGIC_PREFIX):
-        return as_table(_npy(data, limit, too_large))
-    if b"\0" in data or data.startswith(b"%PDF"):
+        return as_array(_npy(data, limit))
+    if data.startswith(b"PK\3\4"):
+        return as_array(_npz(data, limit))
+    if data[4:9] == b"\0\0\0\0{":
+        return as_array(_safetensors(data))
+    if data.startswith((b"\x80", b"%PDF")):
+        raise ValueError(NOT_READ)
+    # A byte-order mark outranks UTF-8. Every code page writes numbers as UTF-8 does.
+    decoded, _ = webencodings.decode(data, "utf-8", errors="replace")
+    if "\0" in decoded:
+        raise ValueError(NOT_READ)
+    return as_array(text.parse(decoded))
+
+
+def _within(size: int, limit: int) -> None:
+    if size > limit:
         raise ValueError(
-            "This format is not read: only .npy and UTF-8 text are. Save a spreadsheet as "
-            f"CSV UTF-8. Load a checkpoint or an archive in Python and save the tensor: {SAVE}."
+            f"The table is over the limit of {limit // 2**20} MB. Save fewer rows: pe[:1000]."
         )
-    return as_table(text.parse(data.decode("utf-8-sig", errors="replace")))
 
 
-def as_table(values: ArrayLike) -> Array:
-    """Return `values` with two axes, or refuse them."""
-    try:
-        array = np.asarray(values)
-    except (ValueError, TypeError, RuntimeError) as error:
-        raise ValueError(
-            "The table must be rows of numbers, all of one length. "
-            "For a torch tensor, pass pe.detach().float().cpu().numpy()."
-        ) from error
-    if not np.can_cast(array.dtype, float, "same_kind"):
-        raise ValueError(f"The table holds {array.dtype.name}, not real numbers. Cast it to float.")
-    if array.dtype.kind not in "fiub" or array.itemsize > 8:  # JAX's bfloat16; long double
-        with np.errstate(over="ignore", invalid="ignore"):
-            array = array.astype(float)
-    if array.size < 2:
-        raise ValueError("There is no table of numbers here. Give one row for each position.")
-    table = array if array.ndim == 2 else np.atleast_2d(array.squeeze())
-    if table.ndim > 2:
-        raise ValueError(f"The shape {array.shape} holds several tables. Give one, such as pe[0].")
-    finite = np.isfinite(table)
-    if not finite.all():
-        row, column = divmod(int(finite.argmin()), table.shape[1])
-        raise ValueError(
-            f"Row {row}, column {column} (counting from 0) is NaN or infinite. Look for a "
-            "division by zero, an overflow in 16 bits, or cells of np.empty never filled."
-        )
-    return table
-
-
-def _npy(data: bytes, limit: int, too_large: str) -> Array:
+def _npy(data: bytes, limit: int) -> Array:
     """Check the header's claims before believing them, then view the bytes as an array."""
     file = io.BytesIO(data)
-    damaged = f"The .npy file is damaged or cut short. Save it again: {SAVE}."
     try:
         first_version = npy.read_magic(file) == (1, 0)
         read_header = npy.read_array_header_1_0 if first_version else npy.read_array_header_2_0
         with warnings.catch_warnings(action="ignore"):
             shape, fortran_order, dtype = read_header(file)
     except (ValueError, TypeError, SyntaxError, RecursionError, tokenize.TokenError) as error:
-        raise ValueError(damaged) from error
-    if dtype.kind not in "fiub":
-        raise ValueError(f"The .npy file holds {dtype.name}, not real numbers. Use {SAVE}.")
+        raise ValueError(DAMAGED) from error
+    if dtype.kind not in "fiubc":
+        raise ValueError(f"The file holds {dtype.name}, not numbers. Use {SAVE}.")
     size = math.prod(shape) * dtype.itemsize
-    if size > limit:
-        raise ValueError(too_large)
-    if min(shape, default=1) < 1 or size != len(data) - file.tell():
-        raise ValueError(damaged if size else "The array is empty. Save it once it is filled.")
+    _within(size, limit)
+    if min(shape, default=1) < 1 or size != len(data) - file.tell() or len(shape) > 32:
+        raise ValueError(DAMAGED if size else "The array is empty. Save it once it is filled.")
     flat = np.frombuffer(data, dtype, offset=file.tell())
     return flat.reshape([int(n) for n in shape], order="F" if fortran_order else "C")
+
+
+def _npz(data: bytes, limit: int) -> dict[str, Array]:
+    unzipped = {}
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            members = archive.infolist()
+            is_npz = 0 < len(members) <= MAX_ARRAYS and all(
+                each.filename.endswith(".npy") and each.compress_type <= zipfile.ZIP_DEFLATED
+                for each in members
+            )
+            size = sum(each.file_size for each in members)
+            for each in members if is_npz and size <= limit else []:
+                with archive.open(each) as member:
+                    unzipped[each.filename.removesuffix(".npy")] = member.read(each.file_size)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+        raise ValueError(DAMAGED) from error
+    if not is_npz:
+        raise ValueError(NOT_READ)
+    _within(size, limit)
+    return {name: _npy(content, limit) for name, content in unzipped.items()}
+
+
+def _safetensors(data: bytes) -> dict[str, Array]:
+    try:
+        tensors = safetensors.deserialize(data)  # type: ignore[no-untyped-call]
+    except safetensors.SafetensorError as error:
+        raise ValueError(DAMAGED) from error
+    arrays = {}
+    for name, tensor in sorted(tensors, key=lambda each: each[0]):
+        kind, bits = tensor["dtype"][0], tensor["dtype"][1:]
+        if tensor["dtype"] == "BF16":  # the upper half of a float32
+            flat = np.left_shift(np.frombuffer(tensor["data"], "<u2"), 16, dtype="<u4").view("<f4")
+        elif kind in SAFETENSORS and bits in ("8", "16", "32", "64"):
+            flat = np.frombuffer(tensor["data"], f"<{SAFETENSORS[kind]}{int(bits) // 8}")
+        else:
+            raise ValueError(f"The file holds {tensor['dtype']}, which is not read. Use {SAVE}.")
+        arrays[name] = (
+            flat.reshape(tensor["shape"]) if 0 < len(tensor["shape"]) <= 32 and flat.size else flat
+        )
+    return arrays

@@ -3,6 +3,7 @@
 import array
 import csv
 import itertools
+import math
 import re
 import reprlib
 from collections.abc import Iterable, Iterator
@@ -10,35 +11,78 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from pe_core.arguments import Array
+from pe_core.check import pastes
 
-MAX_ROWS, MAX_ROW_LENGTH = 500_000, 3_000_000
-LETTER = r"[^\W\d]"
+MAX_ROWS, MAX_ROW_LENGTH, MAX_AXES = 500_000, 3_000_000, 8
+SHORTENED = (
+    "The printout was shortened with '...', so numbers are missing. Print it whole with "
+    'print(pe.tolist()), or save it with np.save("table.npy", pe).'
+)
+LETTER = r"(?:[^\W\d]|\ufffd)"  # that is what a code page's own letters are read as
 Row = tuple[str, list[str]]  # where it is, for messages, and its cells
 
 
 def parse(text: str) -> Array:
-    """Return the numbers in `text`: (n_rows, n_columns). Raises ValueError.
+    """Return the numbers in `text`. Raises ValueError.
 
     >>> parse("My table\\npos;sin;cos\\n0;0;1\\n1;0,84;0,54").tolist()
     [[0.0, 1.0], [0.84, 0.54]]
     """
-    text = re.sub(r"torch\.Size\(\[[\d, ]*\]\)", "", text.replace("−", "-"))
-    if re.search(r"\[\s*(\[|array\(|tensor\(|np\.float|-?\d\.|-?\d+[, ]+-?\d)", text[:10_000]):
-        return _stack(_bracketed(text))
-    return _delimited(text)
+    text = pastes.without_prompts(text.replace("−", "-"))
+    if re.search(r"\[\s*(\[|array\(|tensor\(|np\.|\(?-?\d\.|-?\d+[, ]+-?\d)", text[:10_000]):
+        return _bracketed(text)
+    return _delimited(pastes.unwrapped(text))
 
 
-def _bracketed(text: str) -> Iterator[Row]:
-    """Yield the innermost brackets of a nested list, or of a NumPy, torch or JAX printout."""
+def _bracketed(text: str) -> Array:
+    """Read a nested list, or a NumPy, torch or JAX printout, with any number of axes."""
     if text.count("[") != text.count("]"):
         raise ValueError("The brackets do not match. Copy the printout from its start to its end.")
-    n_rows = 0
-    for n_rows, cells in enumerate(_limited(r"\[([^\[\]]*)\]", text), 1):
-        numbers = re.sub(r"np\.float\d+\(|[),]", " ", cells)  # NumPy 2 prints np.float64(0.5)
-        yield f"Row {n_rows - 1} (counting from 0)", numbers.split()
-    # Rows close together once in a table, and once a row in the shape (n_pos, 1, d_model).
-    if sum(1 for _ in re.finditer(r"\](?:[\s,]*+\])++", text)) not in (0, 1, n_rows):
-        raise ValueError("The printout holds several tables. Give one, such as pe[0].")
+    is_complex = bool(re.search(r"\d\.?j", text[:10_000]))
+
+    def rows() -> Iterator[Row]:
+        for n_row, cells in enumerate(_limited(r"\[([^\[\]]*)\]", text)):
+            if is_complex:  # NumPy pads them, as in 1.  +0.j
+                cells = re.sub(r"(?<=[\d.]) +(?=[+-][\d.e+-]{1,40}j)", "", cells)
+            # NumPy 2 prints np.float64(0.5).
+            numbers = re.sub(r"np\.[a-z]+\d+|[(),]", " ", cells).split()
+            parts = [part for cell in numbers for part in _parts(cell)] if is_complex else numbers
+            yield f"Row {n_row} (counting from 0)", parts
+
+    table = _stack(rows())
+    if re.search(r"\],?\s*(\.\.\.|…),?\s*\[", text):
+        raise ValueError(SHORTENED)
+    if is_complex and table.shape[1] % 2 == 0:
+        table = table.view(complex)
+    return table.reshape(*_outer_axes(text, len(table)), table.shape[1])
+
+
+def _parts(cell: str) -> list[str]:
+    """Return a complex number as two real ones."""
+    try:
+        return [str(complex(cell).real), str(complex(cell).imag)]
+    except ValueError:
+        return [cell]
+
+
+def _outer_axes(text: str, n_rows: int) -> list[int]:
+    """Return how many parts each level of brackets holds, above the rows."""
+    counts: list[set[int]] = [set() for _ in range(MAX_AXES + 1)]
+    parts = [0]  # so far, in each bracket that is open
+    for bracket in re.finditer(r"[\[\]]", text):
+        if bracket[0] == "[" and len(parts) <= MAX_AXES:
+            parts[-1] += 1
+            parts.append(0)
+        elif bracket[0] == "]" and len(parts) > 1:
+            counts[len(parts) - 1].add(parts.pop())
+        else:
+            raise ValueError(
+                f"The brackets do not match, or nest over {MAX_AXES} deep. Copy one array."
+            )
+    axes = [parts[0], *(max(level) for level in counts if any(level))]
+    if math.prod(axes) != n_rows or any(len(level) > 1 for level in counts):
+        raise ValueError("The printout holds arrays of different shapes. Give one alone.")
+    return axes
 
 
 def _delimited(text: str) -> Array:
@@ -60,20 +104,39 @@ def _delimited(text: str) -> Array:
     names = [cells[0] for _, cells in head if not _is_number(cells[0])]
     named_rows = sum(bool(re.search(LETTER, name)) for name in names) > max(1, len(head) / 2)
     table = _stack((where, cells[named_rows:]) for where, cells in itertools.chain(head, rows))
-    if _counts(header) and len(header) > width:
+    is_header = _counts(header) or (delimiter and all(len(name.split()) < 3 for name in header))
+    if is_header and len(header) > width > 1:
         raise ValueError("A column has a header and no values. Fill it in, or delete it.")
 
     announced = bool(header) and (len(header) == width - 1 or header[0].lower().startswith("pos"))
     # A table that pandas has saved, loaded and saved again has two index columns.
-    return _without_index(_without_index(table, announced), announced=False)
+    table = _without_index(_without_index(table, announced), announced=False)
+    # Many programs end each line with a delimiter. After an odd count, half a pair is missing.
+    ends_empty = delimiter in (",", ";", "\t") and typical.rstrip(" ").endswith(delimiter)
+    if ends_empty and not header and table.shape[1] % 2 and min(table.shape) > 1:
+        raise ValueError(
+            f"The rows have {table.shape[1]} values and then an empty cell, which is how pandas "
+            "writes NaN. Fill that column in, or delete it."
+        )
+    return table
 
 
 def _without_index(table: Array, announced: bool) -> Array:
     """Drop a first column that counts the rows, unless the whole table is such a count."""
     if table.shape[1] < 2 or not np.array_equal(table[:, 0], table[0, 0] + np.arange(len(table))):
         return table
-    stands_out = len(table) > 2 and not np.array_equal(table[:, 0], table[:, -1])
-    return table[:, 1:] if announced or stands_out else table
+    return table[:, 1:] if announced or (len(table) > 2 and not _belongs(table[:100])) else table
+
+
+def _belongs(top: Array) -> bool:
+    """Say whether a first column that counts is data, as in RoPE's angles and T5's buckets."""
+    if np.array_equal(top[:, 0], top[:, -1]) or np.array_equal(top[1:, 1:], top[:-1, :-1]):
+        return True
+    with np.errstate(all="ignore"):
+        multiples = np.allclose(top, np.outer(top[:, 0], top[-1] / top[-1, 0]), 0.01, 1e-3)
+    n_counting = (top == top[:, :1]).all(axis=0).sum()
+    # Angles have the count once or twice, and then an even number of columns.
+    return multiples and (n_counting == 1 or (n_counting == 2 and top.shape[1] % 2 == 0))
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -154,10 +217,7 @@ def _stack(rows: Iterable[Row]) -> Array:
 def _not_a_number(where: str, cells: list[str]) -> str:
     cell = next(cell for cell in cells if not _is_number(cell)).strip()
     if cell in ("...", "..", "…"):
-        return (
-            "The printout was shortened with '...', so numbers are missing. Print it whole with "
-            'print(pe.tolist()), or save it with np.save("table.npy", pe).'
-        )
+        return SHORTENED
     if not cell:
         return f"{where} has an empty cell, which is how pandas writes NaN. Fill it in."
     return (

@@ -1,30 +1,89 @@
+import io
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from pe_core.check import command
 from pe_core.check.command import main
 
 ROOT = Path(__file__).parents[2]
-TABLES = ROOT / "tests" / "data" / "tables"
-INDEX = json.loads((TABLES / "index.json").read_text())
+TABLES, CASES = ROOT / "tests" / "data" / "tables", ROOT / "tests" / "data" / "cases"
+SAMPLES = [
+    pytest.param(folder / entry["file"], entry.get("args", []), entry["expect"], id=entry["file"])
+    for folder in (TABLES, CASES)
+    for entry in json.loads((folder / "index.json").read_text(encoding="utf-8"))
+]
 PAPER, MISTAKE = str(TABLES / "torch_repr.txt"), str(TABLES / "mistake_degrees.csv")
 
 
-@pytest.mark.parametrize("entry", INDEX, ids=lambda entry: entry["file"])
-def test_every_sample_gets_its_result(entry, capsys):
-    expected = dict(entry["expect"])
-    assert main(["--json", str(TABLES / entry["file"])]) == expected.pop("exit")
+@pytest.mark.parametrize(("path", "flags", "expected"), SAMPLES)
+def test_every_sample_gets_its_result(path, flags, expected, capsys):
+    expected = dict(expected)
+    assert main(["--json", str(path), *flags]) == expected.pop("exit")
     result = json.loads(capsys.readouterr().out)
-    if why := expected.pop("message", None):
-        assert result["verdict"] == "unreadable"
-        assert ("shortened with '...'" if "shortened" in why else "not read") in result["message"]
+    assert "The checker failed" not in result["message"]
+    if expected.pop("message", None):
+        assert "shortened with '...'" in result["message"]
         assert "np.save(" in result["message"]
-    finding = expected.pop("finding", None)
-    assert result["findings"][:1] == ([finding] if finding else [])
+    if finding := expected.pop("finding", None):
+        assert result["findings"][0] == finding
     assert {name: result[name] for name in expected} == expected
+
+
+def test_positions_may_start_with_a_minus_sign_or_be_counted_out(capsys):
+    descending = str(CASES / "xlnet_descending.npy")
+    assert main([descending, "--positions", "8,7,...,-7"]) == 0
+    assert main([descending, "--positions", "-7,-6,...,8"]) == 1
+    assert "wrong-positions" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [["--base", "1"], ["--base", "nan"], ["--shape", "50"], ["--corner"], ["--positions", "0,a"]],
+)
+def test_a_bad_flag_is_named_and_is_no_verdict(flags, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main([PAPER, *flags])
+    assert flags[0].lstrip("-") in capsys.readouterr().err.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"), [(MemoryError, "not enough memory"), (IndexError, "The checker failed")]
+)
+def test_a_crash_is_no_verdict_and_later_files_are_reported(fault, words, capsys, monkeypatch):
+    def read(file, real=command.read):
+        if file.name == MISTAKE:
+            raise fault
+        return real(file)
+
+    monkeypatch.setattr(command, "read", read)
+    assert main([MISTAKE, PAPER]) == 2
+    out, err = capsys.readouterr()
+    assert words in err
+    assert f"{PAPER}: paper" in out
+
+
+def test_a_name_that_the_console_cannot_encode(tmp_path, monkeypatch):
+    path = tmp_path / "表.txt"
+    path.write_bytes(Path(PAPER).read_bytes())
+    console = io.TextIOWrapper(io.BytesIO(), encoding="cp1252", write_through=True)
+    monkeypatch.setattr(sys, "stdout", console)
+    assert main([str(path)]) == 0
+    assert rb"\u8868.txt: paper" in console.buffer.getvalue()
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="the cap is Linux's")
+def test_damaged_files_under_a_memory_cap_give_only_verdicts_and_clean_refusals():
+    settings = os.environ | {"PYTHONPATH": str(ROOT), "OMP_NUM_THREADS": "1"}
+    program = [sys.executable, str(Path(__file__).with_name("fuzz.py")), "400"]
+    done = subprocess.run(program, capture_output=True, encoding="utf-8", env=settings)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert {"refused", "paper", "convention", "unknown"} <= set(done.stdout.split())
 
 
 def test_several_files_give_a_line_each_and_the_highest_status(capsys, tmp_path):

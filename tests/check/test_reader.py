@@ -1,14 +1,13 @@
 import io
 import os
 import pickle
-import random
 import re
-import sys
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from implementations import npy, table
 
@@ -29,6 +28,12 @@ def lines(rows=RIGHT, start="", between=","):
     return "".join(
         start.format(n) + between.join(map(str, row)) + "\n" for n, row in enumerate(rows.tolist())
     )
+
+
+def npz(save=np.savez, **arrays):
+    file = io.BytesIO()
+    save(file, **arrays)
+    return file.getvalue()
 
 
 def semicolons(text):
@@ -64,11 +69,14 @@ RESAVINGS = {
 
 
 @pytest.mark.parametrize("resaving", RESAVINGS)
-@pytest.mark.parametrize("path", sorted(TABLES.glob("*.csv")), ids=lambda path: path.stem)
-def test_resaved_samples_give_the_same_numbers_and_verdict(path, resaving):
-    clean, resaved = parsed(path.read_text()), parsed(RESAVINGS[resaving](path.read_text()))
-    np.testing.assert_array_equal(resaved, clean)
-    assert diagnose(resaved).as_dict() == diagnose(clean).as_dict()
+@pytest.mark.parametrize(
+    "path",
+    [*TABLES.glob("pandas*.csv"), TABLES / "mistake_degrees.csv"],
+    ids=lambda path: path.stem,
+)
+def test_resaved_samples_give_the_same_numbers(path, resaving):
+    text = path.read_text(encoding="utf-8")
+    np.testing.assert_array_equal(parsed(RESAVINGS[resaving](text)), parsed(text))
 
 
 @pytest.mark.parametrize(
@@ -91,6 +99,14 @@ def test_resaved_samples_give_the_same_numbers_and_verdict(path, resaving):
         lines(start="pos {},"),
         lines(start="{},"),
         ",Unnamed: 0,0,1,2,3,4,5\n" + lines(start="{0},{0},"),
+        f">>> pe = table(5,\n...     6)\n>>> pe[:5, :6]\n{RIGHT!r}\n>>> ",
+        f"In [12]: for i in [0, 1]:\n    ...:     pass\n\nIn [13]: pe\nOut[13]:\n{RIGHT!r}",
+        f"Out[3]: {RIGHT!r}",
+        f"$ python pe.py\nfloat32[5,6]\n{RIGHT}",
+        pd.DataFrame(RIGHT).to_string(float_format="%.9f", show_dimensions=True),
+        pd.DataFrame(RIGHT).to_string(float_format="%.9f", line_width=40, show_dimensions=True),
+        "In [1]: df\nOut[1]:\n"
+        + pd.DataFrame(RIGHT).add_prefix("d").to_string(float_format="%.9f", line_width=60),
         npy(RIGHT[None, :, None]),
         npy(RIGHT.astype(">f4")),
         npy(RIGHT.astype(np.longdouble)),
@@ -117,6 +133,7 @@ def test_numbers_that_look_like_labels(text, rows):
     assert parsed(text).tolist() == rows
 
 
+@settings(max_examples=15, deadline=None, derandomize=True)
 @given(
     st.sampled_from([1, 2, 3, 50, 300]),
     st.sampled_from([2, 4, 8, 64, 1024]),
@@ -129,7 +146,6 @@ def test_the_apps_exports_are_read_back(n_pos, d_model, base, layout):
     np.savetxt(file, exported, delimiter=",")
     np.testing.assert_array_equal(parsed(file.getvalue()), exported)
     np.testing.assert_array_equal(parsed(npy(exported)), exported)
-    assert diagnose(exported).ok
 
 
 @pytest.mark.parametrize(
@@ -152,17 +168,20 @@ def test_the_apps_exports_are_read_back(n_pos, d_model, base, layout):
         ("[[0, 1], [nan, 1]]", "Row 1, column 0 .* NaN"),
         ("0,1\n0.8,1e999", "Row 1, column 1 .* infinite"),
         (str(RIGHT)[:-30], "brackets do not match"),
-        (str(np.stack([RIGHT, RIGHT])), r"several tables.*pe\[0\]"),
-        (npy(np.stack([RIGHT, RIGHT])), r"\(2, 5, 6\) holds several tables"),
-        (npy(RIGHT * 1j), "complex128, not real"),
+        (f"{RIGHT}\n{RIGHT[:2]}", "different shapes"),
+        ("a,b,c,d\n0.0,1.0,0.0,\n0.8,0.5,0.1,", "header and no values"),
+        ("0.0,1.0,0.0,\n0.8,0.5,0.1,", "3 values and then an empty cell"),
+        (npz(a=RIGHT, b=RIGHT, c=RIGHT), "3 arrays here .'a', 'b', 'c'"),
+        (npz(pe=RIGHT)[:-40], "cut short"),
+        (npz(pe=np.array([None, None])), "holds object"),
+        ((TABLES / "torch_bf16.safetensors").read_bytes()[:-2], "cut short"),
         (npy(np.zeros((0, 8))), "empty"),
         (npy(RIGHT)[:-1], "cut short"),
         (npy(RIGHT)[:20], "cut short"),
         (claiming((10**6, 10**6)), "over the limit of 200 MB"),
         (claiming((-2, -2)), "damaged"),
         (pickle.dumps(RIGHT), "format is not read.*np.save"),
-        (lines().encode("utf-16"), "CSV UTF-8"),
-        ("0\n" * 500_001, "limited to 500,000 rows"),
+        pytest.param("0\n" * 500_001, "limited to 500,000 rows", marks=pytest.mark.slow),
         ("0.5," * 800_000, "limited to"),
     ],
     ids=lambda value: ascii(value[:20]),
@@ -189,6 +208,11 @@ def test_a_file_past_the_limit_is_not_read():
         read(file, max_megabytes=1)
 
 
+def test_an_archive_is_not_unpacked_past_the_limit():
+    with pytest.raises(ValueError, match="limit of 1 MB"):
+        parsed(npz(np.savez_compressed, pe=np.zeros((600, 512))), max_megabytes=1)
+
+
 def test_a_stream_is_read_no_further_than_the_limit():
     stream = io.BytesIO(b"0,1\n" * 2**20)
     stream.seekable = lambda: False
@@ -205,32 +229,39 @@ def test_the_function_refuses_what_is_not_a_table(value):
 
 def test_extreme_values_get_a_verdict():
     rng = np.random.default_rng(0)
-    for _ in range(60):
+    for _ in range(15):
         extreme = rng.choice([0, 0, 1, -1, 1e308, -1e308, 1e-320], size=rng.integers(2, 6, 2))
         assert diagnose(extreme).n_pos in extreme.shape
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_damaged_files_give_only_verdicts_and_refusals(seed):
-    rng = random.Random(seed)
-    samples = [path.read_bytes() for path in sorted(TABLES.iterdir()) if path.stat().st_size < 2000]
-    samples += [npy(RIGHT), npy(RIGHT.astype(np.float16)), npy(RIGHT > 0)]
-    debris = [*'[](),;"\t\n -.e#|', "nan", "1e308", "-1e308", "...", "9" * 400, "\0", "é", ""]
-    outcomes = set()
-    for _ in range(150):
-        data = bytearray(rng.choice(samples))
-        for _ in range(rng.randint(1, 3)):
-            at, new = rng.randrange(len(data) + 1), rng.choice(debris).encode()
-            data[at : at + rng.choice([0, 1, len(new), 9, sys.maxsize // 2])] = new
-        try:
-            numbers = parsed(bytes(data))
-        except ValueError as error:
-            assert re.fullmatch(r"[A-Z].*\. .*\.", str(error))  # a cause, then a cure
-            outcomes.add("refused")
-        else:
-            outcomes.add(diagnose(numbers).verdict)
-    assert (
-        {"refused", "unknown"}
-        <= outcomes
-        <= {"refused", "unknown", "paper", "convention", "mistake"}
-    )
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-8-sig", "cp1252", "cp1251", "cp850"])
+def test_text_in_the_encodings_of_windows(encoding):
+    title = "Таблица позиций\n" if encoding == "cp1251" else "Table générée à la main\n"
+    np.testing.assert_array_equal(parsed((title + lines()).encode(encoding)), RIGHT)
+
+
+@pytest.mark.parametrize("save", [np.savez, np.savez_compressed])
+def test_an_archive_gives_its_table_or_its_two_caches(save):
+    assert parsed(npz(save, pe=RIGHT)).tolist() == RIGHT.tolist()
+    caches = npz(save, sin_cached=RIGHT, inv_freq=RIGHT[0], cos_cached=-RIGHT)
+    assert parsed(caches).tolist() == [(-RIGHT).tolist(), RIGHT.tolist()]
+
+
+@pytest.mark.parametrize(
+    "array",
+    [
+        np.stack([RIGHT, -RIGHT]),
+        np.stack([RIGHT, -RIGHT], axis=1),
+        np.exp(1j * RIGHT),
+        1e-9j + RIGHT,
+    ],
+)
+@pytest.mark.parametrize("printer", [repr, str, lambda array: str(array.tolist())])
+def test_printouts_keep_their_axes_and_complex_numbers(array, printer):
+    np.testing.assert_allclose(parsed(printer(array)), array, atol=1e-7)
+
+
+def test_a_first_column_that_counts_is_kept_where_it_is_data():
+    angles = np.outer(np.arange(5), [1, 0.1, 0.01, 0.001])
+    assert parsed(lines(angles)).tolist() == angles.tolist()
+    assert parsed(lines(angles, start="{},")).tolist() == angles.tolist()

@@ -1,59 +1,66 @@
-"""A checked table, the expected one and their difference, around the first wrong cell."""
-
-from typing import NamedTuple
+"""A checked table: what was measured beside what right code gives, and its cells."""
 
 import numpy as np
 
 from pe_core.arguments import Array
-from pe_core.check import Diagnosis
-from pe_core.figures.heatmaps import MAX_SIDE, encoding_heatmap
+from pe_core.check.diagnosis import Curve, Window
+from pe_core.figures.heatmaps import heatmap
+from pe_core.figures.lines import curves, dots, line
 from pe_core.figures.marks import mark_cell
 from pe_core.figures.style import Figure
 
-MAX_ROWS = 96  # few enough to tell apart, and for three pictures to share one update
+MAX_DOTS = 4096
+TITLES = {"column": "Wavelengths", "head": "Slopes", "key minus query": "Buckets"}
 
 
-class Pictures(NamedTuple):
-    figures: dict[str, Figure]  # by title
-    rows: range
-    columns: range
-    largest_difference: float | None  # None if no valid table is near
+def measured_and_expected(curve: Curve) -> Figure:
+    """Draw the measurements as dots, on the line of right code."""
+    x, measured, expected = (part[:MAX_DOTS] for part in (curve.x, curve.measured, curve.expected))
+    both = np.append(measured, expected)
+    known = both[np.isfinite(both) & ((both > 0) | (not curve.log))]
+    low, high = (known.min(), known.max()) if known.size else (1, 10)
+    return curves(
+        line(x, expected, "expected"),
+        dots(x, measured, "measured", series=1, size=9 if len(x) <= 64 else 5),
+        x_title=curve.x_title,
+        y_title=curve.y_title,
+        x_range=(x[0] - 1, x[-1] + 1),
+        y_range=(low / 2, high * 2) if curve.log else (low - 1, high + 1),
+        log="y" if curve.log else "",
+        title=TITLES[curve.x_title],
+    )
 
 
-def pictures(table: Array, found: Diagnosis) -> Pictures:
-    """Draw the part of the table that holds the first wrong cell, with positions downwards."""
-    row, column = found.first_wrong or (0, 0)
-    if found.expected and found.expected.transposed:
-        table, row, column = table.T, column, row
-    columns = _around(column, found.d_model, MAX_SIDE)
-    rows = _around(row, found.n_pos, MAX_ROWS)
-    yours = table[np.ix_(rows, columns)].astype(float).clip(-1e30, 1e30)  # drawn in float32
-
-    def draw(title: str, values: Array, limit: float) -> Figure:
-        figure = encoding_heatmap(
-            values, first=rows.start, first_column=columns.start, limit=limit, title=title
-        )
-        figure["layout"]["yaxis"]["title"]["text"] = "row"  # row 0 need not be position 0
-        if found.first_wrong:
-            mark_cell(figure, column, row)
-        return figure
-
-    if not found.expected:
-        # A learned table's few outliers would leave the rest of it blank.
-        typical = np.quantile(np.abs(yours), 0.98)
-        limit = float(f"{typical:.2g}") if typical > 1e-6 else 1
-        return Pictures({"Yours": draw("Yours", yours, limit)}, rows, columns, None)
-    expected = found.expected.values(np.array(rows), np.array(columns))
-    parts = [("Yours", yours, 1), ("Expected", expected, 1), ("Difference", yours - expected, 2)]
-    figures = {title: draw(title, values, limit) for title, values, limit in parts}
-    if found.ok:
-        middle = {"xref": "paper", "yref": "paper", "x": 0.5, "y": 0.5, "showarrow": False}
-        figures["Difference"]["layout"]["annotations"] = [
-            {"text": "None beyond rounding", **middle}
-        ]
-    return Pictures(figures, rows, columns, float(np.abs(yours - expected).max()))
+def cells(window: Window, title: str = "Yours") -> Figure:
+    """Draw the table's own cells, with the first wrong one ringed."""
+    return _draw(window, window.yours, title, _limit(window.yours))
 
 
-def _around(index: int, total: int, count: int) -> range:
-    start = max(0, min(index - count // 2, total - count))
-    return range(start, min(start + count, total))
+def comparison(window: Window, expected: Array) -> dict[str, Figure]:
+    """Draw the expected cells, and how far the table is from them."""
+    limit = _limit(window.yours)
+    parts = {"Expected": expected, "Yours minus expected": window.yours - expected}
+    return {title: _draw(window, values, title, limit) for title, values in parts.items()}
+
+
+def _limit(values: Array) -> float:
+    """A learned table's few outliers, or a mask, would leave the rest of it blank."""
+    sizes = np.abs(values[values > -1e4])
+    typical = np.quantile(sizes, 0.98) if sizes.size else 0
+    return float(f"{typical:.2g}") if typical > 1e-6 and abs(typical - 1) > 0.05 else 1
+
+
+def _draw(window: Window, values: Array, title: str, limit: float) -> Figure:
+    figure = heatmap(
+        values,
+        x_title="column",
+        y_title="row",
+        limit=limit,
+        signed=limit <= 2 or bool(values.min() < 0),
+        title=title,
+        first_row=window.rows.start,
+        first_column=window.columns.start,
+    )
+    if window.ringed:
+        mark_cell(figure, *window.ringed[::-1])
+    return figure

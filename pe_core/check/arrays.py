@@ -1,0 +1,75 @@
+"""Take whatever holds a table, from any library, and return a plain array or refuse it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from pe_core.arguments import Array
+
+
+def as_array(values: Any) -> Array:
+    """Return finite numbers with at least two axes, and past two, none of size one.
+
+    Of several named arrays, the cosines and the sines are taken, and stacked in that order.
+
+    >>> as_array({"sin_cached": [[0, 0]], "cos_cached": [[1, 1]]}).tolist()
+    [[[1, 1]], [[0, 0]]]
+    """
+    if isinstance(values, Mapping):
+        return _named(values)
+    if isinstance(values, tuple | list) and values and hasattr(values[0], "detach"):
+        values = [_from_torch(part) for part in values]
+    try:
+        array = np.asarray(_from_torch(values))
+    except (ValueError, TypeError, RuntimeError) as error:
+        raise ValueError("The table must be rows of numbers. Give them all one length.") from error
+    if not np.can_cast(array.dtype, complex, "same_kind"):
+        raise ValueError(f"The table holds {array.dtype.name}, not numbers. Cast it to float.")
+    if array.dtype.kind not in "fiubc" or array.real.itemsize > 8:  # JAX's bfloat16; long double
+        with np.errstate(over="ignore", invalid="ignore"):
+            array = array.astype(complex if array.dtype.kind == "c" else float)
+    if array.size < 2:
+        raise ValueError("There is no table of numbers here. Give one row for each position.")
+    array = array if array.ndim == 2 else np.atleast_2d(array.squeeze())
+    require_finite(array, masked=array.ndim == 3 and array.dtype.kind == "f")
+    return array
+
+
+def require_finite(array: Array, *, masked: bool = False) -> None:
+    """Refuse NaN and infinity. A `masked` attention bias may hold minus infinity."""
+    parts = (array.real, array.imag) if array.dtype.kind == "c" else (array,)
+    # The extremes show a NaN anywhere, and take no memory.
+    if all(np.isfinite(part.max()) and (masked or np.isfinite(part.min())) for part in parts):
+        return
+    *_, row, column = np.unravel_index(np.isfinite(array).argmin(), array.shape)
+    raise ValueError(
+        f"Row {row}, column {column} (counting from 0) is NaN or infinite. Look for a "
+        "division by zero, an overflow in 16 bits, or cells of np.empty never filled."
+    )
+
+
+def _from_torch(values: Any) -> Any:
+    if not hasattr(values, "detach"):
+        return values
+    tensor = values.detach().cpu().resolve_conj()
+    return (tensor.float() if "bfloat16" in str(tensor.dtype) else tensor).numpy()
+
+
+def _named(arrays: Mapping[Any, Any]) -> Array:
+    if len(arrays) == 1:
+        return as_array(*arrays.values())
+    names = [str(name).lower().replace("cosine", "cos").replace("sinusoid", "") for name in arrays]
+    keys = [[k for k, name in zip(arrays, names, strict=True) if w in name] for w in ("cos", "sin")]
+    is_named = len(keys[0]) == len(keys[1]) == 1 and keys[0] != keys[1]
+    chosen = [*keys[0], *keys[1]] if is_named else list(arrays)
+    if len(chosen) == 2:
+        first, second = (as_array(arrays[key]) for key in chosen)
+        if first.shape == second.shape:
+            is_sine_first = not is_named and abs(first.flat[-1]) < abs(second.flat[-1])
+            return np.stack([second, first] if is_sine_first else [first, second])
+    shown = ", ".join(ascii(str(name)[:40]) for name in list(arrays)[:5])
+    raise ValueError(
+        f"There are {len(arrays):,} arrays here ({shown}). "
+        "Save the table alone, or two caches of one shape named cos and sin."
+    )

@@ -1,0 +1,169 @@
+"""Tell from an array's shape and numbers which kind of encoding it is, and hand it on."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pe_core.arguments import Array
+from pe_core.check import arrays, biases, buckets, grids, leads, waves
+from pe_core.check.diagnosis import Diagnosis, Objection
+from pe_core.check.intent import MAX_POSITIONS, Intent, intent
+from pe_core.check.sheet import Sheet
+
+
+def diagnose(
+    table: Any,
+    *,
+    kind: str | None = None,
+    base: float | None = None,
+    shape: tuple[int, int] | str | None = None,
+    corner: bool = False,
+    positions: ArrayLike | None = None,
+) -> Diagnosis:
+    """Say what a table is. The options say what was meant, and a table that disagrees fails.
+
+    Raises ValueError for a bad option, or for what is not an array of finite numbers.
+
+    >>> from pe_core import sinusoidal
+    >>> found = diagnose(sinusoidal.encode(range(50), 16, base=500, layout="sin-then-cos"))
+    >>> found.verdict, found.base, found.layout
+    ('convention', 500.0, 'sin-then-cos')
+    """
+    meant = intent(kind, base, shape, corner, positions)
+    array = arrays.as_array(table)
+    with np.errstate(all="ignore"):  # NaN marks what could not be measured
+        found, shapes = _identify(array, meant)
+    objections = []
+    if meant.kind and found.kind not in (meant.kind, None) and found.verdict != "unknown":
+        objections.append(Objection("wrong-kind", f"It is {found.kind}, not {meant.kind}."))
+    if meant.shape:
+        seen, whole = ("{:,}x{:,}".format(*each) for each in (shapes[0], meant.shape))
+        if meant.corner and any(np.less_equal(each, meant.shape).all() for each in shapes):
+            found = found.noting(f"Only a corner was seen: {seen} of {whole}.")
+        elif meant.shape not in shapes:
+            objections.append(Objection("wrong-shape", f"It is {seen}, not {whole}."))
+    return found.despite(objections)
+
+
+Identified = tuple[Diagnosis, list[tuple[int, ...]]]  # and the shapes that describe it
+
+
+def _identify(array: Array, meant: Intent) -> Identified:
+    if array.dtype.kind == "c":
+        array = np.stack([array.real, array.imag])
+        return _two_caches(array, meant)
+    if array.size // array.shape[-1] > MAX_POSITIONS or array.shape[-1] > MAX_POSITIONS:
+        top = array[(0,) * (array.ndim - 2)][: MAX_POSITIONS // 8, : MAX_POSITIONS // 8]
+        arrays.require_finite(top)
+        found = leads.unknown(Sheet(top), [], [], meant)
+        too_long = f"The shape is {array.shape}. Tables are named up to {MAX_POSITIONS:,} rows."
+        return replace(found, notes=[too_long], n_pos=array.shape[-2], d_model=array.shape[-1]), [
+            array.shape[-2:]
+        ]
+    is_list = array.ndim == 2 and 1 in array.shape
+    shapes = [array.shape[-2:], array.shape[::-1]] if is_list else [array.shape[-2:]]
+    for other in (biases, buckets):
+        if (found := other.diagnose(array, meant)) is not None:
+            return found, shapes
+    arrays.require_finite(array)
+    if is_list and len(array) > 1:  # a file has one frequency on each line
+        found = _flat(array.T, meant)
+        return found if found.verdict != "unknown" else leads.unknown(
+            Sheet(array), [], [], meant
+        ), shapes
+    if array.ndim == 2:
+        return _flat(array, meant), shapes
+    return _stacked(array, meant)
+
+
+def _flat(table: Array, meant: Intent) -> Diagnosis:
+    if not meant.corner and (found := grids.of_flat(table, meant)) is not None:
+        return found
+    if len(table) < 2 or not _is_constant(table, 0) or meant.positions is not None:
+        return waves.diagnose(table, meant)
+    return _equal_rows(waves.diagnose(table[:1], meant), table, meant)
+
+
+def _equal_rows(one: Diagnosis, table: Array, meant: Intent) -> Diagnosis:
+    """Judge rows that are all alike, given the diagnosis of one of them."""
+    n_pos, place = len(table), one.first_position
+    counted = waves.diagnose(table, replace(meant, positions=np.arange(float(n_pos))))
+    if n_pos > 3 or place is None:
+        found = replace(counted, findings=[], scores=[], notes=[], objections=[])
+        cells = [note for note in counted.notes if note.startswith("Wrong cells")]
+        meant_so = "If every row is meant to have one position, say so with --positions."
+        return found.noting(*cells, meant_so).despite([Objection("same-row-repeated")])
+    found = replace(one, n_pos=n_pos, positions=[place] * n_pos, notes=[], objections=[])
+    objection = Objection(
+        "same-row-repeated",
+        f"The {n_pos} rows are alike.",
+        f"they are all at position {place:g}, as the timesteps of a batch can be",
+        f"say what you meant, with --positions {','.join([f'{place:.9g}'] * n_pos)}.",
+    )
+    return replace(found, window=counted.window).despite([objection])
+
+
+def _stacked(array: Array, meant: Intent) -> Identified:
+    """Diagnose three axes or more: a batch, RoPE's two caches or a grid."""
+    last = array.ndim - 1
+    copies = [axis for axis in range(last) if _is_constant(array, axis)]
+    if len(copies) == last:  # every row is alike, and the longest axis is position
+        copies.remove(int(np.argmax(array.shape[:-1])))
+    if copies:
+        return _batch(array, copies, meant)
+    if array.shape[-2:] == (2, 2) and np.array_equal(array[..., 0, 1], -array[..., 1, 0]):
+        same = np.array_equal(array[..., 0, 0], array[..., 1, 1])
+        array = array[..., 0] if same else array  # a rotation matrix's first column is (cos, sin)
+    if array.shape[-1] == 2:
+        return _two_caches(np.moveaxis(array, -1, 0), meant)
+    if array.ndim == 3:
+        for patches in (array, np.moveaxis(array, 0, -1)):  # channels last, or first
+            if (found := grids.diagnose(patches, meant)) is not None:
+                height, width, d_model = patches.shape
+                return found, [(height * width, d_model), (height, width)]
+    # Items with positions of their own, as padding gives them, are one long table.
+    items = array.swapaxes(0, 1) if array.ndim == 3 and len(array) > array.shape[1] else array
+    both = _two_caches(array, meant) if len(array) == 2 else None
+    if both and both[0].verdict != "unknown":
+        return both
+    found = waves.diagnose(items.reshape(-1, array.shape[-1]), meant)
+    if both and found.verdict == "unknown":
+        return both
+    note = f"The batch {array.shape} was read as one table, item after item."
+    return found.noting(note), [items.shape[-2:], (found.n_pos, found.d_model)]
+
+
+def _batch(array: Array, copies: list[int], meant: Intent) -> Identified:
+    item = array[tuple(0 if axis in copies else slice(None) for axis in range(array.ndim))]
+    found, shapes = _identify(item, meant)
+    n_items = max(array.shape[axis] for axis in copies)
+    found = found.noting(f"The shape {array.shape} is a batch of equal tables.")
+    if item.ndim > 2 or n_items <= len(item) or found.verdict == "unknown":
+        return found, shapes
+    if meant.shape == (n_items, item.shape[1]) and not meant.corner:
+        return found.despite([Objection("same-row-repeated")]), [meant.shape]
+    if meant.shape or meant.positions is not None:
+        return found, shapes
+    objection = Objection(
+        "same-row-repeated",
+        f"The rows change along the axis of {len(item):,}, and not along that of {n_items:,}.",
+        f"this is a batch of {n_items:,} with only {len(item):,} positions",
+        f"give --shape {len(item)}x{item.shape[1]} or --shape {n_items}x{item.shape[1]}.",
+    )
+    return found.despite([objection]), shapes
+
+
+def _two_caches(both: Array, meant: Intent) -> Identified:
+    """Diagnose (2, ..., n_pos, width): the cosines, then the sines."""
+    while both.ndim > 3 and _is_constant(both, 1):
+        both = both[:, 0]
+    cos, sin = both.reshape(2, -1, both.shape[-1])
+    found = waves.diagnose(np.hstack([cos, sin]), meant, form="cos and sin")
+    return found, [cos.shape, (len(cos), 2 * cos.shape[1])]
+
+
+def _is_constant(array: Array, axis: int) -> bool:
+    along = np.moveaxis(array, axis, 0)
+    return np.array_equal(along[0], along[-1]) and bool((along == along[0]).all())

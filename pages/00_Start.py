@@ -177,7 +177,7 @@ def formula() -> None:
         start_hands.named_table(pos, d_model, base),
         alt=f"The table with {d_model} columns at base {base:,}. pos is the row, i numbers the "
         "hands from 0, d_model is the width, and base sets how much slower each hand is.",
-        caption=f"For $i = 1$, divide by ${base}^{{2/{d_model}}} = {divisor}$. So at position {pos} "
+        caption=f"For $i = 1$, divide by ${base}^{{2/{d_model}}} = {divisor}$. At position {pos}, "
         f"that hand has turned **{story.angles(pos, d_model, base)[1]:.2f}** radians. "
         "The first transformer had **d_model** = 512 and **base** = 10,000.",
     )
@@ -208,7 +208,7 @@ def dot() -> None:
     pos, gap = two_words()
     ui.prose(
         "Attention finds similar lists like this: multiply them number by number, then add up. "
-        "The total is the **dot product**. Try it on two rows of the table, with no words added.\n\n"
+        "The total is the **dot product**. Try it on two rows of the table, without the words.\n\n"
         f"Drag {DOG} to move both. Drag {MAN} to change the {GAP}."
     )
     total = number(story.dot(pos, gap).total, 2)

@@ -34,7 +34,7 @@ STORY = {
     "shadows": Move("traced,", turning(50, 2, 10.5), ["End"], "Position 10 gives −0.54"),
     "hands": Move(DOG, [-100, -215], ["Home"], "Only position 0 fits"),
     "table": Move(DOG, [50j, 100j, 150j], ["End"], "positional encoding"),
-    "formula": Move(DOG, [-100j, -195j], ["Home"], "at position 0 that hand"),
+    "formula": Move(DOG, [-100j, -195j], ["Home"], "At position 0, that hand"),
     "add": Move(DOG, ACROSS, TWICE_RIGHT, "A new order gives a new mix"),
     "dot": Move("Move “man”", [-15, -40], ["Home"], "a gap of 0 give 4.00"),
     "turn": Move("Move “man”", [50, 110], ["End"], "A gap of 10 is the same turn"),

@@ -67,6 +67,11 @@ def moving():
     return picture
 
 
+def legend():
+    lines = [figures.line(X, X + i, f"The curve numbered {i}", series=i) for i in range(4)]
+    return figures.curves(*lines, **WAVE)
+
+
 def bars():
     return figures.curves(figures.bars(X[::10], X[::10] / 8), **WAVE)
 
@@ -121,6 +126,6 @@ def add_scene(make):
 if __name__ == "__main__":
     ui.start_page("Gallery")
     handles = (row, growing, column, dot, hand, word)
-    for make in (*handles, moving, bars, digits, wide, lone_rows, film, pie, blank):
+    for make in (*handles, moving, legend, bars, digits, wide, lone_rows, film, pie, blank):
         add_scene(make)
     ui.end_page()

@@ -36,3 +36,17 @@ def test_plotly_has_no_part_in_moving_a_handle_or_repainting_a_heatmap(gallery):
         go(page, f"./?scene={scene}&n=3")
         assert page.evaluate("calls") == []
         assert page.locator(".pe-stage").screenshot() != before
+
+
+def test_a_chart_that_grows_places_its_legend_as_a_fresh_page_does(gallery):
+    page = gallery("legend")
+    for width in (360, 1280):
+        page.set_viewport_size({"width": width, "height": 720})
+        page.wait_for_function(
+            f"Math.abs(document.querySelector('.main-svg').clientWidth - {width}) < 99"
+        )
+        settle(page)
+    resized = page.locator(".legend").bounding_box()
+    page.reload()
+    settle(page)
+    assert resized == page.locator(".legend").bounding_box()

@@ -52,7 +52,7 @@ export function fit({ data = [], layout = {} }, { spec, theme }, size) {
     data: adapt(traces.length ? traces : [{ x: [], y: [] }], look),
     layout: { ...adapt({ paper_bgcolor: clear, plot_bgcolor: clear, ...rest, font }, look), ...size },
     cells: data.filter(isCells),
-    handles: (meta.handles ?? []).map((handle) => ({ ...handle, color: adapt(handle.color, look, "color") })),
+    handles: (meta.handles ?? []).map((handle) => ({ ...handle, color: adapt(handle.color, look, "color"), inked: handle.color === INK })),
     meta: { ...meta, columns: meta.columns && { ...meta.columns, order: numbers(meta.columns.order) } },
     zoom,
   };

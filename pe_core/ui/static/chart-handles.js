@@ -63,11 +63,12 @@ export function placeHandles(chart) {
   arrange(chart);
 }
 
-function describe({ element, grip, name, values, label, word, color, dashed, follow }) {
+function describe({ element, grip, name, values, label, word, color, dashed, inked, follow }) {
   const ends = typeof values[0] === "string" ? [0, values.length - 1] : [Math.min(...values), Math.max(...values)];
   Object.assign(element.dataset, { name, follow });
   element.style.setProperty("--pe-colour", color);
   element.classList.toggle("pe-dashed", dashed);
+  element.classList.toggle("pe-inked", inked);
   grip.setAttribute("aria-label", word ? label || `Move “${word}”` : `${name.replaceAll("_", " ")}, in the picture`);
   grip.setAttribute("aria-orientation", follow === "y" ? "vertical" : "horizontal");
   grip.setAttribute("aria-valuemin", ends[0]);

@@ -27,12 +27,14 @@ function frameOf({ data, layout }, traces) {
 
 export async function plot(chart, Plotly) {
   const { data, layout } = chart.figure;
-  if (Plotly !== chart.Plotly) purge(chart);
+  // Plotly.react would wrap and place the legend by the last figure's size.
+  const room = JSON.stringify([layout.width, layout.height, layout.margin]);
+  if (Plotly !== chart.Plotly || room !== chart.plotted?.room) purge(chart);
   const before = chart.plotted;
   const traces = data.map(split);
   const looks = JSON.stringify([layout, traces.map(({ look }) => look)]);
   const frame = frameOf(chart.figure, traces);
-  Object.assign(chart, { Plotly, plotted: { traces, looks, frame } });
+  Object.assign(chart, { Plotly, plotted: { traces, looks, frame, room } });
   const moved = looks === before?.looks ? [...traces.keys()].filter((i) => traces[i].points !== before.traces[i].points) : null;
   if (moved?.length === 0) return;
   if (!Plotly.redrawData || !frame || frame !== before?.frame) {

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.session import scenes as lesson_scenes
 from pe_core.teaching import decks, rooms, stores
 from pe_core.teaching.decks import Deck, Question, Slide
 from pe_core.ui import recording
@@ -79,10 +80,16 @@ def test_a_woken_reply_repeats_the_orders_of_one_that_the_browser_may_have_skipp
     assert [orders["remember"] for orders in woken["earlier"]] == [first["remember"]]
 
 
-def test_a_lessons_own_question_can_be_put_to_the_room():
-    asked = recording.record("/Rotation?scene=turning").questions[0]
-    teacher, phone = class_on(Slide("Rotation?scene=turning", question=1))
-    phone.vote(f"{list(asked.options).index(asked.answer) + 1}")
+@pytest.mark.parametrize("is_choice", [True, False])
+def test_a_lessons_own_question_can_be_put_to_the_room(is_choice):
+    link, nth, asked = next(
+        (link, nth, asked)
+        for link in lesson_scenes("Wavelengths")
+        for nth, asked in enumerate(recording.record(link).questions, 1)
+        if bool(asked.options) == is_choice
+    )
+    teacher, phone = class_on(Slide(link, question=nth))
+    phone.vote(f"{list(asked.options).index(asked.answer) + 1 if is_choice else asked.answer}")
     assert "1 of 1 right" in teacher.forward()
 
 

@@ -191,7 +191,7 @@ def test_a_class_through_a_whole_deck(visit, site):
     expect(teacher.locator(".pe-score")).to_have_text("2 of 3 right")
     teacher.keyboard.press("PageDown")
     expect(cy.get_by_text("has locked the controls")).to_be_visible()
-    expect(cy.get_by_role("slider")).to_have_count(0)
+    expect(cy.locator(".pe-control")).to_have_count(0)
 
     click(teacher, "Week 3")
     rows = csv.reader(download(teacher, "Save the totals").decode("utf-8-sig").splitlines()[1:])

@@ -52,6 +52,10 @@ def number_line(
                 side = "left" if end == low else "right"
                 place = {"x": end, "y": y[beyond].max(), "xanchor": side, "yanchor": "bottom"}
                 notes.append({"text": words.format(beyond.sum()), "yshift": 10, **place})
+        for pile, n in zip(*np.unique(piles[x == values], return_counts=True), strict=True):
+            if n >= 5:  # the dots overlap, and cannot be counted
+                place = {"x": x[piles == pile].max(), "y": floor + 0.08, "xanchor": "left"}
+                notes.append({"text": f"<b>{n}</b>", "xshift": 13, **place})
         if len(rounds) > 1:
             place = {"x": 0, "xref": "paper", "y": floor + 0.9, "xanchor": "left"}
             notes.append({"text": f"<b>Round {nth + 1}</b>", **place})
@@ -64,4 +68,5 @@ def number_line(
     )
     if answer is not None:
         mark_x(picture, answer, "right answer")
+        picture["layout"]["shapes"][0]["layer"] = "below"
     return picture

@@ -111,4 +111,5 @@ def resume(deck: Deck, place: str, *, live: bool) -> Show:
         return Show(deck, live).opened(0)
     nearest = show.opened(show.number)
     fits = nearest.number == show.number and step in show._steps(show.number)
-    return show if fits else nearest
+    is_new = show._at(show.number, step).revealed != show.revealed  # a question added meanwhile
+    return show if fits and not is_new else nearest

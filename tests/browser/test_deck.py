@@ -37,6 +37,7 @@ def test_a_deck_is_made_and_edited_and_travels_by_link_and_by_file(visit, server
     page.reload()
     expect(page.get_by_label("Your note. It")).to_have_value("Half a sen")
     press(page, "Done")
+    expect(page.locator(".pe-form")).to_have_count(0)
     expect(page.get_by_role("link", name=TITLE)).to_be_visible()
 
     file = download(page, "Save as a file")

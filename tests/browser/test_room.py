@@ -50,9 +50,10 @@ def n_visitors(app):
 
 
 @contextmanager
-def no_wifi(page):
+def no_wifi(page, *, is_long=True):
     page.context.set_offline(True)
-    page.evaluate("sockets.forEach((socket) => socket.close())")
+    if is_long:  # after a short break the same socket carries on
+        page.evaluate("sockets.forEach((socket) => socket.close())")
     expect(page.locator("html[data-offline]")).to_have_count(1)
     yield
     page.context.set_offline(False)
@@ -175,7 +176,7 @@ def test_a_class_through_a_whole_deck(visit, site):
     slider(bo, "base").press("ArrowRight")
     settle(bo)
 
-    with no_wifi(ann):
+    with no_wifi(ann, is_long=False):
         click(teacher, "The table")
         expect(ann.locator(".pe-plot").first).to_be_visible()
     for page in (teacher, *phones):

@@ -50,6 +50,11 @@ def test_any_walk_resumes_where_it_was_and_never_reopens_a_revealed_vote(moves, 
             seen |= set(show.ballots(show.number))
 
 
+def test_a_question_added_to_the_slide_on_screen_is_asked_first():
+    place = shows.resume(DECK, "", live=True).forward().place()
+    assert shows.resume(DECK.spliced(0, 1, ASKS), place, live=True).step == shows.ASK
+
+
 def test_a_damaged_place_gives_the_start():
     for place in ["", "[]", "5", '[1e999, "ask", 0, {}, {}]', '[2, "ask", 0, [], {"a": null}]']:
         assert shows.resume(DECK, place, live=True).number == 0

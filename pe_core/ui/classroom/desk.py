@@ -9,10 +9,8 @@ from pe_core.teaching.rooms import Busy, Host, Refused
 from pe_core.teaching.shows import Show
 from pe_core.ui import fields, links, text
 from pe_core.ui.classroom import answers, held, live, projector, scenes, screens
-from pe_core.ui.classroom.widgets import button, sentence
+from pe_core.ui.classroom.widgets import PRIMARY, button, sentence
 from pe_core.ui.page import current
-
-PRIMARY = 'class="pe-primary"'
 
 
 def controls(source: str) -> None:

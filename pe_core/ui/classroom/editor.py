@@ -50,7 +50,7 @@ def _rearrange(deck: Deck) -> None:
     i = int(which) - 1
     if action == "edit":
         forms.open_form(deck, i + 1)
-    elif action == "close":
+    elif action in ("done", "discard"):
         fields.remember("editing", "")
     elif action == "clear":
         _change(Deck(), "Your deck is empty now.")
@@ -112,7 +112,7 @@ def _offer_file(deck: Deck) -> None:
 def _edit() -> None:
     if forms.save(held.own_deck()):  # a form with a fault stays open, so that she can mend it
         _rearrange(held.own_deck())
-    elif fields.pressed("slide") == "close 0":
+    elif fields.pressed("slide") == "discard 0":
         fields.remember("editing", "")
 
 

@@ -11,7 +11,7 @@ from pe_core.teaching import decks, polls, typed
 from pe_core.teaching.decks import Deck, Question, Slide
 from pe_core.ui import fields
 from pe_core.ui.classroom import held, scenes
-from pe_core.ui.classroom.widgets import button, sentence
+from pe_core.ui.classroom.widgets import PRIMARY, button, sentence
 
 OWN = "own"
 
@@ -144,7 +144,7 @@ def form(deck: Deck, number: int) -> str:
         _edited(deck, number)
     except ValueError as error:
         said = f"Not in the deck yet. {escape(sentence(error))}"
-        end = button("slide", "close 0", "Discard")
+        end = button("slide", "discard 0", "Discard")
     else:
         said, end = "Saved as you go.", ""
     return (

@@ -76,7 +76,7 @@ def ask(show: Show, host: Host | None, poll: Poll) -> None:
 def revealed(show: Show, host: Host | None, poll: Poll) -> None:
     rounds = [host.votes(ballot) if host else [] for ballot in show.ballots(show.number)]
     text.html(f'<div class="pe-revealed"{answers.fitted(poll)}>{answers.asked(poll)}</div>')
-    answers.picture(poll, rounds, height=0.95)
+    answers.picture(poll, rounds, height=1.05)
     text.html(answers.solution(poll, answers.score(poll, rounds)))
 
 

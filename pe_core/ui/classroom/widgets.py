@@ -2,6 +2,8 @@
 
 from html import escape
 
+PRIMARY = 'class="pe-primary"'
+
 
 def button(name: str, value: object, label: str, attributes: str = "") -> str:
     """Return a button whose press carries `value`."""

@@ -82,4 +82,4 @@ export function pointOf({ stage }, { clientX, clientY }) {
   return { x: clientX - left, y: clientY - top };
 }
 
-export const isLocked = (element) => Boolean(element.closest("[inert], .pe-locked"));
+export const isLocked = (element) => Boolean(element.closest("[inert], .pe-slot:has(> .pe-locked)"));

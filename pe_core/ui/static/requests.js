@@ -82,6 +82,7 @@ export function receive(data, setter) {
   const reply = JSON.parse(new TextDecoder().decode(data.subarray(0, end)));
   if (reply.opened) send = setter;
   const answers = reply.id !== null && reply.id === latest;
+  if (answers) document.documentElement.removeAttribute("data-offline");
   if (!answers && !reply.opened) return null;
   if (!answers) retry();
   if (!answers && !standsIn(reply)) return flush();
@@ -109,6 +110,12 @@ export function receive(data, setter) {
   queueMicrotask(flush);
   return reply;
 }
+
+// Wi-Fi can drop long before the socket notices. A server on this computer still answers at once.
+addEventListener("offline", () => {
+  document.documentElement.toggleAttribute("data-offline", true);
+  ask();
+});
 
 // After a lost connection the session may be a new one, which has to be shown the page again.
 new MutationObserver(() => {

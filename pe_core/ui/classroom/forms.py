@@ -149,6 +149,6 @@ def form(deck: Deck, number: int) -> str:
         said, end = "Saved as you go.", ""
     return (
         f'<div class="pe-form" id="form_{number}">{boxes}<p class="pe-row">'
-        f"{button('slide', 'done 0', 'Done', 'class=pe-primary')}{end}"
+        f"{button('slide', 'done 0', 'Done', PRIMARY)}{end}"
         f'<span role="status">{said}</span></p></div>'
     )

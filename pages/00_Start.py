@@ -80,7 +80,7 @@ def count() -> None:
         alt=f"Four bars for “dog” and four for “man”, with {pos} added to each.",
         caption="Each bar is one number of the list. Here the two words are easy to tell apart."
         if difference > 0.1
-        else f"Now the bars of the two words differ by at most **{difference:.1%}** of their "
+        else f"Now the bars of the two words differ by only **{difference:.1%}** of their "
         "height. The position hides the word: so small a difference is hard to learn from.",
     )
 

@@ -74,9 +74,6 @@ TERMS = (
     Term("recurrent network",
          "An older kind of model. It reads one word after another, so it always knows the order.",
          "./Why_order?scene=recurrence", r"recurrent(?: networks?)?|recurrence"),
-    Term("residual stream",
-         "The list of numbers that a word carries through the model. Each layer adds to it.",
-         "./Adding_to_words?scene=depth", r"residual(?: stream)?"),
     Term("context",
          "The tokens that a model can see at one time.",
          "./Wavelengths?scene=ladder"),
@@ -118,6 +115,9 @@ TERMS = (
     Term("d_model",
          "How many numbers stand for each word, and so how many columns the table has.",
          "./Start?scene=formula"),
+    Term("n_pos",
+         "How many positions, and so how many rows, the table has.",
+         "./Wavelengths?scene=heatmap"),
     Term("base",
          "The number that sets how much slower each clock hand is than the one before. The 2017 "
          "paper uses 10,000.",
@@ -151,9 +151,6 @@ TERMS = (
     Term("concatenate",
          "To join two lists end to end, making one longer list.",
          "./Adding_to_words?scene=concatenate", r"concatenat(?:e[sd]?|ing|ion)"),
-    Term("orthogonal",
-         "At right angles. The dot product of two orthogonal vectors is 0.",
-         "./Adding_to_words?scene=concatenate"),
 
     # What came after
     Term("RoPE",
@@ -170,6 +167,9 @@ TERMS = (
          "Slowing all of RoPE's clock hands by one factor, so that a longer text fits the angles "
          "seen in training.",
          "./RoPE?scene=stretch", r"linear stretching|position interpolation"),
+    Term("stretching",
+         "Slowing RoPE's clock hands, so that a model can read a longer text than it learned on.",
+         "./RoPE?scene=stretch", r"stretch(?:ing|ed)"),
     Term("NTK scaling",
          "Fitting RoPE to a longer text by raising the base, which slows the slow hands most. "
          "The dynamic kind raises it further as the text grows.",
@@ -241,12 +241,6 @@ TERMS = (
          "How a model learns: it makes guesses about many examples, and after each guess its "
          "numbers change a little, to do better.",
          "./Playground?scene=train", r"training|(?:un)?trained"),
-    Term("extrapolation",
-         "Using a model on a text that is longer than any it saw in training.",
-         "./Longer_than_training?scene=edge", r"extrapolat(?:e[sd]?|ing|ion)"),
-    Term("fine-tuning",
-         "Training a finished model a little more, on new examples.",
-         "./Longer_than_training?scene=stretch", r"fine-tun(?:e[sd]?|ing)"),
     Term("perplexity",
          "How unsure a model is about the next token. Perplexity 5 is as unsure as a choice "
          "among 5, so lower is better.",

@@ -140,7 +140,7 @@ def test_with_rows_added_every_order_shows_another_mix():
 
 def test_a_large_position_hides_the_word():
     assert "easy to tell apart" in caption("count")
-    assert f"at most {(0.8 + 0.4) / 500.9:.1%}" in caption("count", count=500)
+    assert f"only {(0.8 + 0.4) / 500.9:.1%}" in caption("count", count=500)
 
 
 def test_the_hand_comes_round_again():

@@ -216,7 +216,12 @@ def concatenate() -> None:
                 f"{example.joined.tolist()} too.",
                 caption="[identity] **The same result.** Now make the two halves equal.",
             )
-    ui.try_this({"Equal halves: add first": ui.here(halves="equal")})
+    ui.try_this(
+        {
+            "Equal halves: add first": ui.here(halves="equal"),
+            "Other numbers": ui.here(seed=words.next_seed(seed)),
+        }
+    )
     ui.show_source(adding_to_words.project_joined)
 
 

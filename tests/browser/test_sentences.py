@@ -1,4 +1,5 @@
 import itertools
+import math
 import re
 
 import pytest
@@ -171,3 +172,19 @@ def test_a_click_on_a_number_shows_its_arithmetic(visit):
     page = visit("Wavelengths?scene=formula&d_model=8")
     page.mouse.click(*within_axes(page, 3.5 / 8, 5.5 / 8))
     expect(page.locator(".pe-caption")).to_contain_text(re.compile(r"= 5 and i = 1.*= 0\.88"))
+    go(page, "./Wavelengths?d_model=8&n_pos=8&pos=0")
+    page.mouse.click(*within_axes(page, 2.5 / 8, 3.5 / 8))
+    caption = re.compile(r"Column 2 .*position 3,.*= 0\.30")
+    expect(page.locator(".pe-caption")).to_contain_text(caption)
+
+
+def test_the_paused_clock_reads_what_its_hands_show(visit):
+    page = visit("Wavelengths?scene=clocks")
+    page.get_by_role("button", name="Play").click()
+    expect(page.get_by_text("The hands at position 20")).to_have_count(0)
+    page.get_by_role("button", name="Play").click()
+    settle(page)
+    pos = int(query(page)["pos"])
+    expect(page.get_by_text(f"The hands at position {pos}")).to_be_visible()
+    sine = f"{math.sin(pos):z.2f}".replace("-", "−")
+    expect(page.locator(".pe-plot").first.get_by_text(sine, exact=True).first).to_be_visible()

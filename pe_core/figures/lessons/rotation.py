@@ -77,14 +77,15 @@ def one_block(step: Step, pair: int, pos: int, offset: int) -> Figure:
 
 
 def product(step: Step) -> str:
-    """Return after = block × before in LaTeX, each hand's numbers in its colour."""
+    """Return after = block × before in LaTeX, with each part named."""
 
-    def matrix(values: Array) -> str:
+    def named(values: Array, name: str) -> str:
         rows = (" & ".join(f"{value:z.2f}" for value in row) for row in values.reshape(2, -1))
-        return r"\begin{bmatrix}" + r" \\ ".join(rows) + r"\end{bmatrix}"
+        matrix = r"\begin{bmatrix}" + r" \\ ".join(rows) + r"\end{bmatrix}"
+        return rf"\underset{{\text{{{name}}}}}{{{matrix}}}"
 
-    after = rf"\textcolor{{{SECOND}}}{{{matrix(step.after)}}}"
-    return rf"{after} = {matrix(step.block)} \textcolor{{{FIRST}}}{{{matrix(step.before)}}}"
+    after, before = named(step.after, "new tip"), named(step.before, "old tip")
+    return f"{after} = {named(step.block, 'block')} {before}"
 
 
 def twins(positions: Array, sines: Array, *, title: str, knob: bool) -> Figure:

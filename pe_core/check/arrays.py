@@ -11,11 +11,13 @@ from pe_core.arguments import Array
 def as_array(values: Any) -> Array:
     """Return finite numbers with at least two axes, and past two, none of size one.
 
-    Of several named arrays, the cosines and the sines are taken, and stacked in that order.
+    RoPE's two caches, named or as a tuple, become one complex table: cos + i sin.
 
     >>> as_array({"sin_cached": [[0, 0]], "cos_cached": [[1, 1]]}).tolist()
-    [[[1, 1]], [[0, 0]]]
+    [[(1+0j), (1+0j)]]
     """
+    if isinstance(values, tuple) and len(values) == 2 and getattr(values[0], "ndim", 0) > 1:
+        values = dict(enumerate(values))
     if isinstance(values, Mapping):
         return _named(values)
     if isinstance(values, tuple | list) and values and hasattr(values[0], "detach"):
@@ -34,6 +36,15 @@ def as_array(values: Any) -> Array:
     array = array if array.ndim == 2 else np.atleast_2d(array.squeeze())
     require_finite(array, masked=array.ndim == 3 and array.dtype.kind == "f")
     return array
+
+
+def as_complex(first: Array, second: Array, *, in_order: bool) -> Array:
+    """Return cos + i sin. Unless they are `in_order`, the cosines are those whose slow end is 1."""
+    if not in_order and first.flat[first.shape[-1] - 1] < second.flat[first.shape[-1] - 1]:
+        first, second = second, first
+    both = np.empty(first.shape, np.result_type(first, second, np.complex64))
+    both.real, both.imag = first, second
+    return both
 
 
 def require_finite(array: Array, *, masked: bool = False) -> None:
@@ -65,9 +76,8 @@ def _named(arrays: Mapping[Any, Any]) -> Array:
     chosen = [*keys[0], *keys[1]] if is_named else list(arrays)
     if len(chosen) == 2:
         first, second = (as_array(arrays[key]) for key in chosen)
-        if first.shape == second.shape:
-            is_sine_first = not is_named and abs(first.flat[-1]) < abs(second.flat[-1])
-            return np.stack([second, first] if is_sine_first else [first, second])
+        if first.shape == second.shape and "c" not in first.dtype.kind + second.dtype.kind:
+            return as_complex(first, second, in_order=is_named)
     shown = ", ".join(ascii(str(name)[:40]) for name in list(arrays)[:5])
     raise ValueError(
         f"There are {len(arrays):,} arrays here ({shown}). "

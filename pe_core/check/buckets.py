@@ -80,6 +80,8 @@ def _by_offset(array: Array) -> tuple[Array, Array] | None:
         return None
     zeros = np.flatnonzero(line == 0)
     centre = zeros[0] if zeros[0] else zeros[-1]
+    if array.shape[0] == array.shape[1]:  # then each query is its own key
+        centre = len(array) - 1
     return np.arange(len(line)) - centre, line.astype(int)
 
 

@@ -15,6 +15,10 @@ NOT_A_TABLE = {"sin": "sine-only", "cos": "cosine-only", COSINE_FIRST: "sine-cos
 
 def about_layout(best: Reading, rivals: list[Reading], meant: Intent) -> Iterator[Objection]:
     layout = best.layout
+    if layout.mistake and best.sheet.angles and best.sheet.n_pos == 1:
+        divided = "positions are divided by these numbers"
+        yield Objection(layout.mistake, "The numbers grow.", divided, "check 1 over each number.")
+        return
     if layout.mistake:
         yield Objection(layout.mistake)
         twins = {each.layout.mistake: each for each in rivals[::-1] if not each.base_doubt}
@@ -70,9 +74,9 @@ def about_base(best: Reading, rivals: list[Reading], meant: Intent) -> Iterator[
             "that base is meant",
             f"give the base that you meant with --base.{corner if best.base < 100 else ''}",
         )
-    if best.stretch and not best.stretch.is_round:
-        evidence = f"The slow pairs are slowed {number(best.stretch.factor)} times, an odd factor."
-        yield Objection(None, evidence, "the config has that factor", "compare it with the config.")
+    if best.stretch and not best.stretch.is_usual:
+        evidence = f"The slow pairs are slowed {number(best.stretch.factor)} times, unusually."
+        yield Objection(None, evidence, "the config says so", "compare it with the config.")
 
 
 def _is_alike(rival: Reading, best: Reading) -> bool:

@@ -88,7 +88,7 @@ def _follows_the_row(patches: Array) -> Array | None:
     if not (same_across | same_down).all() or same_across.all() or same_down.all():
         return None
     # A slow column may seem to follow neither, so the parts are taken to be regular blocks.
-    for block in (d_model // 2, -(-d_model // 4) * 2, d_model // 4, 2, 1):
+    for block in (-(-d_model // 4) * 2, d_model // 2, d_model // 4, 2, 1):
         for by_row in (column // block % 2 == 0, column // block % 2 == 1):
             if same_across[by_row].all() and same_down[~by_row].all():
                 return by_row

@@ -52,7 +52,7 @@ Identified = tuple[Diagnosis, list[tuple[int, ...]]]  # and the shapes that desc
 
 def _identify(array: Array, meant: Intent) -> Identified:
     if array.dtype.kind == "c":
-        array = np.stack([array.real, array.imag])
+        arrays.require_finite(array)
         return _two_caches(array, meant)
     if array.size // array.shape[-1] > MAX_POSITIONS or array.shape[-1] > MAX_POSITIONS:
         top = array[(0,) * (array.ndim - 2)][: MAX_POSITIONS // 8, : MAX_POSITIONS // 8]
@@ -117,7 +117,7 @@ def _stacked(array: Array, meant: Intent) -> Identified:
         same = np.array_equal(array[..., 0, 0], array[..., 1, 1])
         array = array[..., 0] if same else array  # a rotation matrix's first column is (cos, sin)
     if array.shape[-1] == 2:
-        return _two_caches(np.moveaxis(array, -1, 0), meant)
+        return _two_caches(_joined(array, -1), meant)
     if array.ndim == 3:
         for patches in (array, np.moveaxis(array, 0, -1)):  # channels last, or first
             if (found := grids.diagnose(patches, meant)) is not None:
@@ -125,7 +125,7 @@ def _stacked(array: Array, meant: Intent) -> Identified:
                 return found, [(height * width, d_model), (height, width)]
     # Items with positions of their own, as padding gives them, are one long table.
     items = array.swapaxes(0, 1) if array.ndim == 3 and len(array) > array.shape[1] else array
-    both = _two_caches(array, meant) if len(array) == 2 else None
+    both = _two_caches(_joined(array, array.shape.index(2)), meant) if 2 in array.shape else None
     if both and both[0].verdict != "unknown":
         return both
     found = waves.diagnose(items.reshape(-1, array.shape[-1]), meant)
@@ -155,13 +155,20 @@ def _batch(array: Array, copies: list[int], meant: Intent) -> Identified:
     return found.despite([objection]), shapes
 
 
+def _joined(array: Array, axis: int) -> Array:
+    first, second = np.moveaxis(array, axis, 0)
+    return arrays.as_complex(first, second, in_order=False)
+
+
 def _two_caches(both: Array, meant: Intent) -> Identified:
-    """Diagnose (2, ..., n_pos, width): the cosines, then the sines."""
-    while both.ndim > 3 and _is_constant(both, 1):
-        both = both[:, 0]
-    cos, sin = both.reshape(2, -1, both.shape[-1])
-    found = waves.diagnose(np.hstack([cos, sin]), meant, form="cos and sin")
-    return found, [cos.shape, (len(cos), 2 * cos.shape[1])]
+    """Diagnose cos + i sin: (..., n_pos, width)."""
+    while both.ndim > 2 and _is_constant(both, 0):
+        both = both[0]
+    both = both.reshape(-1, both.shape[-1])
+    if max(both.shape) > MAX_POSITIONS:
+        return _identify(both.real, meant)
+    found = waves.diagnose(np.hstack([both.real, both.imag]), meant, form="cos and sin")
+    return found, [both.shape, (len(both), 2 * both.shape[1])]
 
 
 def _is_constant(array: Array, axis: int) -> bool:

@@ -41,6 +41,9 @@ def every(form: str, width: int, seen: int) -> list[Layout]:
         found = list(_both_caches(width // 2, seen // 2))
     else:
         found = [*_tables(width), *_caches("cos", width), *_caches("sin", width)]
+        if width == seen and width % 4 == 0:  # two whole caches, side by side
+            both = _both_caches(width // 2, width // 2)
+            found += [each for each in both if each.name and not each.mistake]
     found = [each.cut(seen) for each in found]
     return found + [wrong for right in found for wrong in _mistaken(right)]
 
@@ -91,6 +94,9 @@ def _both_caches(width: int, seen: int) -> Iterator[Layout]:
         right = joined(cos, sines[cos.name])
         yield right
         yield replace(right, is_cosine=~right.is_cosine, mistake="sine-cosine-swapped", right=right)
+        for mistake, is_cosine in [("sine-only", False), ("cosine-only", True)]:
+            alike = np.full(2 * seen, is_cosine)
+            yield replace(right, is_cosine=alike, mistake=mistake, right=right)
         for name, sin in sines.items():
             if name and cos.name not in (None, name):
                 yield replace(joined(cos, sin), mistake="mixed-pairings", right=right)

@@ -27,7 +27,7 @@ def unknown(sheet: Sheet, tried: list[Reading], usual: list[Layout], meant: Inte
         for layout in usual
         if not layout.mistake
     ]
-    right = [each for each in [*plain, *tried] if not each.layout.mistake and each.base > 1]
+    right = [each for each in [*tried, *plain] if not each.layout.mistake and each.base > 1]
     nearest = min(right, key=lambda each: each.misfit + 0.1 * bool(each.base_doubt), default=None)
     if nearest and nearest.misfit > 0.75 and np.isnan(evidence.frequencies(nearest)).mean() > 0.5:
         nearest = None

@@ -138,7 +138,8 @@ def _is_chosen(step: Span, n_pos: int, kind: str) -> bool:
     sizes = [Span(*sorted(np.abs(step) * count)) for count in (1, n_pos - 1, n_pos)]
     if kind == "grid" and any(abs(size.low / spans.TURN - 1) < 2e-3 for size in sizes[1:]):
         return True  # DETR spreads each side over one turn
-    return any(spans.chosen(size, 3) or size.holds(999) for size in sizes)
+    is_round = any(spans.chosen(size, 3) or size.holds(999) for size in sizes)
+    return is_round and sizes[0].high >= 0.01
 
 
 def _about_padding(reading: Reading) -> Iterator[Objection]:

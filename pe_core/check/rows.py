@@ -1,5 +1,6 @@
 """Measure each row's position, when the rows do not simply count up from the start."""
 
+import itertools
 from collections.abc import Iterator
 from functools import partial
 
@@ -39,7 +40,7 @@ def locate(sheet: Sheet, layouts: list[Layout], meant: Intent) -> Iterator[tuple
     slack = sheet.slack(values)
     partners = {each: _partners(values, slack, each) for each in layouts if not each.mistake}
     most = max(partners.values(), default=-1)
-    if most < 0 or (np.abs(values) - slack > 1).any():
+    if most < 0 or (np.abs(values) - slack > 1).any() or not (values % 1).any():
         return
     if not most and len(values) > 3 and np.ptp(values[:8, -1]) > 0.8 * np.ptp(values[:8, 0]):
         return  # no pairs, and no slow column: noise
@@ -56,7 +57,8 @@ def locate(sheet: Sheet, layouts: list[Layout], meant: Intent) -> Iterator[tuple
         for layout, base in ladders:
             if _fits(sheet, layout, ladder := base**-layout.exponent, given, 0):
                 yield given, ladder
-    for slowest, leaps in [(0, 30), (NEVER_STRETCHED, 30), (0, 500), (NEVER_STRETCHED, 500)]:
+    patience = (30, 500) if most or sheet.width >= 8 else (30,)  # far positions take many leaps
+    for leaps, slowest in itertools.product(patience, (0, NEVER_STRETCHED)):
         for layout, base in _promising(sheet, ladders, slowest, leaps)[:6]:
             ladder = base**-layout.exponent
             if places := _every_row(sheet, layout, ladder, slowest, leaps):

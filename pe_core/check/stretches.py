@@ -23,10 +23,9 @@ Rule = Callable[..., Array]  # takes `factor`
 class Stretch(NamedTuple):
     method: str
     factor: float
-    trained_length: int | None  # None if the ramp is not the usual one for any length
     frequencies: Array  # (n_pairs,)
     doubt: Array  # as a share of each
-    is_round: bool  # whether the factor is a number that somebody would choose
+    is_usual: bool  # whether somebody would choose these settings
 
 
 def name(low: Array, high: Array, base: float, d_head: int) -> Stretch | None:
@@ -36,7 +35,7 @@ def name(low: Array, high: Array, base: float, d_head: int) -> Stretch | None:
     if base <= 1 or (most < 0).any() or not (least > 0).any():
         return None
     found = []
-    for method, length, rule in _rules(base, d_head, first_slowed=int((least > 0).argmax())):
+    for method, length, rule in _rules(base, d_head, least, most):
         # Every rule takes off share * (1 - 1 / factor), so factor 2 shows the shares.
         share = 2 * (1 - rule(factor=2)[: len(low)] / plain)
         ramp = share > 1e-12
@@ -51,21 +50,36 @@ def name(low: Array, high: Array, base: float, d_head: int) -> Stretch | None:
             frequencies = rule(factor=factor)[: len(low)]
             unsure = factors.high > 1.001 * factors.low or digits > 2
             doubt = share * (kept.high - kept.low) * plain / frequencies * unsure
-            stretch = Stretch(method, factor, length, frequencies, doubt, digits <= 2)
+            # A small step, with no pair on a ramp, is more like a slip than like any config.
+            is_step = len(low) >= 16 and factor < 8 and (share[ramp] > 1 - 1e-9).all()
+            stretch = Stretch(method, factor, frequencies, doubt, digits <= 2 and not is_step)
             found.append(((length is None, digits), stretch))
     return min(found, key=lambda each: each[0])[1] if found else None
 
 
-def _rules(base: float, d_head: int, first_slowed: int) -> Iterator[tuple[str, int | None, Rule]]:
+def _rules(
+    base: float, d_head: int, least: Array, most: Array
+) -> Iterator[tuple[str, int | None, Rule]]:
     yarn = partial(stretching.yarn, d_head, base=base)
     llama3 = partial(stretching.llama3, d_head, base=base)
     for length in LENGTHS:
         yield "yarn", length, partial(yarn, trained_length=length)
         yield "llama3", length, partial(llama3, trained_length=length)
         yield "yarn", length, partial(yarn, trained_length=length, whole_pairs=False)
-    yield "llama3", 8192, partial(llama3, trained_length=8192, fast_turns=1)  # Llama 4's step
-    # With other settings, YaRN's ramp starts where the slowing was measured to, and ends anywhere.
-    turns = 1 / sinusoidal.wavelengths(d_head, base=base)
-    for end in turns[first_slowed + 2 :][:128] if first_slowed else ():
-        ends = {"fast_turns": turns[first_slowed - 1], "slow_turns": end}
+    yield "llama3", 8192, partial(llama3, trained_length=8192, fast_turns=1)  # Llama 4
+    yield "yarn", 4096, partial(yarn, trained_length=4096, fast_turns=1)  # Kimi K2
+
+    # With other settings, the ramp itself is measured. YaRN's is straight in the pair's index.
+    turns = 1 / sinusoidal.wavelengths(d_head, base=base)[: len(least)]
+    first = int((least > 0).argmax())
+    for end in turns[first + 2 :][:128] if first else ():
+        ends = {"fast_turns": turns[first - 1], "slow_turns": end}
         yield "yarn", None, partial(yarn, trained_length=1, whole_pairs=False, **ends)
+    # Llama 3's is straight in the number of turns.
+    between = np.flatnonzero((least > 0) & (most < least[-1]))
+    if len(between) > 2:
+        share = (least + most)[between] / (least + most)[-1]
+        slope, fast = np.polynomial.polynomial.polyfit(share, turns[between], 1, full=True)[0][::-1]
+        if 0 < fast + slope < fast:
+            ends = {"fast_turns": fast, "slow_turns": fast + slope}
+            yield "llama3", None, partial(llama3, trained_length=1, **ends)

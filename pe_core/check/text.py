@@ -113,7 +113,8 @@ def _delimited(text: str) -> Array:
     table = _without_index(_without_index(table, announced), announced=False)
     # Many programs end each line with a delimiter. After an odd count, half a pair is missing.
     ends_empty = delimiter in (",", ";", "\t") and typical.rstrip(" ").endswith(delimiter)
-    if ends_empty and not header and table.shape[1] % 2 and min(table.shape) > 1:
+    is_short = table.shape[1] % 2 or (_counts(header) and len(header) > table.shape[1])
+    if ends_empty and is_short and min(table.shape) > 1:
         raise ValueError(
             f"The rows have {table.shape[1]} values and then an empty cell, which is how pandas "
             "writes NaN. Fill that column in, or delete it."

@@ -14,6 +14,8 @@ from pe_core.check.precision import BFLOAT16, FLOAT16
 from pe_core.check.readings import Reading
 from pe_core.check.sheet import Sheet
 
+STRAY_CELLS = 2
+
 
 def diagnose(table: Array, meant: Intent, *, form: str = "table", axis: bool = False) -> Diagnosis:
     """`form` is "table", or "cos and sin" side by side. `axis` marks one axis of a grid."""
@@ -34,11 +36,12 @@ def diagnose(table: Array, meant: Intent, *, form: str = "table", axis: bool = F
         if fitting and fitting[0].fits():
             return verdicts.judge(fitting[0], fitting[1:], meant, axis=axis)
         tried += named[:1]
-        if fitting and fitting[0].faults[0].sum() < 0.001 * table.size:
-            break  # a few stray cells, which no other reading will explain
-    for sheet in sheets:
-        if found := _in_16_bits(sheet, form, meant):
-            return verdicts.judge(found[0], [], meant, axis=axis, cause=found[1])
+        if named and named[0].misfit < 0.01 and named[0].faults[0].sum() <= STRAY_CELLS:
+            break  # no other reading will explain them
+    else:
+        for sheet in sheets:
+            if found := _in_16_bits(sheet, form, meant):
+                return verdicts.judge(found[0], [], meant, axis=axis, cause=found[1])
     usual = _layouts(upright, form, meant) if upright in sheets else []
     return leads.unknown(upright, tried, usual, meant)
 

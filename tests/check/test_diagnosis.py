@@ -206,6 +206,28 @@ def test_a_zeroed_padding_row(row):
     assert (found.ok, found.findings, found.first_position) == (True, ["padding-row"], 0)
 
 
+ANGLES = np.arange(40)[:, None] * inv_freq(32, 10_000)
+COS, SIN = np.tile(np.cos(ANGLES), 2), np.tile(np.sin(ANGLES), 2)
+
+
+@pytest.mark.parametrize(
+    "caches",
+    [(COS, SIN), (SIN, COS), (COS[7:8], SIN[7:8]), np.stack([SIN, COS], 1), np.hstack([COS, SIN])],
+)
+def test_two_caches_pass_in_any_order_that_is_not_named(caches):
+    found = diagnose(caches)
+    assert (found.ok, found.kind, found.pairing, found.d_model) == (True, "rope", "half-split", 32)
+
+
+@pytest.mark.parametrize(
+    ("cos", "sin", "finding"),
+    [(SIN, COS, "sine-cosine-swapped"), (COS, COS, "cosine-only"), (SIN, SIN, "sine-only")],
+)
+def test_a_named_cache_must_hold_what_its_name_says(cos, sin, finding):
+    found = diagnose({"cos": cos, "sin": sin})
+    assert (found.verdict, found.findings[0]) == ("mistake", finding)
+
+
 def test_a_corner_says_that_it_is_one():
     found = diagnose(table(100, 512)[:10, :8], shape=(100, 512), corner=True)
     assert "Only a corner was seen: 10x8 of 100x512" in str(found)

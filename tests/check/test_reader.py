@@ -170,6 +170,7 @@ def test_the_apps_exports_are_read_back(n_pos, d_model, base, layout):
         (str(RIGHT)[:-30], "brackets do not match"),
         (f"{RIGHT}\n{RIGHT[:2]}", "different shapes"),
         ("a,b,c,d\n0.0,1.0,0.0,\n0.8,0.5,0.1,", "header and no values"),
+        (",0,1,2,3\n0,0.0,1.0,0.0,\n1,0.8,0.5,0.1,\n2,0.9,-0.4,0.2,", "3 values and then an empty"),
         ("0.0,1.0,0.0,\n0.8,0.5,0.1,", "3 values and then an empty cell"),
         (npz(a=RIGHT, b=RIGHT, c=RIGHT), "3 arrays here .'a', 'b', 'c'"),
         (npz(pe=RIGHT)[:-40], "cut short"),
@@ -244,7 +245,7 @@ def test_text_in_the_encodings_of_windows(encoding):
 def test_an_archive_gives_its_table_or_its_two_caches(save):
     assert parsed(npz(save, pe=RIGHT)).tolist() == RIGHT.tolist()
     caches = npz(save, sin_cached=RIGHT, inv_freq=RIGHT[0], cos_cached=-RIGHT)
-    assert parsed(caches).tolist() == [(-RIGHT).tolist(), RIGHT.tolist()]
+    assert parsed(caches).tolist() == (-RIGHT + 1j * RIGHT).tolist()
 
 
 @pytest.mark.parametrize(

@@ -58,8 +58,8 @@ def attention() -> None:
     ui.chart(
         start_words.mixing(order, now, first),
         alt=f"In “{' '.join(order)}”, the mix for “dog” is {now.result.round(1).tolist()}.",
-        caption=f"We made up these lists. {MAN} has a list like {DOG}, so it gets a bigger share "
-        f"than {BITES}."
+        caption=f"We made up these lists: orange is above 0, and blue below. {DOG} is most like "
+        f"itself, and more like {MAN} than like {BITES}. Step 10 shows how that is measured."
         if order == story.ORDERS[0]
         else f"Still {own:.0%} {DOG}, {bites:.0%} {BITES} and {man:.0%} {MAN}. **The mix is the "
         "same in every order**, so it cannot say who bites whom.",
@@ -72,7 +72,7 @@ def count() -> None:
     ui.prose(
         "How can we keep the order? Give each word a **position**: 0, 1, 2 and so on. Add "
         "it to every number in the word's list.\n\n"
-        f"Texts are long: drag {DOG} to 500. If {MAN} stood there, would it look different?"
+        f"Texts are long: drag {DOG} to 500. Do the two words still look different?"
     )
     difference = story.counted_difference(pos)
     ui.chart(
@@ -136,12 +136,11 @@ def hands() -> None:
     ui.chart(
         start_hands.more_hands(pos, n_hands),
         alt=f"With {n_hands} of 3 hands, the positions that look like {pos} are {fitting}.",
-        caption=f"Only position **{pos}** fits every hand. The slow hand says roughly where, and "
-        "the fast hand says exactly."
+        caption=f"The clock looks like this only at position **{pos}**. The slow hand says roughly "
+        "where, and the fast hand says exactly."
         if fitting == [pos]
-        else f"A position fits a hand if it would put the hand in the shaded slice. "
-        f"**{len(fitting)} positions** fit every hand, and "
-        f"{ui.tint('red', start_hands.CLASH_SERIES)} marks a wrong one.",
+        else f"At **{len(fitting)} positions** the clock looks almost the same. The "
+        f"{ui.tint('red', start_hands.CLASH_SERIES)} ones are wrong.",
     )
 
 
@@ -156,8 +155,8 @@ def table() -> None:
     ui.chart(
         start_hands.table(pos, "row"),
         alt=f"Rows 0 to {pos} of a table. The left columns change quickly and the right slowly.",
-        caption="Orange is above 0 and blue is below. Slower hands make wider stripes, and no two "
-        "rows are the same. This table is a **positional encoding**.",
+        caption="Each hand is slower than the last by the same factor, so its stripes are wider. "
+        "No two rows are the same. This table is a **positional encoding**.",
     )
 
 
@@ -167,8 +166,9 @@ def formula() -> None:
     d_model = ui.slider("columns", "d_model", range(4, 13, 2), story.D_MODEL, step=2)
     base = ui.slider("slowing", "base", (2, 5, 10, 30, 100, 300, 1000, 10_000), story.BASE)
     ui.prose(
-        "Each hand's angle is the position divided by a number: 1 for the fast hand, and more "
-        "for slower ones. The first transformer, in 2017, got these numbers from one formula.\n\n"
+        "Each hand's angle is the position divided by a number. In this formula from 2017, *i* "
+        "numbers the hands, **d_model** counts the columns (two for each hand), and **base** sets "
+        "how slow they get.\n\n"
         "Touch a coloured symbol to find its part of the picture."
     )
     ui.formula(start_hands.FORMULA)
@@ -179,7 +179,7 @@ def formula() -> None:
         "hands from 0, d_model is the width, and base sets how much slower each hand is.",
         caption=f"For $i = 1$, divide by ${base}^{{2/{d_model}}} = {divisor}$. At position {pos}, "
         f"that hand has turned **{story.angles(pos, d_model, base)[1]:.2f}** radians. "
-        "The first transformer had **d_model** = 512 and **base** = 10,000.",
+        "The first transformer had d_model = 512 and base = 10,000.",
     )
 
 
@@ -190,7 +190,7 @@ def add() -> None:
     ui.prose(
         "Back to our sentence. Add each position's row to the word that stands there, then mix as "
         "before. Our words have four numbers, so we take the first four of each row.\n\n"
-        f"Drag {DOG} to the other end."
+        f"Drag {DOG} to the other end. Does its mix change now?"
     )
     own = order.index("dog")
     ui.chart(
@@ -207,8 +207,8 @@ def add() -> None:
 def dot() -> None:
     pos, gap = two_words()
     ui.prose(
-        "Attention finds similar lists like this: multiply them number by number, then add up. "
-        "The total is the **dot product**. Try it on two rows of the table, without the words.\n\n"
+        "Attention compares two lists like this: multiply them number by number, then add up. "
+        "The total is the **dot product**. Can it tell how far apart two rows of the table are?\n\n"
         f"Drag {DOG} to move both. Drag {MAN} to change the {GAP}."
     )
     total = number(story.dot(pos, gap).total, 2)
@@ -216,8 +216,8 @@ def dot() -> None:
         start_gaps.dot_product(pos, gap),
         alt=f"The dot product of rows {pos} and {pos + gap} is {total}.",
         caption=f"**The gap rule:** any two rows with a {GAP} of {gap} give **{total}**, wherever "
-        f"they are. The most is {story.dot(pos, 0).total:.0f}, at gap 0. Larger gaps tend to give "
-        "less, but not steadily.",
+        "they are. That is useful, because “big dog” means the same anywhere in a text. Larger "
+        "gaps tend to give less, but not steadily.",
     )
 
 
@@ -235,8 +235,8 @@ def turn() -> None:
         ui.chart(
             start_gaps.turns(pos, gap),
             alt=f"{alt} and its cosine.",
-            caption=f"**A gap of {gap} is the same turn everywhere.** The dot product is the sum "
-            "of these angles' cosines, so it cannot change either.",
+            caption=f"**A gap of {gap} is the same turn everywhere.** Each hand adds sin *a* sin *b* + "
+            "cos *a* cos *b* = cos(*b* − *a*) to the dot product, so that cannot change either.",
         )
     else:
         ui.chart(
@@ -251,9 +251,9 @@ def turn() -> None:
 def rope() -> None:
     pos, gap = two_words()
     ui.prose(
-        "Adding rows to words spoils the gap rule. Many newer transformers turn the words "
-        "instead: they read a word's numbers as hands, and turn them just as the table's hands "
-        "turn. This is **RoPE** (rotary position embedding).\n\n"
+        "Adding a row mixes word and position, which breaks the gap rule. Many newer "
+        "transformers add nothing. They read two of a word's numbers as a hand's tip (right, up), "
+        "and turn it by the position. This is **RoPE**.\n\n"
         f"Drag {DOG}. Which line stays flat?"
     )
     turned = number(story.matches(pos, gap)[1].item(), 2)

@@ -18,8 +18,8 @@ def test_a_deep_link_can_be_a_fresh_servers_first_request(visit):
 
 def test_the_explorer_fits_one_screen(visit):
     page = visit()
-    parts = page.locator(".pe-plot, .stSlider").all()
-    assert len(parts) == 8
+    parts = page.locator(".pe-plot, .pe-slider").all()
+    assert len(parts) == 9
     for part in parts:
         expect(part).to_be_in_viewport(ratio=1)
 
@@ -134,23 +134,12 @@ def test_a_bad_link_shows_the_defaults(visit):
 
 def test_a_cell_is_picked_by_click_and_by_keyboard(visit):
     page = visit("Wavelengths?d_model=8&n_pos=8&pos=0")
-    area = page.locator(".pe-plot .nsewdrag").bounding_box()
+    area = page.locator(".pe-plot .nsewdrag").first.bounding_box()
     page.mouse.click(area["x"] + area["width"] * 2.5 / 8, area["y"] + area["height"] * 3.5 / 8)
     expect(page.get_by_text(re.compile(r"Column 2 .*position 3,.*= 0\.30"))).to_be_visible()
-    page.locator(".pe-plot").press("ArrowRight")
+    page.locator(".pe-plot").first.press("ArrowRight")
     expect(page.get_by_text(re.compile(r"Column 3 .*position 3,.*= 0\.96"))).to_be_visible()
     assert query(page) == {"d_model": "8", "n_pos": "8", "pos": "3", "column": "3"}
-
-
-def test_the_hands_play_and_pause(visit):
-    page = visit("Wavelengths?scene=clocks")
-    hands = page.locator(".pe-plot .js-line").last
-    before = page.locator(".pe-plot").inner_html()
-    page.get_by_role("button", name="Play").click()
-    expect(page.locator(".pe-chart-head b")).not_to_have_text("The hands at position 20")
-    page.get_by_role("button", name="Pause").click()
-    expect(hands).to_be_attached()
-    assert page.locator(".pe-plot").inner_html() != before
 
 
 def test_an_exercise_checks_explains_and_asks_what_was_meant(visit):

@@ -32,7 +32,7 @@ STORY = {
     "count": Move(DOG, [100, 200, 310], ["End"], "The position hides the word"),
     "hand": Move("place,", turning(97, 3, 6), ["ArrowRight"] * 3, "6 is only 16° from position 0"),
     "shadows": Move("traced,", turning(50, 2, 10.5), ["End"], "Position 10 gives −0.54"),
-    "hands": Move(DOG, [-100, -215], ["Home"], "Only position 0 fits"),
+    "hands": Move(DOG, [-100, -215], ["Home"], "only at position 0"),
     "table": Move(DOG, [50j, 100j, 150j], ["End"], "positional encoding"),
     "formula": Move(DOG, [-100j, -195j], ["Home"], "At position 0, that hand"),
     "add": Move(DOG, ACROSS, TWICE_RIGHT, "A new order gives a new mix"),

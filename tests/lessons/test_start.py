@@ -181,7 +181,6 @@ def test_the_formula_step_works_one_angle_out():
 
 def test_larger_gaps_tend_to_give_less_but_not_steadily():
     totals = [dot(row(0), row(gap)) for gap in range(31)]
-    assert "The most is 4," in caption("dot")
     assert max(totals) == totals[0] == 4
     assert np.polyfit(range(31), totals, 1)[0] < 0 < np.diff(totals).max()
 

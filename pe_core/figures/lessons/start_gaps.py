@@ -54,7 +54,7 @@ def dot_product(pos: int, gap: int) -> Figure:
         colour = {pos: DOG, pos + gap: MAN}.get(other, faded(MUTED, 0.4))
         sheet.fill(box(foot - 4, 8 - 1j * unit * height), colour)
     sheet.line(feet[[0, -1]] + np.array([-6, 6]), MUTED, 0.8)
-    sheet.text(17 + 1j * (floor - unit * np.array([0, 2, 4])), ["0", "2", "4"], MUTED, anchor="end")
+    sheet.text(17 + 1j * (floor - unit * np.array([0, 2, 4])), ["0", "2", "4"], anchor="end")
     top = feet[pos + gap] - 1j * unit * max(product.total, 0)
     sheet.line([top, top.real + 206j], MAN, 1, "dot")
     total = f"total: <b>{number(product.total, 2)}</b>"
@@ -104,7 +104,7 @@ def turns_as_matrix(pos: int, gap: int) -> Figure:
     for i, centre in enumerate(centres):
         sheet.line(box(corner + 2 * i * cell, 2 * cell), GAP, 1.5)
         sheet.line([centre + 58j, corner + 2 * i * cell + cell.real], GAP, 1, "dot")
-    sheet.text(14 + 314j, "Empty cells are 0.", MUTED, anchor="start")
+    sheet.text(14 + 314j, "Empty cells are 0.", anchor="start")
     return sheet.figure()
 
 
@@ -125,19 +125,19 @@ def turned_words(pos: int, gap: int) -> Figure:
     for word, now, down in [("dog", dog, -2j), ("man", man, 14j)]:
         colour, pairs = COLOURS[word], story.WORDS[word].reshape(-1, 2)
         for centre, before, after, pair in zip(centres, tips(word, 0), now, pairs, strict=True):
-            sheet.line([centre, centre + unit * before], faded(colour, 0.7), 1.2, "dot")
+            sheet.line([centre, centre + unit * before], colour, 1.8, "dot")
             sheet.hand(centre, centre + unit * after, colour)
             numbers = ", ".join(map(number, pair))
             sheet.text(centre + 56 + down, f"<b>{numbers}</b>", colour, anchor="start")
     sheet.text(centres + 56 - 26j, ["first two<br>numbers", "last two<br>numbers"], anchor="start")
-    sheet.text(180 + 210j, "Dotted hands show these numbers. Solid hands are turned.", MUTED)
+    sheet.text(180 + 210j, "Dotted hands show these numbers. Solid hands are turned.")
 
     added, turned = story.matches(np.array(PLACES), gap)
     low, high = min(added.min(), turned.min()), max(added.max(), turned.max())
     xs = marks.real[: len(PLACES)]
     sheet.text(20 + 234j, "<b>The dot product of the two words</b>", anchor="start")
     sheet.line([xs[0] + 246j, xs[0] + 313j, xs[-1] + 313j], MUTED, 0.8)
-    sheet.text(xs.mean() + 322j, "position of “dog” →", MUTED)
+    sheet.text(xs.mean() + 322j, "position of “dog” →")
     heights = 306 - 56 * (np.array([added, turned]) - low) / (high - low)
     lines = [("rows added", added, INK, 1.2, 11), ("words turned", turned, GAP, 3, 7)]
     for (name, values, colour, width, size), ys in zip(lines, heights, strict=True):

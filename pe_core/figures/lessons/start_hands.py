@@ -22,7 +22,7 @@ def _symbol(name: str, latex: str) -> str:
     return rf"\htmlData{{symbol={name}}}{{\textcolor{{{colour}}}{{{latex}}}}}"
 
 
-FORMULA = r"\text{{angle}} = \dfrac{{{}}}{{{}^{{\,2{}\,/\,{}}}}}".format(
+FORMULA = r"\text{{angle}} = \dfrac{{{}}}{{{}{{\big.}}^{{\,2{}\,/\,{}}}}}".format(
     _symbol("pos", "pos"),
     _symbol("base", "base"),
     _symbol("i", "i"),

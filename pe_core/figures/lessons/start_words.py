@@ -108,7 +108,7 @@ def counting(pos: int) -> Figure:
     sheet.line(marks[[0, -1]], MUTED, 0.8)
     sheet.line(marks[:, None] + np.array([0, 6j]), MUTED, 0.8)
     sheet.text(marks + 15j, [str(count) for count in COUNTS])
-    sheet.text(20 + 71j, "position, in bigger and bigger jumps", MUTED, anchor="start")
+    sheet.text(20 + 71j, "position, in bigger and bigger jumps", anchor="start")
     here = marks[abs(np.subtract(COUNTS, pos)).argmin()]
     sheet.line(here - np.array([0, 21j]), COLOURS["dog"], 1.5)
     sheet.dots(here, COLOURS["dog"], 6)

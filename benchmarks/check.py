@@ -2,20 +2,26 @@
 
 "import" is `diagnose(read(file))` in this process, with the peak that it allocates.
 "command" is a new process from start to exit, with its peak resident memory (Linux).
+Then the page: a small check beside a slow one, and twenty uploads at once.
 """
 
+import asyncio
+import base64
 import contextlib
+import io
 import subprocess
 import sys
 import tempfile
 import time
 import tracemalloc
-from collections.abc import Iterator
+import uuid
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import ROOT
+from benchmarks.harness import ROOT, Server, serve
+from benchmarks.session import Session, student
 from pe_core import check, sinusoidal, stretching
 from pe_core.arguments import Array
 
@@ -88,6 +94,43 @@ def measure(path: Path) -> str:
     )
 
 
+async def upload(session: Session, data: bytes) -> float:
+    """Give the page a file, as its browser does when asked for one. Return the seconds."""
+    session.fields["given_table"] = f"{uuid.uuid4().hex} {len(data)} table"
+    update = await session.ask(files={"table": base64.b64encode(data).decode()})
+    if 'data-verdict="paper"' not in "".join(session.pieces.values()):
+        raise SystemExit("The page did not pass a right table.")
+    return update.seconds
+
+
+async def on_the_page(server: Server) -> None:
+    def saved(save: Callable[..., None], n_pos: int) -> bytes:
+        file = io.BytesIO()
+        save(file, sinusoid(n_pos))
+        return file.getvalue()
+
+    small, large, slow = saved(np.save, 3), saved(np.save, 5_000), saved(np.savetxt, 800)
+    async with contextlib.AsyncExitStack() as stack:
+        students = [await stack.enter_async_context(student(server.url)) for _ in range(20)]
+        for each in students:
+            await each.open("./Check_my_table")
+        first, second = students[:2]
+        alone = min([await upload(second, small) for _ in range(3)])
+        busy, beside = asyncio.create_task(upload(first, slow)), []
+        while not busy.done():
+            beside.append(await upload(second, small))
+        print(f"\nA 6 kB table on the page: {alone:.2f} s alone, and at most {max(beside):.2f} s")
+        print(f"beside {len(slow) / 1e6:.0f} MB of text, which takes {busy.result():.2f} s.")
+
+        before = peak = server.process.memory_info().rss
+        crowd = asyncio.gather(*(upload(each, large) for each in students))
+        while not crowd.done():
+            peak = max(peak, server.process.memory_info().rss)
+            await asyncio.sleep(0.01)
+        print(f"Twenty uploads of 10 MB at once: {max(crowd.result()):.1f} s for the last, and")
+        print(f"the server grows from {before / 2**20:.0f} MB to at most {peak / 2**20:.0f} MB.")
+
+
 def main() -> None:
     print(
         "| Table | Rows of 512 | File | Verdict | Import s | Import MB | Command s | Command MB |"
@@ -102,6 +145,8 @@ def main() -> None:
                 np.savetxt(path, table, delimiter=",")
             size = f"{path.stat().st_size / 2**20:.0f} MB {suffix}"
             print(f"| {name} | {table.size // 512:,} | {size} | {measure(path)} |", flush=True)
+    with serve() as server:
+        asyncio.run(on_the_page(server))
 
 
 if __name__ == "__main__":

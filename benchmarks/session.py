@@ -58,11 +58,14 @@ class Session:
         self.query[name] = stop
         return await self.ask()
 
-    async def ask(self, presses: Mapping[str, str] | None = None) -> Update:
+    async def ask(
+        self, presses: Mapping[str, str] | None = None, files: Mapping[str, str] | None = None
+    ) -> Update:
         """Send the settings, the fields and any presses, and wait for the answer."""
         self._n_requests += 1
         query = self.query | {"unique": uuid.uuid4().hex} if self.cold else self.query
-        state = {"query": query, "fields": self.fields, "presses": presses or {}, "files": {}}
+        state = {"query": query, "fields": self.fields, "presses": presses or {}}
+        state["files"] = files or {}
         sent = {"id": self._n_requests, **state, "have": list(self._held)}
         request = BackMsg()
         run = request.rerun_script

@@ -10,6 +10,7 @@ Name     layouts, bases         what right and wrong code can write
          naming, stretches      the readings that suit the frequencies
          readings               a reading predicts every cell
 Judge    doubts, pacing         objections to the layout, the base and the positions
+         repeats                rows that are all alike
          verdicts, leads        the report, with a reading or without one
          evidence, mistakes     the first wrong cell; the mistakes in words
 Out      diagnosis, command     the result; `pe-explorer check`

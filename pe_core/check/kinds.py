@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pe_core.arguments import Array
-from pe_core.check import arrays, biases, buckets, grids, leads, waves
+from pe_core.check import arrays, biases, buckets, grids, leads, repeats, waves
 from pe_core.check.diagnosis import Diagnosis, Objection
 from pe_core.check.intent import MAX_POSITIONS, Intent, intent
 from pe_core.check.sheet import Sheet
@@ -55,13 +55,7 @@ def _identify(array: Array, meant: Intent) -> Identified:
         arrays.require_finite(array)
         return _two_caches(array, meant)
     if array.size // array.shape[-1] > MAX_POSITIONS or array.shape[-1] > MAX_POSITIONS:
-        top = array[(0,) * (array.ndim - 2)][: MAX_POSITIONS // 8, : MAX_POSITIONS // 8]
-        arrays.require_finite(top)
-        found = leads.unknown(Sheet(top), [], [], meant)
-        too_long = f"The shape is {array.shape}. Tables are named up to {MAX_POSITIONS:,} rows."
-        return replace(found, notes=[too_long], n_pos=array.shape[-2], d_model=array.shape[-1]), [
-            array.shape[-2:]
-        ]
+        return _too_long(array, meant), [array.shape[-2:]]
     is_list = array.ndim == 2 and 1 in array.shape
     shapes = [array.shape[-2:], array.shape[::-1]] if is_list else [array.shape[-2:]]
     for other in (biases, buckets):
@@ -70,9 +64,9 @@ def _identify(array: Array, meant: Intent) -> Identified:
     arrays.require_finite(array)
     if is_list and len(array) > 1:  # a file has one frequency on each line
         found = _flat(array.T, meant)
-        return found if found.verdict != "unknown" else leads.unknown(
-            Sheet(array), [], [], meant
-        ), shapes
+        if found.verdict == "unknown":
+            found = leads.unknown(Sheet(array), [], [], meant)
+        return found, shapes
     if array.ndim == 2:
         return _flat(array, meant), shapes
     return _stacked(array, meant)
@@ -81,34 +75,23 @@ def _identify(array: Array, meant: Intent) -> Identified:
 def _flat(table: Array, meant: Intent) -> Diagnosis:
     if not meant.corner and (found := grids.of_flat(table, meant)) is not None:
         return found
-    if len(table) < 2 or not _is_constant(table, 0) or meant.positions is not None:
+    if len(table) < 2 or not repeats.is_constant(table, 0) or meant.positions is not None:
         return waves.diagnose(table, meant)
-    return _equal_rows(waves.diagnose(table[:1], meant), table, meant)
+    return repeats.of_rows(table, meant)
 
 
-def _equal_rows(one: Diagnosis, table: Array, meant: Intent) -> Diagnosis:
-    """Judge rows that are all alike, given the diagnosis of one of them."""
-    n_pos, place = len(table), one.first_position
-    counted = waves.diagnose(table, replace(meant, positions=np.arange(float(n_pos))))
-    if n_pos > 3 or place is None:
-        found = replace(counted, findings=[], scores=[], notes=[], objections=[])
-        cells = [note for note in counted.notes if note.startswith("Wrong cells")]
-        meant_so = "If every row is meant to have one position, say so with --positions."
-        return found.noting(*cells, meant_so).despite([Objection("same-row-repeated")])
-    found = replace(one, n_pos=n_pos, positions=[place] * n_pos, notes=[], objections=[])
-    objection = Objection(
-        "same-row-repeated",
-        f"The {n_pos} rows are alike.",
-        f"they are all at position {place:g}, as the timesteps of a batch can be",
-        f"say what you meant, with --positions {','.join([f'{place:.9g}'] * n_pos)}.",
-    )
-    return replace(found, window=counted.window).despite([objection])
+def _too_long(array: Array, meant: Intent) -> Diagnosis:
+    top = array[(0,) * (array.ndim - 2)][:1024, :1024]
+    arrays.require_finite(top)
+    note = f"The shape is {array.shape}. Tables are named up to {MAX_POSITIONS:,} rows."
+    found = leads.unknown(Sheet(top), [], [], meant)
+    return replace(found, notes=[note], n_pos=array.shape[-2], d_model=array.shape[-1])
 
 
 def _stacked(array: Array, meant: Intent) -> Identified:
     """Diagnose three axes or more: a batch, RoPE's two caches or a grid."""
     last = array.ndim - 1
-    copies = [axis for axis in range(last) if _is_constant(array, axis)]
+    copies = [axis for axis in range(last) if repeats.is_constant(array, axis)]
     if len(copies) == last:  # every row is alike, and the longest axis is position
         copies.remove(int(np.argmax(array.shape[:-1])))
     if copies:
@@ -142,17 +125,8 @@ def _batch(array: Array, copies: list[int], meant: Intent) -> Identified:
     found = found.noting(f"The shape {array.shape} is a batch of equal tables.")
     if item.ndim > 2 or n_items <= len(item) or found.verdict == "unknown":
         return found, shapes
-    if meant.shape == (n_items, item.shape[1]) and not meant.corner:
-        return found.despite([Objection("same-row-repeated")]), [meant.shape]
-    if meant.shape or meant.positions is not None:
-        return found, shapes
-    objection = Objection(
-        "same-row-repeated",
-        f"The rows change along the axis of {len(item):,}, and not along that of {n_items:,}.",
-        f"this is a batch of {n_items:,} with only {len(item):,} positions",
-        f"give --shape {len(item)}x{item.shape[1]} or --shape {n_items}x{item.shape[1]}.",
-    )
-    return found.despite([objection]), shapes
+    other = (n_items, item.shape[1])
+    return found.despite(repeats.of_batch(item.shape, other, meant)), [*shapes, other]
 
 
 def _joined(array: Array, axis: int) -> Array:
@@ -162,15 +136,10 @@ def _joined(array: Array, axis: int) -> Array:
 
 def _two_caches(both: Array, meant: Intent) -> Identified:
     """Diagnose cos + i sin: (..., n_pos, width)."""
-    while both.ndim > 2 and _is_constant(both, 0):
+    while both.ndim > 2 and repeats.is_constant(both, 0):
         both = both[0]
     both = both.reshape(-1, both.shape[-1])
     if max(both.shape) > MAX_POSITIONS:
         return _identify(both.real, meant)
     found = waves.diagnose(np.hstack([both.real, both.imag]), meant, form="cos and sin")
     return found, [both.shape, (len(both), 2 * both.shape[1])]
-
-
-def _is_constant(array: Array, axis: int) -> bool:
-    along = np.moveaxis(array, axis, 0)
-    return np.array_equal(along[0], along[-1]) and bool((along == along[0]).all())

@@ -57,7 +57,9 @@ def _under(sheet: Sheet, measured: Columns, layout: Layout, meant: Intent) -> It
         speed, doubt = (part.item() for part in spans.snap(*ends))
         size = np.abs(places.positions)
         places = Places(places.positions * speed, places.doubt * speed + size * doubt)
-    span = _span(low / (speed + doubt), high / max(speed - doubt, 1e-30), layout.exponent)
+    span, all_agree = _span(
+        low / (speed + doubt), high / max(speed - doubt, 1e-30), layout.exponent
+    )
     reading = Reading(sheet, layout, places, 1, span, measured, speed, unit=measured.unit)
     if layout.mistake == "multiplied-not-divided":
         # Past half a turn per token a wave looks like a slower one, and the measurement fails.
@@ -71,19 +73,20 @@ def _under(sheet: Sheet, measured: Columns, layout: Layout, meant: Intent) -> It
     if base := next((b for b in wanted if b and span.holds(b)), None) or bases.chosen(span):
         yield replace(reading, base=base)
     else:
-        base_doubt = float(np.log(span.high / span.low))
+        # A wide span that came from a few columns must not excuse all the others.
+        base_doubt = min(float(np.log(span.high / span.low)), np.inf if all_agree else 1e-3)
         yield replace(reading, base=spans.roundest(span)[0], base_doubt=base_doubt)
 
 
-def _span(low: Array, high: Array, exponent: Array) -> Span:
-    """Return the bases that suit the columns, from the fastest on for as long as they agree."""
+def _span(low: Array, high: Array, exponent: Array) -> tuple[Span, bool]:
+    """Return the bases that suit the columns, fastest first while they agree; and if all do."""
     order = np.argsort(np.abs(exponent), kind="stable")
     order = order[(exponent[order] != 0) & ~np.isnan(low[order])]
     ends = np.sort(-np.log(np.maximum([low[order], high[order]], 1e-300)) / exponent[order], axis=0)
     least = np.maximum.accumulate(np.append(-LOG_LIMIT, ends[0]))
     most = np.minimum.accumulate(np.append(LOG_LIMIT, ends[1]))
     last = np.flatnonzero(least <= most)[-1]
-    return Span(float(np.exp(least[last])), float(np.exp(most[last])))
+    return Span(float(np.exp(least[last])), float(np.exp(most[last]))), bool(last == len(order))
 
 
 def _stretched(plain: Reading, meant: Intent) -> Iterator[Reading]:
@@ -101,7 +104,7 @@ def _stretched(plain: Reading, meant: Intent) -> Iterator[Reading]:
     np.fmin.at(high, layout.pair, ends[1])
     # The first pairs of a ramp can pass for unslowed ones, and tilt the base. Leave them out.
     fast = layout.exponent * ((ends[1] >= stretches.NEVER_STRETCHED) | (layout.pair == 1))
-    span = _span(*ends, fast)
+    span, _ = _span(*ends, fast)
     tries = [meant.base, bases.chosen(span), *bases.COMMON, plain.base, spans.roundest(span)[0]]
     held = [each for each in tries if each and span.holds(each)]
     for base in dict.fromkeys([*held, meant.base or bases.PAPER]):

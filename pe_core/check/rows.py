@@ -40,8 +40,10 @@ def locate(sheet: Sheet, layouts: list[Layout], meant: Intent) -> Iterator[tuple
     slack = sheet.slack(values)
     partners = {each: _partners(values, slack, each) for each in layouts if not each.mistake}
     most = max(partners.values(), default=-1)
-    if most < 0 or (np.abs(values) - slack > 1).any() or not (values % 1).any():
+    if most < 0 or (np.abs(values) - slack > 1).any():
         return
+    if len(np.unique(values)) == 2 and np.ptp(values, axis=0).any():
+        return  # binary digits
     if not most and len(values) > 3 and np.ptp(values[:8, -1]) > 0.8 * np.ptp(values[:8, 0]):
         return  # no pairs, and no slow column: noise
     ladders = [

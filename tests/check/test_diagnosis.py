@@ -142,7 +142,7 @@ def test_the_column_mistake_made_after_laying_out():
     assert (found.findings, found.layout) == (["column-as-pair-index"], "sin-then-cos")
 
 
-@pytest.mark.parametrize(("layout", "pos"), zip(LAYOUTS, [0, 19, 20], strict=True))
+@pytest.mark.parametrize(("layout", "pos"), [*zip(LAYOUTS, [0, 19, 20], strict=True)])
 def test_one_row_repeated(layout, pos):
     found = diagnose(np.tile(table(1, 16, 1000, layout, first=pos), (20, 1)))
     assert (found.findings, found.layout) == (["same-row-repeated"], layout)

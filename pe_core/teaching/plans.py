@@ -204,11 +204,11 @@ def _first_class() -> Deck:
         return Slide(_at("Start", scene), title, note, minutes, question=ask)
 
     slides = (
-        step("words", "A word is a list of numbers", "They need know nothing more than this.", 3),
+        step("words", "Order changes the meaning", "Drag “dog” past “man”.", 3),
         _dog_bites_man(
             _at("Start", "attention"),
             5,
-            "Say first what attention does: each word takes a weighted average of all the words.",
+            "Say first that a word is a list of numbers, and that attention mixes those lists.",
         ),
         step("count", "Why not just count?", "Ask for ideas first. Someone will say “count”.", 3),
         _fastest_hand(_at("Start", "hand"), 4),
@@ -216,7 +216,7 @@ def _first_class() -> Deck:
         step(
             "hands",
             "Fast hands and slow hands",
-            "Compare the hands of a clock: seconds, minutes, hours.",
+            "After the reveal, add the hands one by one. Compare seconds, minutes and hours.",
             4,
             _choice(
                 "After one turn, a hand points almost where it did before. How can we tell those "
@@ -228,7 +228,7 @@ def _first_class() -> Deck:
                 why="The slow hand has moved only a little, so it tells which turn this is.",
             ),
         ),
-        step("table", "One row for each position", "Have them find the fast and slow columns.", 3),
+        step("table", "One row for each position", "Play the position to fill the table.", 3),
         step("formula", "The same, as a formula", "Point to each letter in the picture.", 3),
         step("add", "Add it to the word", "Return to the dog and the man.", 3),
         step(
@@ -237,13 +237,13 @@ def _first_class() -> Deck:
             "A good one to ask again after a minute of argument.",
             4,
             _choice(
-                "Positions 2 and 5 have a hand each. So do 102 and 105. Which two hands have the "
-                "larger angle between them?",
-                "2 and 5",
-                "102 and 105",
-                "The angles are equal",
+                "Multiply two rows column by column, and add up: the total says how alike they "
+                "are. Which rows are more alike?",
+                "Rows 2 and 5",
+                "Rows 22 and 25",
+                "Both totals are the same",
                 answer=3,
-                why="Each step turns a hand by the same angle, and both are three steps.",
+                why="The total depends only on the gap, and both gaps are 3.",
             ),
         ),
         step("turn", "A gap is a turn", "Hold the gap, and play the position.", 3),
@@ -278,7 +278,7 @@ def _rope() -> Deck:
         Slide(
             _at("RoPE", "pairings", pairing="Half-split"),
             "The silent bug",
-            "Afterwards choose the converted weights: reordering the columns is the cure.",
+            "Afterwards reorder the columns first, which is the cure.",
             5,
             question=_choice(
                 "The weights were trained with neighbouring columns as pairs. Your code pairs the "

@@ -47,6 +47,12 @@ def test_a_file_and_a_link_of_version_1_still_open():
     assert decks.unpack((SAMPLES / "version-1.link.txt").read_text("ascii").strip()) == SAMPLE
 
 
+def test_the_file_in_the_docs_opens():
+    manual = (SAMPLES.parents[2] / "docs/teaching.md").read_text(encoding="utf-8")
+    deck = decks.loads(re.search("```json(.*?)```", manual, re.S)[1].encode())
+    assert deck.slides[2].question.answer == 2
+
+
 words = st.text(st.characters(exclude_categories=["Cc", "Cs"]), min_size=1, max_size=20)
 questions = st.builds(Question, words, answer=st.floats(-1e9, 1e9) | st.just(0)) | st.builds(
     Question, words, st.tuples(words, words), st.sampled_from([None, 1, 2]), words

@@ -93,6 +93,11 @@ def test_a_lessons_own_question_can_be_put_to_the_room(is_choice):
     assert "1 of 1 right" in teacher.forward()
 
 
+def test_a_phone_asks_for_the_precision_that_is_marked():
+    _, phone = class_on(Slide("RoPE", question=Question("How many?", answer=506)))
+    assert "a whole number" in phone.ask()
+
+
 def test_a_vote_that_comes_after_the_reveal_is_not_counted_and_says_so():
     teacher, phone = class_on(ASKS)
     ballot = re.search(r'data-field="(vote_[^"]+)"', phone.vote("1"))[1]

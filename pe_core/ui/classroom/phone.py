@@ -156,13 +156,12 @@ def _ballot_paper(poll: Poll, name: str) -> str:
         )
         attributes = f'class="pe-ballot" id="{name}" role="radiogroup" aria-labelledby="asked"'
         return f"<div {attributes}>{options}</div>"
-    # Asking for "a whole number" would give some answers away.
-    is_rounded = poll.answer is not None and "within" not in poll.marking
+    wanted = "" if poll.answer is None else marking.wanted(poll.answer, poll.marking.get("within"))
     return (
         f'<div class="pe-join"><input type="text" id="{name}" data-field="{name}" maxlength="40" '
         'aria-labelledby="asked" autocomplete="off" enterkeyhint="send">'
         '<button type="button" class="pe-button">Send</button>'
-        f"<small>{marking.wanted(0.5) if is_rounded else ''}</small></div>"
+        f"<small>{wanted}</small></div>"
     )
 
 

@@ -4,12 +4,18 @@ import { position } from "./chart-figure.js";
 
 const reader = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
 
+// Even the same size costs a canvas all its memory anew.
+function resize(canvas, width, height) {
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+}
+
 // Returns each cell's level, from -1 to 1, or NaN where it is blank.
 async function decode({ source, meta: { shades } }) {
   const png = new Image();
   await new Promise((onload, onerror) => Object.assign(png, { onload, onerror, src: source }));
   const { width, height } = png;
-  Object.assign(reader.canvas, { width, height });
+  resize(reader.canvas, width, height);
+  reader.globalCompositeOperation = "copy";
   reader.drawImage(png, 0, 0);
   const { data } = reader.getImageData(0, 0, width, height);
   const sizes = Float32Array.from({ length: 256 }, (_, alpha) => (alpha ? Math.round((alpha * shades) / 255) / shades : NaN));
@@ -27,7 +33,7 @@ export function decodeCells(chart, traces = []) {
   return Promise.all(tables).then((all) => (chart.tables = all));
 }
 
-export const tableOf = (chart, trace) => chart.tables.find(({ source }) => source === trace.source);
+export const withTable = (chart, trace) => ({ ...trace, table: chart.tables.find(({ source }) => source === trace.source) });
 
 // Averages `count` runs of `run` numbers down to `fewer` runs, in each of `blocks`. Every run counts
 // for the share of it that a pixel covers.
@@ -62,12 +68,12 @@ export function paint(canvas, table, { colours, interleaved }, room) {
     const level = levels[i];
     pixels[i] = level < 0 ? negative | ((0.5 - 255 * level) << 24) : positive | ((0.5 + 255 * level) << 24);
   }
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  resize(canvas, width, height);
   canvas.getContext("2d").putImageData(image, 0, 0);
 }
 
 // The outer edges of an image trace, in the axes' units.
-export function edges({ x0, dx, y0, dy }, { width, height }) {
+export function edges({ x0, dx, y0, dy, table: { width, height } }) {
   return { x: [x0 - dx / 2, x0 + dx * (width - 0.5)], y: [y0 - dy / 2, y0 + dy * (height - 0.5)] };
 }
 
@@ -77,8 +83,8 @@ export function paintCells(chart) {
   while (layer.children.length > figure.cells.length) layer.lastChild.remove();
   figure.cells.forEach((trace, i) => {
     const canvas = layer.children[i] ?? layer.appendChild(document.createElement("canvas"));
-    const table = tableOf(chart, trace);
-    const ends = edges(trace, table);
+    const { table } = trace;
+    const ends = edges(trace);
     const [[left, right], [top, bottom]] = ["x", "y"].map((name) => ends[name].map(axes[name].pixel));
     const [width, height] = [Math.abs(right - left), Math.abs(bottom - top)];
     position(canvas, chart, { left: Math.min(left, right), top: Math.min(top, bottom), width, height });

@@ -1,5 +1,5 @@
 // Pointing at a chart: a tap or a hover shows the value there, and a click picks a cell.
-import { edges, tableOf } from "./chart-cells.js";
+import { edges } from "./chart-cells.js";
 import { isLocked, pointOf } from "./chart-figure.js";
 import { commit } from "./settings.js";
 
@@ -25,8 +25,8 @@ function readCell(chart, point) {
   const { cells, meta, layout } = chart.figure;
   const [x, y] = ["x", "y"].map((name) => chart.axes[name].value(point[name]));
   for (const trace of cells) {
-    const table = tableOf(chart, trace);
-    const corner = edges(trace, table);
+    const { table } = trace;
+    const corner = edges(trace);
     const [column, row] = [Math.floor((x - corner.x[0]) / trace.dx), Math.floor((y - corner.y[0]) / trace.dy)];
     const level = column >= 0 && column < table.width ? table.levels[row * table.width + column] : NaN;
     if (!Number.isFinite(level)) continue;

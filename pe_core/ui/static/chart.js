@@ -1,5 +1,5 @@
 // One chart, redrawn in place. Python builds the figure; these files fit it to the screen and the hand.
-import { decodeCells, paintCells } from "./chart-cells.js";
+import { decodeCells, paintCells, withTable } from "./chart-cells.js";
 import { fit } from "./chart-figure.js";
 import { enableHandles, placeHandles, roomForGrips } from "./chart-handles.js";
 import { currentFigure, enablePlayer, load, unload } from "./chart-player.js";
@@ -99,14 +99,14 @@ function redraw(chart) {
 
 async function draw(chart) {
   // Either wait lets the next request leave first, so that the server works while this draws.
-  const decoding = decodeCells(chart, currentFigure(chart).data);
-  await (decoding ?? new Promise(requestAnimationFrame));
-  chart.stale = false;
+  const pause = decodeCells(chart, currentFigure(chart).data) ?? new Promise(requestAnimationFrame);
+  await pause.finally(() => (chart.stale = false));
   const source = currentFigure(chart);
   await decodeCells(chart, source.data);
   const { size, holder, stage } = chart;
   if (!size?.width || !size.height) return;
   const figure = (chart.figure = fit(source, chart, size));
+  figure.cells = figure.cells.map((trace) => withTable(chart, trace));
   roomForGrips(figure);
   writeHead(chart, source.layout ?? {});
   for (const [name, value] of Object.entries({ ...size, zoom: figure.zoom })) stage.style.setProperty(`--pe-${name}`, value);

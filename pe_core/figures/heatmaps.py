@@ -7,7 +7,7 @@ import numpy as np
 
 from pe_core.arguments import Array
 from pe_core.figures import cells
-from pe_core.figures.cells import MAX_SIDE as MAX_SIDE
+from pe_core.figures.cells import MAX_SIDE
 from pe_core.figures.style import INK, MUTED, NEGATIVE, POSITIVE, Figure, Trace, axis, figure
 
 # Up to here the values themselves are sent. Every chart has a pixel for each cell of such a side.

@@ -119,7 +119,8 @@ def test_a_grip_takes_a_finger_and_the_rest_of_the_picture_scrolls(gallery):
 
 def test_a_locked_handle_stays_where_it_is(gallery):
     page = gallery("dot")
-    page.evaluate("document.body.classList.add('pe-locked')")
+    lock = "(slot) => slot.insertAdjacentHTML('beforeend', '<span class=pe-locked></span>')"
+    page.locator(".pe-slot-scene").evaluate(lock)
     by_mouse(page, middle(grip(page)), within_axes(page, 0.9, 0.5))
     grip(page).press("End")
     settle(page)

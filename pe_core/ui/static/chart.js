@@ -82,7 +82,7 @@ function writeHead({ find }, { title, coloraxis }) {
   key.hidden = showscale !== false || cmin === undefined || !Array.isArray(colorscale);
   if (key.hidden) return;
   const [low, bar, high] = key.children;
-  write(low, String(Number(cmin.toPrecision(3))));
+  write(low, String(Number(cmin.toPrecision(3))).replace(/^-/, "−"));
   write(high, String(Number(cmax.toPrecision(3))));
   bar.style.backgroundImage = `linear-gradient(to right, ${colorscale.map(([at, colour]) => `${colour} ${100 * at}%`)})`;
 }

@@ -239,8 +239,8 @@ def train() -> None:
     with left:
         draw_trial(trial, task, start=0)
     ui.caption(
-        f"[measured] {MAP} The loss falls as the right word gets more. "
-        "A word is *right* when it gives that word the most."
+        f"[measured] {MAP} A row counts as right when the right word gets the most. "
+        "The loss says how wrong the head still is."
     )
     ui.try_this(
         {

@@ -12,7 +12,7 @@ import numpy as np
 from pe_core import arguments, attention
 from pe_core.arguments import Array
 
-STEPS, RATE = 200, 0.1
+STEPS, RATE = 100, 0.1
 
 
 class Input(NamedTuple):

@@ -13,8 +13,8 @@ TRAINED, TESTED = 32, 128  # words in training, and in the test
 WIDEST = 32  # the most columns that the page trains on, so that a run stays quick
 PASS_MARK = 0.95
 # The moments of a film. Most of the learning is done early, so that is where they are closest.
-_STEPS = (0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 18, 22, 27, 34, 44, 58, 80, 110, 150)
-_LENGTHS = (TRAINED, 38, 45, 54, 64, 76, 90, 108, TESTED)
+_STEPS = (0, 1, 2, 3, 4, 5, 6, 8, 10, 13, 17, 22, 29, 39, 53, 72, training.STEPS)
+_LENGTHS = (38, 45, 54, 64, 76, 90, 108, TESTED)
 
 Encoding = designs.Design | Literal["random", "rope"]
 # The position that each position should find. One with no such word finds the first.
@@ -37,22 +37,19 @@ def head_input(encoding: Encoding, n_pos: int, d_model: int, *, seed: int) -> tr
 
 
 class Moment(NamedTuple):
-    """The head after some steps of training, reading a sequence of some length."""
+    """The head after some steps of training, reading a text."""
 
     step: int
     weights: Array  # (query, key)
     targets: Array
-
-    @property
-    def right(self) -> Array:
-        """Whether each word gives its target more weight than any other word. A tie is wrong."""
-        on_target = self.weights[np.arange(len(self.targets)), self.targets]
-        return (self.weights >= on_target[:, None] * (1 - 1e-9)).sum(axis=1) == 1
+    right: Array  # whether each word gives its target more weight than any other. A tie is wrong.
 
 
 class Trial(NamedTuple):
     losses: Array
-    moments: list[Moment]
+    learning: list[Moment]  # on the training text
+    tested: Moment  # on the long text
+    lengths: tuple[int, ...]  # how many of its words a film shows, one after another
     inside: float  # the share of words that are right, at the training length
     beyond: float  # and of the words past it, in the test
 
@@ -60,22 +57,23 @@ class Trial(NamedTuple):
 def trial(encoding: Encoding, task: str, d_model: int, *, seed: int, film: bool = False) -> Trial:
     """Train a head on 32 words, then test it on 128. `film` keeps the moments in between too.
 
-    >>> trial("rope", "previous", 16, seed=1)[2:]
+    >>> trial("rope", "previous", 16, seed=1)[-2:]
     (1.0, 1.0)
     """
     arguments.one_of("task", task, TASKS)
-    lengths = _LENGTHS if film else (TRAINED, TESTED)
-    inputs = [head_input(encoding, n_pos, d_model, seed=seed) for n_pos in lengths]
-    targets = TASKS[task](np.arange(TESTED))
-    run = training.train(inputs[0], targets[:TRAINED], seed=seed)
+    short, long = (head_input(encoding, n_pos, d_model, seed=seed) for n_pos in (TRAINED, TESTED))
+    run = training.train(short, TASKS[task](np.arange(TRAINED)), seed=seed)
 
     def moment(step: int, given: training.Input) -> Moment:
-        return Moment(step, training.attend(run.w[step], given), targets[: len(given.x)])
+        weights, pos = training.attend(run.w[step], given), np.arange(len(given.x))
+        targets = TASKS[task](pos)
+        rivals = weights >= weights[pos, targets, None] * (1 - 1e-9)
+        return Moment(step, weights, targets, rivals.sum(axis=1) == 1)
 
-    learning = [moment(step, inputs[0]) for step in _STEPS] if film else []
-    growing = [moment(training.STEPS, given) for given in inputs]
-    inside, beyond = growing[0].right.mean(), growing[-1].right[TRAINED:].mean()
-    return Trial(run.losses, learning + growing, float(inside), float(beyond))
+    learning = [moment(step, short) for step in (_STEPS if film else _STEPS[-1:])]
+    tested = moment(training.STEPS, long)
+    inside, beyond = learning[-1].right.mean(), tested.right[TRAINED:].mean()
+    return Trial(run.losses, learning, tested, _LENGTHS, float(inside), float(beyond))
 
 
 class Challenge(NamedTuple):
@@ -90,7 +88,7 @@ class Challenge(NamedTuple):
         if not self.task:
             return designs.judge(design, self.n_pos, self.d_model)
         result = trial(design, self.task, self.d_model, seed=seed, film=True)
-        return result._replace(moments=[m for m in result.moments if len(m.targets) <= self.n_pos])
+        return result._replace(lengths=tuple(n for n in result.lengths if n <= self.n_pos))
 
     def is_met(self, result: Trial | designs.Judged) -> bool:
         if isinstance(result, Trial):

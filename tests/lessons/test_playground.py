@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
+from pe_core import figures
 from pe_core.analysis import designs
+from pe_core.figures.lessons import training as films
 from pe_core.lessons import playground
 
 ENCODINGS = [
@@ -17,7 +19,7 @@ YES, NO, PART, ANY = (0.95, 1), (0, 0.25), (0.3, 0.8), (0, 1)
 TABLE = {
     "previous": [(NO, NO), (YES, NO), (YES, NO), (YES, PART), (YES, YES)],
     "three": [(NO, NO), (PART, NO), (YES, NO), (YES, PART), (YES, YES)],
-    "first": [(YES, YES), (YES, ANY), (YES, (0, 0.6)), (YES, YES), (YES, NO)],
+    "first": [(YES, YES), (YES, ANY), ((0.85, 1), (0, 0.6)), (YES, YES), (YES, NO)],
     "half": [(NO, NO), (YES, NO), (YES, NO), (YES, NO), (NO, NO)],
 }
 SEEDS = [1, 2, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 9))]
@@ -54,12 +56,21 @@ def test_rows_that_are_all_alike_find_nothing_by_a_tie():
     assert (result.inside, result.beyond) == (1 / 32, 0)
 
 
-def test_the_film_trains_and_then_grows_and_ends_on_the_result():
-    film = playground.trial("random", "previous", 8, seed=3, film=True)
-    course = [(moment.step, len(moment.weights)) for moment in film.moments]
-    assert course == sorted(set(course))
-    assert (course[0], course[-1]) == ((0, 32), (200, 128))
-    assert film[2:] == playground.trial("random", "previous", 8, seed=3)[2:]
+@pytest.mark.parametrize("encoding", ["random", designs.DESIGNS["index / length"]])
+def test_each_frame_of_the_film_shows_one_map_and_counts_its_right_rows(encoding):
+    trial = playground.trial(encoding, "previous", 8, seed=3, film=True)
+    assert trial[-2:] == playground.trial(encoding, "previous", 8, seed=3)[-2:]
+    film, sizes = figures.standalone(films.film(trial)), []
+    for frame, moment in zip(film["frames"], trial.learning + [trial.tested] * 8, strict=True):
+        (cells,) = (t["z"] for t in frame["data"] if t["type"] == "heatmap" and t["visible"])
+        n = round(frame["layout"]["xaxis"]["range"][1] + 0.5)
+        np.testing.assert_allclose(abs(cells[:n, :n]) / 100, moment.weights[:n, :n], atol=0.0051)
+        rows = enumerate(moment.weights[1:n])  # row p + 1 should find position p
+        right = 1 + sum(row[p] > np.delete(row, p).max() for p, row in rows)
+        assert frame["layout"]["title"]["text"].endswith(f": {right} of {n} words right")
+        sizes.append(n)
+    assert sizes == sorted(sizes)
+    assert (sizes[0], sizes[-1]) == (32, 128)
 
 
 @pytest.mark.filterwarnings("error")

@@ -68,6 +68,11 @@ def test_the_built_head_takes_any_sentence(sentence):
     assert "<em>y" not in html
 
 
+@pytest.mark.parametrize("scene", ["train", "challenges"])
+def test_a_film_is_small_enough_to_send_on_every_key_press(scene):
+    assert sum(len(chart.json) for chart in record(scene=scene).of_kind(blocks.Chart)) < 80_000
+
+
 def test_a_solved_challenge_is_remembered():
     assert "solved_first" not in record(scene="challenges").remembered
     assert record(scene="challenges", even="pos").remembered["solved_first"] == ("yes", True)

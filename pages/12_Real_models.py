@@ -5,7 +5,7 @@ from pe_core.configs import Rope, report
 from pe_core.figures.lessons import real_models as pictures
 from pe_core.figures.lessons.real_models import digits
 from pe_core.lessons import real_models as recorded
-from pe_core.ui import choosing_models
+from pe_core.ui import choosing_models, reading
 from pe_core.ui.choosing_models import Chosen
 
 LESSONS = {
@@ -240,38 +240,33 @@ def broken() -> None:
     passage = int(ui.choice("passage", "Passage", PASSAGES))
     name, harm = SUBJECTS[model], recorded.harm(model, fault)
     ui.prose(
-        "GPT-2 adds a learned table, and SmolLM2 uses RoPE. Each guesses every next word of a "
-        "passage: the more orange a word is, the more it surprised the model."
+        "GPT-2 adds a learned table, and SmolLM2 uses RoPE. Each guesses every next word: "
+        "the more orange a word is, the more it surprised the model."
     )
     outcomes = ["Almost nothing", "It grows 1.5 to 10 times", "It grows more than 10 times"]
-    right = outcomes[(harm > 1.5) + (harm > 10)]
-    why = f"It becomes {digits(harm)} times what it was. {REASONS[model, fault]}"
-    question, result = ui.columns([2, 3])
-    with question:
-        asked = f"{name} now {FAULTS[fault][1]}. What happens to its perplexity?"
-        shown = ui.quiz(asked, dict.fromkeys(outcomes, why), answer=right)
-        if ui.presenting():  # the room answers aloud
-            ui.caption(asked)
-            if ui.pressed("reveal") is not None:
-                ui.remember("revealed", asked)
-            elif ui.recall("revealed") != asked:
-                shown = ui.button("reveal", "Show the result")
-        trained, after = (recorded.perplexity(model, each) for each in ("none", fault))
-        worst = max(recorded.perplexity(model, each) for each in labels)
-        change = f", and **{digits(after)}** with the fault" if shown else ""
-        ui.chart(
-            pictures.two_bars(trained, after if shown else None, most=worst),
-            alt=f"Perplexity as trained is {digits(trained)}.",
-            caption=f"[measured] Recorded on {recorded.n_passages()} short passages. {name}'s "
-            f"perplexity is {digits(trained)} as trained{change}.",
-            height=0.3,
-        )
-    with result:
-        ui.html(pictures.shaded_words(recorded.reading(model, "none", passage), "As trained"))
-        if shown:
-            ui.html(pictures.shaded_words(recorded.reading(model, fault, passage), labels[fault]))
-        else:
-            ui.prose("**With the fault:** make your prediction, and it appears here.")
+    right, reason = outcomes[(harm > 1.5) + (harm > 10)], REASONS[model, fault]
+    asked = f"{name} now {FAULTS[fault][1]}. What happens to its perplexity?"
+
+    shown = ui.quiz(asked, dict.fromkeys(outcomes, reason), answer=right)
+    if ui.presenting():  # the room answers aloud
+        ui.caption(asked)
+        if ui.pressed("reveal") is not None:
+            ui.remember("revealed", asked)
+        elif ui.recall("revealed") != asked:
+            shown = ui.button("reveal", "Show the result")
+    titles = {"none": f"{name}, as trained", fault: labels[fault]}
+    for side, (each, title) in zip(ui.columns(2), titles.items(), strict=True):
+        with side:
+            if shown or each == "none":
+                found = recorded.reading(model, each, passage)
+                reading.passage(found, title, perplexity=digits(recorded.perplexity(model, each)))
+            else:
+                reading.hidden(title)
+    change = f" The fault multiplies it by **{digits(harm)}**." if shown else ""
+    ui.caption(
+        f"[measured] Recorded from {name}. The perplexity is over {recorded.n_passages()} "
+        f"short passages, of which this is one.{change}"
+    )
     ui.try_this(
         {
             "Move RoPE by a million": ui.here(subject="smollm2", fault="shift-million"),

@@ -57,14 +57,20 @@ def test_broken_json_loses_nothing_and_two_uploads_can_be_compared(visit):
 
 def test_the_broken_model_is_hidden_until_a_prediction_is_made(visit):
     page = visit("Real_models?scene=broken", "phone")
-    expect(page.locator(".pe-reading")).to_have_count(1)
+    expect(page.locator(".pe-read")).to_have_count(1)
     page.get_by_label("Almost nothing").tap()
-    expect(page.locator(".pe-reading").nth(1)).to_contain_text("all all all")
+    expect(page.locator(".pe-written").nth(1)).to_contain_text("all all all")
 
     room = visit("Real_models?scene=broken&view=present")
-    expect(room.locator(".pe-reading")).to_have_count(1)
+    expect(room.locator(".pe-read")).to_have_count(1)
     room.get_by_role("button", name="Show the result").click()
-    expect(room.locator(".pe-reading")).to_have_count(2)
-    assert (
-        room.locator(".pe-reading").nth(1).evaluate("e => e.getBoundingClientRect().bottom") < 720
-    )
+    expect(room.locator(".pe-read")).to_have_count(2)
+    assert room.locator(".pe-caption").last.evaluate("e => e.getBoundingClientRect().bottom") < 720
+
+
+def test_a_tap_on_a_word_tells_its_chance(visit):
+    word = visit("Real_models?scene=broken", "phone").locator(".pe-read span").first
+    told = "word => getComputedStyle(word, '::after').content"
+    assert word.evaluate(told) == "none"
+    word.tap()
+    assert word.evaluate(told) == '"Chance of “Moon”: 1 in 16,000"'  # 9.71 nats were recorded

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
-from html import escape
 
 import numpy as np
 
@@ -13,11 +12,9 @@ from pe_core.figures import marks
 from pe_core.figures.handles import grab, grab_curve
 from pe_core.figures.heatmaps import heatmap
 from pe_core.figures.lines import curves, dots, line
-from pe_core.figures.style import GRID, MUTED, POSITIVE, SERIES, Figure, Trace, axis, figure
-from pe_core.lessons.real_models import Reading
+from pe_core.figures.style import GRID, Figure, Trace
 
-MOST_SURPRISE = 12  # nats, at which a word has its full colour
-GREY, HARMED = 6, 4  # series
+GREY = 6  # series
 POWERS_OF_TEN = {"dtick": 1, "tickformat": "~s"}  # ticks for a log axis
 
 
@@ -152,27 +149,6 @@ def fading(strengths: Sequence[int], shares: Array, *, at: int) -> Figure:
     return picture
 
 
-def two_bars(trained: float, broken: float | None, *, most: float) -> Figure:
-    """Return the perplexity as trained and with a fault, or a question mark in its place."""
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "y": ["as trained", "with the fault"],
-        "x": [trained, broken or 1],
-        "text": [digits(trained), digits(broken) if broken else "?"],
-        "textposition": "outside",
-        "cliponaxis": False,
-        "marker": {"color": [MUTED, SERIES[HARMED]]},
-        "hovertemplate": "%{y}: perplexity %{text}<extra></extra>",
-    }
-    return figure(
-        [bars],
-        xaxis=axis("perplexity: lower is better", (0, math.log10(4 * most)), type="log")
-        | POWERS_OF_TEN,
-        yaxis=axis(span=(1.5, -0.5), automargin=True),
-    )
-
-
 def digits(value: float) -> str:
     """Return a perplexity or a ratio to the digits that matter.
 
@@ -180,21 +156,6 @@ def digits(value: float) -> str:
     ('15.5', '1,463')
     """
     return f"{value:,.0f}" if value >= 100 else f"{value:.1f}"
-
-
-def shaded_words(reading: Reading, title: str) -> str:
-    """Return HTML: each word on the colour of its surprise, then what the model writes."""
-    red, green, blue = POSITIVE
-    words = " ".join(
-        f'<span title="{nats:.1f} nats" style="background:rgba({red},{green},{blue},'
-        f'{0.75 * min(nats / MOST_SURPRISE, 1) ** 1.5:.2f})">{escape(word)}</span>'
-        for word, nats in zip(reading.words, reading.surprise, strict=True)
-    )
-    writes = escape(reading.writes).replace("\n", "↵")
-    return (
-        f'<div class="pe-reading"><b>{escape(title)}</b><p>{words}</p>'
-        f"<p><i>It writes:</i> {escape(reading.opening)}<b>{writes}</b></p></div>"
-    )
 
 
 def ranking(harms: Mapping[str, float], by_passage: Mapping[str, Array], *, title: str) -> Figure:

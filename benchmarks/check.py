@@ -26,7 +26,7 @@ from pe_core import check, sinusoidal, stretching
 from pe_core.arguments import Array
 
 # The command, then its own high-water mark. A child's ru_maxrss would count its parent's too.
-COMMAND = """
+COMMAND = r"""
 import pathlib, re, runpy, sys
 try:
     runpy.run_module("pe_core", run_name="__main__")

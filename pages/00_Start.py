@@ -235,8 +235,9 @@ def turn() -> None:
         ui.chart(
             start_gaps.turns(pos, gap),
             alt=f"{alt} and its cosine.",
-            caption=f"**A gap of {gap} is the same turn everywhere.** Each hand adds sin *a* sin *b* + "
-            "cos *a* cos *b* = cos(*b* − *a*) to the dot product, so that cannot change either.",
+            caption=f"**A gap of {gap} is the same turn everywhere.** Each hand adds sin *a* "
+            "sin *b* + cos *a* cos *b* = cos(*b* − *a*) to the dot product, so that cannot change "
+            "either.",
         )
     else:
         ui.chart(

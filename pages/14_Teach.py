@@ -80,7 +80,7 @@ def homework() -> None:
     ui.prose(
         f"**On paper:** a [worksheet]({ui.link('Teach', scene='sheet')}) with other numbers for "
         f"each group, and its [answer key]({ui.link('Teach', scene='key')}). The worksheet has no "
-        "link to its answers. But this app is open source, so a student who looks can find any answer."
+        "link to its answers. But this app is open source, so a student who looks can find them."
     )
 
     @ui.fold("The questions")

@@ -28,6 +28,11 @@ def follow(page, text):
     settle(page)
 
 
+def open_lesson(page, name):
+    page.locator("#menu summary").click()
+    follow(page, name)
+
+
 def type_exact(page, name, text):
     field = page.locator(f".st-key-exact_{name} input")
     if not field.is_visible():

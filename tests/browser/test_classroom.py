@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from actions import download, follow, query, scanned, share, slider, value
+from actions import download, follow, open_lesson, query, scanned, share, slider, value
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -26,7 +26,7 @@ def test_the_qr_code_is_the_link_to_what_is_on_screen(visit, server):
 def test_the_table_on_screen_downloads_at_full_precision(visit):
     page = visit("Wavelengths?d_model=8&base=4300&n_pos=16&waves=Apart")
     share(page)
-    table = sinusoidal.encode(range(16), 8, base=4300, layout="sin-then-cos")
+    table = sinusoidal.encode(range(16, 32), 8, base=4300, layout="sin-then-cos")
     assert np.array_equal(np.load(io.BytesIO(download(page, "Download .npy"))), table)
     csv = io.BytesIO(download(page, "Download CSV"))
     assert np.array_equal(np.loadtxt(csv, delimiter=","), table)
@@ -39,7 +39,7 @@ def test_pictures_download_as_png_and_curves_as_svg(visit):
     red, _, blue = np.asarray(picture, dtype=int).T
     assert (red - blue > 100).mean() > 0.1
     assert (blue - red > 100).mean() > 0.03
-    assert b"How alike are two rows?" in download(page, "Save as SVG")
+    assert b"A row for each position" in download(page, "Save as SVG")
 
 
 def test_a_clicker_steps_through_scenes_and_lessons(visit):
@@ -60,7 +60,7 @@ def test_a_clicker_steps_through_scenes_and_lessons(visit):
 
 def test_a_swipe_on_a_chart_scrolls_and_a_tap_picks(visit):
     page = visit("Wavelengths", "phone")
-    box = page.locator(".pe-plot").bounding_box()
+    box = page.locator(".pe-plot").first.bounding_box()
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     page.touchscreen.tap(x, y)
     expect(page).to_have_url(re.compile("column="))
@@ -77,7 +77,7 @@ def test_under_a_base_path(visit, start):
     with harness.serve(path="course/pe") as nested:
         page = visit(f"{start}?d_model=8", at=nested.url)
         follow(page, "Explorer")
-        follow(page, "Wavelengths")
+        open_lesson(page, "Wavelengths")
         expect(page.locator(".main-svg").first).to_be_visible()
         assert share(page) == f"{nested.url}/Wavelengths?scene=heatmap&d_model=8"
 
@@ -90,9 +90,9 @@ def test_the_embed_snippet_works_in_a_course_site(visit, server):
     page.route("**/course", lambda route: route.fulfill(content_type="text/html", body=snippet))
     page.goto(f"{server.url}/course")
     frame = page.frame_locator("iframe")
-    expect(frame.get_by_text("From 20 (solid) to 23 (dashed)")).to_be_visible()
+    expect(frame.locator(".st-key-offset output")).to_have_text("3")
     frame.get_by_role("link", name="The whole matrix", exact=True).click()
-    expect(frame.get_by_text("M for offset 3")).to_be_visible()
+    expect(frame.get_by_text("Inside the box")).to_be_visible()
     expect(frame.locator(".main-svg").first).to_be_visible()
     assert "embed=true" in page.frames[1].url
     frame.get_by_role("button", name="Share").click()

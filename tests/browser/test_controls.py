@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from actions import answer, follow, query, slider, type_exact, value
+from actions import answer, follow, open_lesson, query, slider, type_exact, value
 from playwright.sync_api import expect
 
 from benchmarks import harness
@@ -96,8 +96,7 @@ def test_settings_survive_a_reload_and_follow_the_reader(visit):
     page.reload()
     settle(page)
     for lesson in ["Similarity", "Rotation"]:  # the first does not use pos or offset
-        page.get_by_text("Lessons", exact=True).click()
-        follow(page, lesson)
+        open_lesson(page, lesson)
     assert [value(page, name) for name in ("offset", "base", "pos")] == ["11", "4300", "6283"]
     assert query(page) == {"offset": "11", "base": "4300", "pos": "6283"}
 
@@ -122,7 +121,7 @@ def test_an_illegal_typed_value_is_explained_and_changes_nothing(visit):
 def test_other_spellings_in_a_link(visit, spelling):
     page = visit(f"?base={spelling}")
     expect(page.get_by_text("2,084,764.8")).to_be_visible()  # 2 pi * 500000 ** (62 / 64)
-    follow(page, "Wavelengths")
+    open_lesson(page, "Wavelengths")
     assert value(page, "base") == "500000"
 
 
@@ -160,15 +159,13 @@ def test_an_unchanged_chart_is_not_sent_again(visit):
     assert 0 < sum(len(frame["payloadData"]) for frame in received) < 20_000
 
 
-def test_plotly_is_downloaded_once(visit):
+def test_a_first_visit_is_small_and_a_second_downloads_almost_nothing(visit):
     page = visit()
-    fetched = """performance.getEntriesByType("resource")
-      .filter((entry) => /plotly.min|PlotlyChart/.test(entry.name)).map((e) => e.transferSize)"""
-    (first,) = page.evaluate(fetched)
-    page.goto(page.url + "Rotation")
+    fetched = "performance.getEntries().reduce((n, entry) => n + (entry.transferSize ?? 0), 0)"
+    assert 5e5 < page.evaluate(fetched) < 1.5e6
+    page.goto(page.url + "Similarity")
     settle(page)
-    assert first > 1e6
-    assert page.evaluate(fetched) == [0]
+    assert page.evaluate(fetched) < 3e4
 
 
 def test_a_sentence_and_an_answer_outlast_other_scenes(visit):

@@ -54,7 +54,8 @@ def test_the_wheel_serves_every_page_from_any_folder(visit, tmp_path, monkeypatc
 def test_plain_streamlit_run_as_on_community_cloud(visit):
     with harness.serve(command=harness.PLAIN) as plain:
         page = visit("Rotation?offset=3", at=plain.url)
-        expect(page.get_by_text("From 20 (solid) to 23 (dashed)")).to_be_visible()
+        expect(page.locator(".st-key-offset output")).to_have_text("3")
+        expect(page.locator(".pe-plot .main-svg").first).to_be_visible()
 
 
 def test_the_classroom_flag_listens_everywhere_and_prints_an_address(browser, tmp_path):
@@ -98,10 +99,10 @@ def test_two_replicas_behind_nginx_with_uploads_and_downloads(visit, replicas):
     for _ in range(20):  # each new browser lands on a replica at random
         page = visit("Check_my_table", at=url)
         page.locator("input[type=file]").set_input_files(TABLE)
-        expect(page.locator(".pe-verdict")).to_contain_text("Paper")
-        harness.go(page, "./Rotation")
+        expect(page.locator(".pe-verdict")).to_have_attribute("data-verdict", "paper")
+        harness.go(page, "./")
         slider(page, "offset").press("ArrowRight")
-        expect(page.get_by_text("to 31 (dashed)")).to_be_visible()
+        expect(page.get_by_text("position 31", exact=True)).to_be_visible()
         page.get_by_role("button", name="Share").click()
         with page.expect_download() as waiting:
             page.get_by_role("button", name="Download .npy").click()
@@ -126,7 +127,7 @@ def sides() -> None:
         with side:
             picture = figures.encoding_heatmap(sinusoidal.encode([pos], d_model))
             ui.chart(picture, alt="One row", caption=f"Row {pos} of {d_model}")
-    st.text(f"Ticked: {st.checkbox('Tick')}")
+    ui.note(f"Ticked: {st.checkbox('Tick')}")
 
     @ui.fold("More")
     def more() -> None:
@@ -154,11 +155,11 @@ def test_a_teachers_own_pages_work_when_dropped_in(visit, tmp_path):
         expect(page.get_by_text("The slowest pair takes 6,283 tokens")).to_be_visible()
         expect(page.locator(".pe-menu [aria-current]")).to_have_text("My lesson")
         harness.go(page, "./Mixed")
+        page.get_by_text("Tick", exact=True).click()
+        expect(page.get_by_text("Ticked: True")).to_be_visible()
         slider(page, "pos").press("ArrowRight")
         expect(page.get_by_test_id("stColumn").last).to_contain_text("Row 21 of 8")
         expect(page.locator(".stColumn .pe-plot:has(.main-svg)")).to_have_count(2)
-        page.get_by_text("Tick", exact=True).click()
-        expect(page.get_by_text("Ticked: True")).to_be_visible()
         page.get_by_text("More").click()
         expect(page.get_by_text("in a fold")).to_be_visible()
         expect(page.get_by_text("Row 21 of 4")).to_be_visible()

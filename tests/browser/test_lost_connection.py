@@ -48,7 +48,7 @@ def test_what_was_done_before_and_during_a_break_survives_it(visit, own):
     checking.locator(".pe-upload button").click()
     expect(checking.locator(".pe-verdict")).to_have_attribute("data-verdict", "paper")
     own.stop(*pages)
-    expect(answering.locator(".pe-plot")).to_be_visible()
+    expect(answering.locator(".pe-plot").first).to_be_visible()
     answering.locator(".pe-answer input").fill("6.28")
     answering.keyboard.press("Enter")
     slider(answering, "pos").press("ArrowRight")

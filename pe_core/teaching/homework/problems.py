@@ -108,7 +108,7 @@ def row_length(sheet: Sheet) -> Problem:
 
 def rope_score(sheet: Sheet) -> Problem:
     size, offset = sheet.pos, sheet.offset
-    score = rope.rotate([size, 0], 100 + offset) @ rope.rotate([0, 1], 100)
+    score = float(rope.rotate([size, 0], 100 + offset) @ rope.rotate([0, 1], 100))
     return Problem(
         "RoPE turns a pair of columns anticlockwise by 1 radian per position. The query "
         f"({size}, 0) is at position {100 + offset}, and the key (0, 1) is at position 100. What "

@@ -17,7 +17,6 @@ let count = 0;
 const tab = Math.random().toString(36).slice(2, 8);
 const waiting = [];
 
-export const behind = () => wanted;
 const busy = () => Boolean(flying || wanted || !send);
 const online = () => Boolean(document.querySelector("[data-test-connection-state=CONNECTED]"));
 
@@ -83,7 +82,8 @@ export function receive(data, setter) {
   if (reply.opened) send = setter;
   const answers = reply.id !== null && reply.id === latest;
   if (answers) document.documentElement.removeAttribute("data-offline");
-  if (!answers && !reply.opened) return null;
+  // With no id, the run was Streamlit's own idea: a page opening, or one of its widgets.
+  if (!answers && !reply.opened && reply.id !== null) return null;
   if (!answers) retry();
   if (!answers && !standsIn(reply)) return flush();
   if (!answers) wanted = false;

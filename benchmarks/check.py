@@ -33,7 +33,7 @@ try:
 finally:
     status = pathlib.Path("/proc/self/status")
     text = status.read_text("utf-8") if status.exists() else "VmHWM: nan"
-    peak = re.search(r"VmHWM:\s*(\w+)", text)[1]
+    peak = re.search(r"VmHWM:\\s*(\\w+)", text)[1]
     print(peak, file=sys.stderr)
 """
 
@@ -97,10 +97,14 @@ def measure(path: Path) -> str:
 async def upload(session: Session, data: bytes) -> float:
     """Give the page a file, as its browser does when asked for one. Return the seconds."""
     session.fields["given_table"] = f"{uuid.uuid4().hex} {len(data)} table"
-    update = await session.ask(files={"table": base64.b64encode(data).decode()})
+    start = time.perf_counter()
+    await session.ask()
+    await session.ask(files={session.reply["needs"]: base64.b64encode(data).decode()})
+    seconds = time.perf_counter() - start
+    await session.ask()  # which replaces the request that holds the file
     if 'data-verdict="paper"' not in "".join(session.pieces.values()):
         raise SystemExit("The page did not pass a right table.")
-    return update.seconds
+    return seconds
 
 
 async def on_the_page(server: Server) -> None:
@@ -109,16 +113,21 @@ async def on_the_page(server: Server) -> None:
         save(file, sinusoid(n_pos))
         return file.getvalue()
 
+    async def elsewhere(data: bytes) -> float:
+        async with student(server.url) as session:
+            await session.open("./Check_my_table")
+            return await upload(session, data)
+
     small, large, slow = saved(np.save, 3), saved(np.save, 5_000), saved(np.savetxt, 800)
     async with contextlib.AsyncExitStack() as stack:
         students = [await stack.enter_async_context(student(server.url)) for _ in range(20)]
         for each in students:
             await each.open("./Check_my_table")
-        first, second = students[:2]
-        alone = min([await upload(second, small) for _ in range(3)])
-        busy, beside = asyncio.create_task(upload(first, slow)), []
+        alone = min([await upload(students[0], small) for _ in range(3)])
+        # In a thread of its own, so that sending it does not hold up the small one's sender.
+        busy, beside = asyncio.create_task(asyncio.to_thread(asyncio.run, elsewhere(slow))), []
         while not busy.done():
-            beside.append(await upload(second, small))
+            beside.append(await upload(students[0], small))
         print(f"\nA 6 kB table on the page: {alone:.2f} s alone, and at most {max(beside):.2f} s")
         print(f"beside {len(slow) / 1e6:.0f} MB of text, which takes {busy.result():.2f} s.")
 
@@ -129,6 +138,7 @@ async def on_the_page(server: Server) -> None:
             await asyncio.sleep(0.01)
         print(f"Twenty uploads of 10 MB at once: {max(crowd.result()):.1f} s for the last, and")
         print(f"the server grows from {before / 2**20:.0f} MB to at most {peak / 2**20:.0f} MB.")
+        print(f"Afterwards it holds {server.process.memory_info().rss / 2**20:.0f} MB.")
 
 
 def main() -> None:

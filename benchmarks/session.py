@@ -106,6 +106,8 @@ class Session:
             return
         self._component, self._fragment = element.bidi_component.id, delta.fragment_id
         self.reply = json.loads(element.bidi_component.bytes.partition(b"\n")[0])
+        if "needs" in self.reply:  # the server asks for a file
+            return
         given = self.reply["pieces"]
         self.pieces = {k: v[1] if len(v) > 1 else self._held[v[0]] for k, v in given.items()}
         self._held = {given[name][0]: text for name, text in self.pieces.items()}

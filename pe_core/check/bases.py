@@ -37,6 +37,8 @@ def chosen(span: Span) -> float | None:
     if common and span.high < 1.5 * span.low:
         return common[0]
     base = spans.chosen(span, most_digits=1 if span.low < 100 else 2 if span.low < 1e4 else 3)
+    if base and spans.roundest(Span(base, base))[1] == 3 and f"{base:e}"[3] != "5":
+        return None  # 125,000 is round, and 284,000 is not
     return base if base and 10 < base < 1e10 else None
 
 

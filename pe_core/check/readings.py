@@ -14,6 +14,10 @@ from pe_core.check.sheet import Sheet
 from pe_core.check.spans import Span
 from pe_core.check.stretches import Stretch
 
+MOST_ALLOWED = (
+    0.3  # for a wave that is read as right: far enough out, float32 would excuse anything
+)
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -61,9 +65,12 @@ class Reading:
         if np.mean(error < 1e-9) > 0.98:  # float64, so float32's arithmetic is no excuse
             share = share * 0
         positions, doubt = self.places.positions[live, None], self.places.doubt[live, None]
-        error -= np.abs(positions) * (share * self.frequencies)
+        allowed = np.abs(positions) * (share * self.frequencies)
         if doubt.any():
-            error -= doubt * self.frequencies
+            allowed += doubt * self.frequencies
+        if self.unit == FLOAT32 and self.layout.exponent.min() >= 0 and not self.sheet.angles:
+            np.minimum(allowed, MOST_ALLOWED, out=allowed)
+        error -= allowed
         wrong = error > 0
         wrong[wrong] = error[wrong] > self.sheet.slack(values[wrong])
         return wrong

@@ -15,7 +15,7 @@ from pe_core.check.sheet import Sheet
 from pe_core.check.spans import TURN, Span
 from pe_core.check.stretches import NEVER_STRETCHED
 
-FURTHEST = 2.0**24  # past this, float32 cannot count
+FURTHEST = 2.0**21  # past this, float32 has lost the fast pairs' angles
 
 
 def counting(sheet: Sheet) -> Iterator[Places]:

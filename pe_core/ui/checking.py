@@ -10,7 +10,8 @@ from typing import Any, BinaryIO, NamedTuple
 from pe_core import check, ui
 from pe_core.check import Diagnosis, examples
 from pe_core.check.intent import intent
-from pe_core.ui.uploads import Given
+from pe_core.ui import turns
+from pe_core.ui.uploads import FileNeeded, Given
 
 MAX_MEGABYTES = 11  # the largest that a class brings: the tutorials' 5,000 by 512 in float32
 MARKS = {"paper": "✓ ", "convention": "✓ ", "mistake": "✗ ", "undecided": "? "}
@@ -78,7 +79,7 @@ def judge(given: Given, wanted: Meant) -> Diagnosis | None:
         ui.note(f"Not checked. Under “Say what you meant”, {error}.", kind="error")
         return None
     try:
-        found = given.read(_check, wanted)
+        found = _read(given, wanted)
     except ValueError as error:
         _box(given.name, "unreadable", str(error), [])
         return None
@@ -87,11 +88,21 @@ def judge(given: Given, wanted: Meant) -> Diagnosis | None:
     return found
 
 
-def _check(file: BinaryIO, wanted: Meant) -> Diagnosis:
+def _read(given: Given, wanted: Meant) -> Diagnosis:
+    try:
+        return given.read(_check, wanted, given.stamp)
+    except FileNeeded:
+        turns.take(given.stamp, given.n_bytes)
+        raise
+
+
+def _check(file: BinaryIO, wanted: Meant, stamp: str) -> Diagnosis:
     try:
         return check.diagnose(check.read(file, max_megabytes=MAX_MEGABYTES), **wanted.options())
     except MemoryError:
         raise ValueError("The server ran short of memory. Give fewer rows: pe[:1000].") from None
+    finally:
+        turns.give_back(stamp)
 
 
 @cache

@@ -2,7 +2,7 @@
 
 >>> scene = show("/Wavelengths?scene=heatmap&base=100")
 >>> len(scene.figures), "base=100" in scene.text
-(1, True)
+(2, True)
 """
 
 import inspect

@@ -31,7 +31,7 @@ def readings(text: str) -> list[float]:
     >>> readings("6,283"), readings("about √256 tokens")
     ([6283.0, 6.283], [16.0])
     """
-    if len(text) > MAX_LENGTH:
+    if not 0 < len(text) <= MAX_LENGTH:
         return []
     if _PLAIN.fullmatch(text):
         values = [float(text)]

@@ -1,10 +1,10 @@
 """A Plotly chart that is updated in place, so it never goes blank."""
 
 import base64
-import json
 from typing import Any
 
 import numpy as np
+import orjson
 
 from pe_core.figures import Figure
 from pe_core.ui import blocks, page, text
@@ -31,7 +31,7 @@ def chart(
         "picks": picks,
         "projector": page.presenting(),
     }
-    payload = json.dumps(data, default=_for_plotly, separators=(",", ":"), check_circular=False)
+    payload = orjson.dumps(data, _for_plotly).decode()
     page.current.get().add(blocks.Chart(figure, alt, payload))
     if caption:
         text.caption(caption)

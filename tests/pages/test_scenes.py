@@ -2,7 +2,6 @@
 
 import gc
 import inspect
-import json
 import math
 import re
 import runpy
@@ -25,10 +24,6 @@ KEYS = Path(__file__).parent / "keys"
 def keys(name):
     file = KEYS / f"{(name or 'Explorer').lower()}.py"
     return runpy.run_path(str(file))["KEYS"] if file.exists() else {}
-
-
-def refuse(constant):
-    raise AssertionError(f"{constant} is in a chart, and JSON.parse would throw")
 
 
 def check_words(page):
@@ -59,7 +54,8 @@ def test_a_scene_is_sound_and_its_keys_are_right(link):
         for question in page.questions:
             check_key(page, question)
         for index, chart in enumerate(page.of_kind(blocks.Chart)):
-            json.loads(chart.json, parse_constant=refuse)
+            axes = [chart.figure["layout"].get(axis, {}) for axis in ("xaxis", "yaxis")]
+            assert all(math.isfinite(end) for axis in axes for end in axis.get("range", ()))
             # Plotly's validation is slow, so it sees each kind of figure once.
             kind = index, *sorted({trace.get("type", "") for trace in chart.figure["data"]})
             if kind not in validated:

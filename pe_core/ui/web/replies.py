@@ -89,4 +89,4 @@ def compose(page: Page) -> Reply:
 
 
 def _digest(text: str) -> str:
-    return hashlib.sha1(text.encode(errors="replace"), usedforsecurity=False).hexdigest()[:12]
+    return hashlib.sha1(text.encode(), usedforsecurity=False).hexdigest()[:12]

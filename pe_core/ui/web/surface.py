@@ -6,13 +6,13 @@ until it is answered. So the session holds nothing that a student would miss.
 """
 
 import base64
-import json
 import time
 from collections.abc import Mapping
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
 
+import orjson
 import streamlit as st
 
 from pe_core.ui.page import Request
@@ -62,7 +62,7 @@ def _draw(file: Path, *, mixed: bool) -> None:
         download = reply.download or exchange.download
         if reply.sleep:
             reply.sleep(*private.waking(unless=lambda: exchange.is_over))
-    data = json.dumps(head, separators=(",", ":")).encode() + b"\n" + download
+    data = orjson.dumps(head) + b"\n" + download
     assets.component("page")(key=key, data=data, on_request_change=lambda: None)
 
 
@@ -82,4 +82,6 @@ def _read(sent: Mapping[str, Any]) -> Request:
 
 
 def _texts(values: Mapping[str, Any]) -> dict[str, str]:
-    return {name: str(text) for name, text in values.items() if not name.startswith("embed")}
+    # JavaScript can cut an emoji in two, and half of one cannot be sent back.
+    whole = {name: str(text).encode(errors="replace").decode() for name, text in values.items()}
+    return {name: text for name, text in whole.items() if not name.startswith("embed")}

@@ -41,14 +41,15 @@ def turning() -> None:
         }
     )
     ui.quiz(
-        "The sinusoid of 2017 has these clock hands too. What did RoPE change?",
+        "The sinusoid of 2017 has these clock hands too. What was already true of it?",
         {
-            "It made a shift an exact rotation": "That was exact in 2017: see the Rotation lesson.",
-            "The score sees position only as an offset": "The rotation was always there. RoPE "
-            "applies it to the query and the key themselves, just before they are multiplied.",
-            "It learns its angles": "The speeds are the sinusoid's. Nothing is learned.",
+            "A shift turns each hand by an exact angle": "That was exact in 2017. What RoPE adds "
+            "is to turn the query and the key themselves, just before they are multiplied.",
+            "A score sees position only as an offset": "That is new in RoPE. The next scene shows "
+            "that it fails when the sinusoid is added to the words.",
+            "The speeds of the hands are learned": "In both, a formula sets the speeds.",
         },
-        answer="The score sees position only as an offset",
+        answer="A shift turns each hand by an exact angle",
     )
     ui.show_source(rope.rotate, lesson.pair_by_pair)
 
@@ -169,8 +170,8 @@ def stretch() -> None:
     model = {"trained_length": trained, "base": base}
     ui.offer_table(lesson.export(method, factor, **model))
     ui.prose(
-        "A hand above the line never finished a turn in training, so a longer text takes it to "
-        "angles that the model has not seen. The remedy is to slow it down."
+        "Where the grey line is above the dashed one, a hand never finished a turn in training. A "
+        "longer text takes it to new angles, unless we slow it down. That is called stretching."
     )
     slowings = {each: lesson.slowing(each, factor, **model) for each in stretching.METHODS}
     name, slowing = stretching.METHODS[method].label, slowings[method]
@@ -197,19 +198,19 @@ def stretch() -> None:
     rule = {
         "linear": "slows every hand alike, so neighbours get harder to tell apart",
         "dynamic-ntk": f"raises the base as the text grows, here to {factor * trained:,.0f} tokens",
-        "yarn": "keeps hands that turned 32 times in training, and multiplies queries and keys by "
-        f"{stretching.gain(method, factor=factor):.2f}",
-        "llama3": "keeps hands that turned 4 times in training",
+        "yarn": "keeps hands that turned 32 times or more in training, and multiplies queries "
+        f"and keys by {stretching.gain(method, factor=factor):.2f}",
+        "llama3": "keeps hands that turned 4 times or more in training",
     }[method]
+    last = f", and the last is **{slowing[-1]:.3g}** times slower" if slowing[-1] > 1.005 else ""
     ui.caption(
         f"[identity] With `factor: {factor:g}` in a model's settings, {name} "
         f"{rule if factor > 1 else 'has nothing to do at this length'}. "
-        f"**{lesson.n_kept(slowing)} of {len(slowing)}** hands keep their speed, and the last is "
-        f"**{slowing[-1]:.3g}** times slower."
+        f"It slows **{len(slowing) - lesson.n_kept(slowing)} of {len(slowing)}** hands{last}."
     )
     ui.try_this(
         {
-            "YaRN leaves the fast hands alone": ui.link(method="YaRN"),
+            "YaRN keeps the fast hands": ui.link(method="YaRN"),
             "Dynamic NTK goes far past its factor": ui.link(method="Dynamic NTK"),
             "Llama 3.1's settings": ui.link(method="Llama 3", trained=8192, base=500_000),
         }
@@ -249,8 +250,9 @@ def decay() -> None:
     ui.chart(
         pictures.by_distance(distances, scores, at=distance),
         alt=f"The score against distance, between {scores.min():z.2f} and {scores.max():z.2f}.",
-        caption=f"[measured] The score starts at {scores[0]:z.2f}, and at distance {distance} "
-        f"it is **{scores[distance]:z.2f}**. Here it is highest at distance **{scores.argmax()}**.",
+        caption=f"[measured] The score per pair starts at {scores[0]:z.2f}, and at distance "
+        f"{distance} it is **{scores[distance]:z.2f}**. "
+        f"Here it is highest at distance **{scores.argmax()}**.",
     )
     ui.try_this(
         {

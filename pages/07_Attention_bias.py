@@ -19,7 +19,7 @@ def slopes() -> None:
     ui.offer_table(lesson.export_slopes(n_heads))
     ui.prose(
         f"Attention gives every two words a [score]({ui.link('Why_order', scene='attention')}). "
-        "ALiBi takes slope × distance off that score, and each head has its own fixed slope."
+        "ALiBi subtracts slope × distance from it, and each head has its own fixed slope."
     )
     values = alibi.slopes(n_heads)
     left, right = ui.columns(2)
@@ -46,7 +46,7 @@ def slopes() -> None:
         }
     )
     ui.exercise(
-        "With 8 heads, how much does head 2 take off the score of a key 40 tokens away?",
+        "With 8 heads, how much does head 2 subtract from the score of a key 40 tokens away?",
         answer=40 * alibi.slopes(8)[2],
         why="The slopes are 1/2, 1/4, 1/8 and so on, and 40 / 8 = 5.",
         mistakes={10: "Heads count from 0.", -5: "That is what it adds. Give the size."},
@@ -143,7 +143,7 @@ def compare() -> None:
     n_layers = ui.slider("n_layers", "Layers", (1, 2, 4, 6, 12, 24, 32, 48, 96), 12)
     n_heads = ui.slider("n_heads", "Heads", HEADS, 8)
     n_rows = ui.slider("n_rows", "Trained length", [2**power for power in range(6, 18)], 1024)
-    ui.prose("Position can enter in three places: the input, the queries and keys, or the scores.")
+    ui.prose("Position can enter at the input, once, or inside attention, in every layer.")
     ui.table(
         ["Scheme", "Enters at", "Numbers to learn", "Applied", "Last position"],
         [
@@ -152,7 +152,7 @@ def compare() -> None:
                 scheme.enters,
                 f"{scheme.parameters:,}",
                 "once" if scheme.layers == 1 else f"{scheme.layers}×",
-                "none" if scheme.last_position is None else f"{scheme.last_position:,}",
+                "no limit" if scheme.last_position is None else f"{scheme.last_position:,}",
             )
             for scheme in lesson.compare(n_layers=n_layers, n_heads=n_heads, n_rows=n_rows)
         ],
@@ -165,12 +165,13 @@ def compare() -> None:
     ui.prose(
         "The counts are for heads 64 wide. T5 has 32 buckets, shared by its layers. Shaw's count "
         "follows the base model of [Shaw et al. (2018)](https://arxiv.org/abs/1803.02155): each "
-        "head of each layer has vectors for offsets −16 to 16, for keys and for values."
+        "head of each layer has vectors for offsets −16 to 16, for the keys and for the values "
+        "(the vectors that attention mixes)."
     )
     ui.try_this(
         {
             "GPT-2's size": ui.link(n_heads=12),
-            "Which still work past their length?": ui.link("Longer_than_training"),
+            "Which still work on longer texts?": ui.link("Longer_than_training"),
         }
     )
     ui.show_source(lesson.compare)

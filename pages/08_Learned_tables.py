@@ -21,11 +21,11 @@ def heatmap() -> None:
     n_pos = n_rows * ui.slider("length", "Input, % of the table", range(10, 201, 5), 125) // 100
     ui.prose(
         f"{name} has no formula: it keeps {n_rows:,} rows of numbers, one for each position, and "
-        "training chose them all. These are its real numbers."
+        "training chose them all. Orange numbers are positive, and blue ones negative."
     )
     rows, sinusoid = lesson.first_rows(model, n_pos, busiest=busiest)
     ui.offer_table(lesson.export_rows(model, rows, busiest=busiest))
-    share = anatomy.busiest_columns(table)[1][lesson.N_BUSIEST - 1]
+    share = lesson.busiest_columns(model)[1][lesson.N_BUSIEST - 1]
     missing = f" The last **{n_pos - n_rows:,}** positions have no row." if n_pos > n_rows else ""
     left, right = ui.columns(2)
     with left:
@@ -42,7 +42,7 @@ def heatmap() -> None:
             f"**{share:.0%}** of the variance.{missing}",
         )
     with right:
-        faded = " Waves too fast to draw are blank." if n_pos > pictures.MOST_ROWS else ""
+        faded = " Averaging rows fades the fastest waves." if n_pos > pictures.MOST_ROWS else ""
         some = f"{lesson.N_BUSIEST} of its sines" if busiest else "column"
         ui.chart(
             pictures.ending_table(
@@ -68,7 +68,7 @@ def heatmap() -> None:
         mistakes={1024: "That is the rows. Each has 768 numbers.", 0: "No formula continues it."},
     )
     ui.fold("The first and last rows")(ends)
-    ui.show_source(learned.table, anatomy.busiest_columns)
+    ui.show_source(learned.table, lesson.first_rows)
 
 
 def ends() -> None:
@@ -103,7 +103,7 @@ def similarity() -> None:
     ui.try_this(
         {
             "GPT-2's far rows point opposite ways": ui.link(apart=780),
-            "BERT's likeness fades within ten": ui.link(model="BERT", apart=10),
+            "BERT's rows differ at 10 apart": ui.link(model="BERT", apart=10),
             "ViT: 14 apart is closer than 2": ui.link(model="ViT", apart=14),
             "BERT changes at 128": ui.link(model="BERT", show="Pairs"),
         }
@@ -131,8 +131,8 @@ def offsets() -> None:
         alt=f"Mean cosine by offset. At {apart:,} it is {mean:z.2f} for {name} "
         f"and {theirs:z.2f} for the sinusoid.",
         caption=f"[measured] {name}'s rows that are {apart:,} apart have a mean cosine of "
-        f"**{mean:z.2f}**. The band holds at least 80% of them, here {low:z.2f} to {high:z.2f}. "
-        f"The sinusoid needs no band: it always gives {theirs:z.2f}.",
+        f"**{mean:z.2f}**. At least 80% of these cosines are in the band, {low:z.2f} to "
+        f"{high:z.2f}. The sinusoid needs no band: at this offset it always gives {theirs:z.2f}.",
     )
 
 
@@ -150,7 +150,7 @@ def pairs() -> None:
     for side, (title, version, caption) in zip(ui.columns(2), sides, strict=True):
         with side:
             ui.chart(
-                pictures.every_pair(lesson.cosines(model, version), title),
+                pictures.every_pair(model, version, title),
                 alt=f"{title}: the cosine between every two of {n_rows:,} positions.",
                 caption=caption,
             )
@@ -170,7 +170,7 @@ def helix() -> None:
         "bert": "Three directions are too few to show its shape.",
         "vit": "Each cluster is one row of patches.",
     }[model]
-    sides = [(name, real, shape), ("Sinusoid", formula, "Its other hands turn out of sight.")]
+    sides = [(name, real, shape), ("Sinusoid", formula, "So most of its path is not drawn.")]
     for side, (title, found, remark) in zip(ui.columns(2), sides, strict=True):
         path, share = found.components
         with side:
@@ -209,6 +209,8 @@ def waves() -> None:
         "vit": "Both are staircases, with a step for each row of patches.",
     }[model]
     spectra = {name: real.spectrum, "Sinusoid": formula.spectrum, "Random walk": walk}
+    ours, control = top.share.sum(), walk.strongest(2).share.sum()
+    verdict = "That alone proves little: the" if ours > control else "The"
     left, right = ui.columns(2)
     with left:
         ui.chart(
@@ -221,9 +223,13 @@ def waves() -> None:
             pictures.spectra(spectra),
             alt=f"Share of the variance by wavelength. {name} peaks at {top.wavelengths[0]:,.0f}.",
             caption=f"[measured] Waves of {top.wavelengths[0]:,.0f} and {top.wavelengths[1]:,.0f} "
-            f"positions hold **{top.share.sum():.0%}** of the variance. That alone shows little: "
-            f"the walk's top two hold **{walk.strongest(2).share.sum():.0%}**.",
+            f"positions hold **{ours:.0%}** of the variance. {verdict} walk's two strongest "
+            f"hold **{control:.0%}**.",
         )
+    ui.prose(
+        "The spectrum tries only waves that fit the table a whole number of times. A wave between "
+        "two of those shows in both."
+    )
     ui.try_this(
         {
             "BERT uses many waves": ui.here(model="BERT"),
@@ -231,10 +237,11 @@ def waves() -> None:
         }
     )
     ui.exercise(
-        "ViT cuts an image 224 pixels wide into patches 16 pixels wide, and numbers them in "
-        "reading order. How many positions apart are a patch and the one below it?",
-        answer=224 // 16,
-        why="A row has 224 / 16 patches, and ViT's spectrum has a peak at just that wavelength.",
+        "Another ViT cuts an image 384 pixels wide into patches 16 pixels wide, and numbers them "
+        "in reading order. How many positions apart are a patch and the one below it?",
+        answer=384 // 16,
+        why="A row has 384 / 16 patches. The ViT on this page has rows of 14, and its spectrum "
+        "has a peak at just that wavelength.",
         mistakes={16: "That is a patch's size in pixels. How many fit in a row?"},
     )
     ui.show_source(anatomy.spectrum, anatomy.components, earlier=True)
@@ -246,18 +253,18 @@ def shift() -> None:
     beyond = ui.choice("scored", "Tested on", tests) == "Far half"
     ui.prose(
         f"One matrix [shifts every sinusoid row]({ui.link('Rotation')}). Can one shift {name}'s? "
-        "Fit a matrix to some rows, and see how far it misses on the others."
+        "Fit a matrix to some rows and try it on the others. A miss of 100% is as bad as no move."
     )
     ours, theirs, control = (
         found.misses.far_half if beyond else found.misses.gaps
         for found in (real, formula, lesson.recorded(model, "shuffled"))
     )
     conclusion = (
-        f"So the rule does not carry over to new rows. But this test is hard: even the sinusoid's "
-        f"fit misses by up to {theirs.max():.0%}, though an exact matrix exists."
+        f"The sinusoid's fit misses too, by up to {theirs.max():.0%}, though it has an exact "
+        "matrix. So half a table is **too little** to find one, or to show that there is none."
         if beyond
-        else f"So a matrix shifts it **only roughly**: shuffled rows give {control[0]:.0%} and "
-        f"{control[-1]:.0%}, and the sinusoid at most {theirs.max():.1%}."
+        else f"Shuffled rows give {control[0]:.0%} and {control[-1]:.0%}, and the sinusoid at most "
+        f"{theirs.max():.1%}. So a matrix shifts {name}'s rows **only roughly**."
     )
     ui.chart(
         pictures.misses(

@@ -56,10 +56,15 @@ def patch() -> None:
                 f"**{cosines[below]:z.2f}** with the one {'below' if below > chosen else 'above'}.",
                 picks={"x": x, "y": y},
             )
+    ui.prose(
+        "The ring is your patch, and the boxes are the two that each sentence names. A table's "
+        "average vector says nothing about position, so you can remove it first. ViT's table "
+        "keeps its own width, and is stretched to fit any grid but its own."
+    )
     ui.try_this(
         {
             "In 1D, opposite edges are neighbours": ui.here(x=width - 1, y=0),
-            "A panorama": ui.here(rows=12, across=24, x=16, y=4),
+            "A wide image": ui.here(rows=12, across=24, x=16, y=4),
             "With the average kept, 2D patches all look alike": ui.link(cosine="Raw"),
         }
     )
@@ -166,7 +171,7 @@ def whisper() -> None:
     moment = ui.slider("moment", "Position", range(0, lesson.N_POS, 10), 100, high=lesson.N_POS - 1)
     ui.prose(
         "Whisper turns speech into text. It stores a row for each of 1,500 positions in 30 seconds "
-        "of sound. Is that table a sinusoid? Click a column to lay it over the formula."
+        "of sound. Is that table a sinusoid? Click a column to compare it with the formula."
     )
     window = figures.window(moment, 150)
     stored = lesson.stored(window)
@@ -183,8 +188,8 @@ def whisper() -> None:
         ui.chart(
             pictures.stored_rows(stored, window, column=column, moment=moment),
             alt=f"Positions {window.start} to {window[-1]} of Whisper's encoder table.",
-            caption=f"[measured] Sines fill the left half and cosines the right. The ring is "
-            f"{lesson.seconds(moment):.2f} seconds into the sound.",
+            caption=f"[measured] Sines fill the left half and cosines the right. The ring marks "
+            f"the sound at {lesson.seconds(moment):.2f} seconds.",
             picks={"column": column, "moment": moment},
         )
     with right:
@@ -197,7 +202,7 @@ def whisper() -> None:
         )
     ui.try_this(
         {
-            "The 2017 speeds fall out of step": ui.link(formula="Paper's spacing", moment=1400),
+            "The 2017 speeds do not fit": ui.link(formula="Paper's spacing", moment=1400),
             "The 2017 order of columns": ui.here(formula="Interleaved"),
         }
     )
@@ -210,8 +215,8 @@ def seconds() -> None:
     clip = ui.slider("clip", "Sound (seconds)", stops, 30, step=None)
     ui.offer_table(lesson.export_wavelengths())
     ui.prose(
-        "One position is 20 milliseconds of sound, so we can time a turn of each of Whisper's "
-        "clock hands in seconds."
+        "One position is 20 milliseconds of sound, so each of Whisper's clock hands takes some "
+        "number of seconds to turn once."
     )
     wavelengths, n_turning = lesson.wavelengths(), lesson.n_turning(clip)
     ui.chart(

@@ -31,8 +31,8 @@ def edge() -> None:
         ui.choice("highlight", "Highlight", {"All": "All"} | SCHEMES)
     )
     ui.prose(
-        "We trained one tiny model eight ways to guess Shakespeare's next character, 64 at a time. "
-        "Perplexity is how unsure it is: 5 is as unsure as a choice among 5."
+        "We trained eight tiny models to guess the next character, on pieces of Shakespeare 64 "
+        "long. Perplexity says how unsure a model is: 5 is like a choice among 5."
     )
     curves = {scheme: results.curve(scheme) for scheme in NAMES}
     picture, question = ui.columns(1) * 2 if ui.presenting() else ui.columns([7, 3])
@@ -52,7 +52,7 @@ def edge() -> None:
     shown = now or (guessed and not ui.presenting())
     if not shown:
         best, *_, worst = sorted(map(inside, curves.values()))
-        said = f"At positions 32–63 all lie between {best:.1f} and {worst:.1f}. Which stay down?"
+        said = f"At positions 32–63 all lie between {best:.1f} and {worst:.1f}. Which stay low?"
     elif chosen == "learned":
         said = f"The learned table reaches **{inside(curves[chosen]):.1f}**, then has no row 64."
     elif chosen:
@@ -70,7 +70,7 @@ def edge() -> None:
         ui.chart(
             pictures.perplexity(
                 {NAMES[scheme]: (curves[scheme], pictures.SERIES[scheme]) for scheme in NAMES},
-                title="On new text. A band spans 3 trainings",
+                title="On new text. Each band covers 3 training runs",
                 chosen=NAMES.get(chosen or "", ""),
                 hide_past=not shown,
             ),
@@ -82,7 +82,7 @@ def edge() -> None:
             {
                 "Follow RoPE alone": ui.here(reveal="Now", highlight="RoPE"),
                 "Follow no encoding at all": ui.here(reveal="Now", highlight="No encoding"),
-                "Why do three of them last?": ui.link(scene="far_keys"),
+                "Why do three keep working?": ui.link(scene="far_keys"),
             }
         )
         ui.fold("The numbers")(numbers)
@@ -131,14 +131,14 @@ def angles() -> None:
     where = f"{'offset' if is_rope else 'position'} {pos}"
     said = (
         f"**{hands.unfinished(lab.TRAINED_LENGTH, width, base=base)} of {len(swept)}** hands never "
-        f"finished a turn. Outside the grey at {where}: **{new.sum()}**."
+        f"finished a turn. Hands outside the grey at {where}: **{new.sum()}**."
     )
     if is_rope:
         curve = results.curve("rope")
         runs = {"RoPE": (curve, pictures.SERIES["rope"])}
         found = (
-            f"RoPE works at first ({results.between(curve, 64, 80):.1f} at 64–79), and reaches "
-            f"**{results.between(curve, 128, 256):.0f}** at 128–255."
+            f"RoPE's perplexity is still {results.between(curve, 64, 80):.1f} at positions 64–79, "
+            f"but **{results.between(curve, 128, 256):.0f}** at 128–255."
         )
     else:
         runs = {
@@ -146,8 +146,8 @@ def angles() -> None:
             for each, series in pictures.BASE_SERIES.items()
         }
         found = (
-            "All three fail: {:.0f}, {:.0f} and {:.0f} at 256–511. At base 10 every angle is "
-            "familiar, but their **combination** is new."
+            "All three fail, with perplexity {:.0f}, {:.0f} and {:.0f} at positions 256–511. At "
+            "base 10 no angle is new, but their **combination** is new."
         ).format(*(far(curve) for curve, _ in runs.values()))
     left, right = ui.columns(2)
     with left:
@@ -159,7 +159,7 @@ def angles() -> None:
                 pairs,
                 new,
                 at=pos,
-                title=f"{len(pairs)} of {len(swept)} hands at {where}",
+                title=f"The hands of {len(pairs)} pairs, at {where}",
             ),
             alt="Dials, shaded where training saw them. " + said.replace("*", ""),
             caption="[identity] " + said,
@@ -172,21 +172,23 @@ def angles() -> None:
         ui.chart(picture, alt=found.replace("*", ""), caption="[measured] " + found)
     ui.try_this(
         {
-            "Every hand has been round: does that save it?": ui.here(hands="Base 10"),
+            "A sinusoid with base 10": ui.here(hands="Base 10"),
             "Most hands barely moved": ui.here(hands="Base 10M"),
         }
     )
-    ui.quiz(
-        "What is unfamiliar about the sinusoid's row 500?",
-        {
-            "Its values are larger": f"Every row has length {hands.row_length(model.D_MODEL):.2f}.",
-            "Its angles, alone or in combination": "The row is as long as every other, but it "
-            "points in a direction that training never showed.",
-            "Nothing: the formula covers it": "The formula does. But the model learned to read "
-            "only 64 rows.",
-        },
-        answer="Its angles, alone or in combination",
-    )
+    if is_rope:  # the sinusoids' picture gives the answer
+        ui.quiz(
+            "With base 10, every hand of a sinusoid finishes a turn in training. Will that model "
+            "work at position 500?",
+            {
+                "Yes: no angle is new": "No single angle is new. Try base 10 above.",
+                "No: the angles come in new combinations": "The model learned to read 64 whole "
+                "rows, and row 500 is not one of them.",
+                "No: the values grow too large": "Every row has the same length, "
+                f"{hands.row_length(model.D_MODEL):.2f}.",
+            },
+            answer="No: the angles come in new combinations",
+        )
     ui.show_source(measure.arcs)
 
 
@@ -194,7 +196,7 @@ def angles() -> None:
 def far_keys() -> None:
     by = ui.slider("raised", "Raise T5's far scores by", results.RAISES, 0, play=True)
     ui.prose(
-        "Why do some last? They give far characters low "
+        "Why do some work? They give far characters low "
         f"[scores]({ui.link('Why_order', scene='attention')}): ALiBi by design, T5 and Shaw by "
         "learning. Drag T5's far scores up to undo that."
     )
@@ -265,7 +267,7 @@ def text() -> None:
     looks = (
         "No query here is past the training length."
         if share is None
-        else f"Below the line, **{share:.0%}** of attention goes 64 or more back."
+        else f"Below the line, **{share:.1%}** of attention goes 64 or more back."
     )
     left, right = ui.columns([4, 3])
     with left:
@@ -331,7 +333,7 @@ def stretch() -> None:
     said = (
         f"At positions {stop // 2}–{stop - 1}, {name} takes perplexity from "
         f"{results.between(plain, stop // 2, stop):.1f} to "
-        f"**{results.between(curve, stop // 2, stop):.1f}**. The price, at 32–63: from "
+        f"**{results.between(curve, stop // 2, stop):.1f}**. At 32–63 it rises from "
         f"{inside(plain):.1f} to **{inside(curve):.1f}**."
     )
     slower = measure.slowing(method, factor)
@@ -366,7 +368,7 @@ def stretch() -> None:
         "hand?",
         answer=stretching.linear(model.D_HEAD, factor=4)[0],
         why="It was 1 in training, so the character 4 back now looks like the one just before. "
-        "The other methods leave the fastest hand alone.",
+        "The other methods do not change the fastest hand.",
         mistakes={1: "That is before stretching.", 4: "Stretching slows the hands."},
     )
     ui.show_source(measure.run, stretching.frequencies, earlier=True)
@@ -406,10 +408,10 @@ def published() -> None:
         "[published] That a learned table does as well as the sinusoid comes from "
         "[Vaswani et al. 2017](https://arxiv.org/abs/1706.03762), Table 3, not from the BERT or "
         "GPT-2 papers: perplexity 4.92 for both. Running longer was their hope, not their result. "
-        f"[measured] Inside the training length ours tie too: {inside(ours['sinusoidal']):.2f} and "
-        f"{inside(results.curve('learned')):.2f}."
+        f"[measured] Inside the training length ours are almost equal too: "
+        f"{inside(ours['sinusoidal']):.2f} and {inside(results.curve('learned')):.2f}."
     )
-    ui.try_this({"Why our T5 lasts": ui.link(scene="far_keys")})
+    ui.try_this({"Why our T5 keeps working": ui.link(scene="far_keys")})
 
 
 ui.end_page()

@@ -26,7 +26,7 @@ ENCODINGS |= {"random": "random rows", "rope": "RoPE"}
 GOALS = {
     "first": (
         "The first word",
-        f"Find the first word in a text of {TESTED} words, with 2 columns.",
+        f"Write 2 columns that let a head find the first of {TESTED} words.",
         "The head needs one column in which position 0 has the largest value, or the smallest.",
     ),
     "five": (
@@ -36,20 +36,20 @@ GOALS = {
     ),
     "half": (
         "Half way back",
-        f"Find the word half way back in a text of {TRAINED} words, with 4 columns.",
+        f"Write 4 columns that let a head find the word half way back, in a text of {TRAINED}.",
         "A slow hand at one position points the same way as a hand of twice its speed at half "
         "that position.",
     ),
     "previous": (
         "Four times longer",
-        "Find the previous word at four times the training length, with 8 columns.",
+        "Write 8 columns that let a head find the previous word at four times the training length.",
         "A hand that made part of a turn in training shows new angles in a longer text. Keep one "
         "fast hand, and make the others so slow that they hardly move.",
     ),
 }
 MAP = (
-    f"{ui.tint('Teal', films.RIGHT)} is weight on the right word, and "
-    f"{ui.tint('purple', films.WRONG)} is weight on any other."
+    f"{ui.tint('Teal', films.RIGHT)} is attention on the right word, and "
+    f"{ui.tint('purple', films.WRONG)} is attention on any other."
 )
 
 ui.start_page("Can you invent an encoding?")
@@ -108,7 +108,7 @@ def invent() -> None:
     ui.try_this(
         {
             "Put a cosine beside each sine": ui.here(kind="", **pair),
-            "Saw teeth": ui.here(kind="", even="pos / 2^(j + 1) % 1", odd=""),
+            "Ramps that repeat": ui.here(kind="", even="pos / 2^(j + 1) % 1", odd=""),
             "One bump for each column": ui.here(kind="", even="exp(-(pos / 2 - j)^2 / 4)", odd=""),
             "Drag the wavelengths": ui.here(kind="waves"),
         }
@@ -182,6 +182,7 @@ def head() -> None:
         f"weight to “{ui.plain(found)}”. After {LONG_TEXT:,} words the right word gets "
         f"**{far[-1]:.0%}**. {verdict}"
     )
+    ui.prose("Sharpness multiplies every dot product, so the largest takes more of the weight.")
     ui.try_this(
         {
             "Three words back": ui.here(back=3),
@@ -257,7 +258,7 @@ def train() -> None:
             "Nothing": "With enough columns, it can learn each position's answer one by one.",
             "The trained positions only": "It learns each answer by itself. A new position has "
             "a new row, and nothing that it learned says where that row should look.",
-            "Every position": "That needs a pattern that carries over to new rows.",
+            "Every position": "That needs a pattern that continues in new rows.",
         },
         answer="The trained positions only",
     )
@@ -266,7 +267,7 @@ def train() -> None:
     def seeds() -> None:
         trials = {s: playground.trial(encoding, task, width, seed=s) for s in range(1, 7)}
         ui.table(
-            ["Seed", "Right in training", "Right after it"],
+            ["Seed", f"Of the first {TRAINED} words, right", "Of the later words, right"],
             [(s, f"{each.inside:.0%}", f"{each.beyond:.0%}") for s, each in trials.items()],
             label="Six seeds",
         )
@@ -295,8 +296,8 @@ def challenges() -> None:
         if isinstance(result, designs.Judged):
             inventing.meter("Requirements passed", result.n_passed / 5, goal=1)
         else:
-            part = "past training" if challenge.n_pos > TRAINED else "in training"
-            inventing.meter(f"Right {part}", challenge.share(result), goal=PASS_MARK)
+            part = f" after the first {TRAINED}" if challenge.n_pos > TRAINED else ""
+            inventing.meter(f"Words right{part}", challenge.share(result), goal=PASS_MARK)
         if solved:
             ui.note("Solved! Share sends your formula in the link.", "success")
             ui.remember(f"solved_{name}", "yes", lasting=True)

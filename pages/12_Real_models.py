@@ -40,7 +40,7 @@ REASONS = {
     **{("gpt2", f): "GPT-2 depends on row 0, which no token gets now." for f in SHIFTS[:2]},
     **{("smollm2", f): "With RoPE only offsets matter, and none has changed." for f in SHIFTS},
     ("smollm2", "doubled"): "Every word seems twice as far away, but the order is kept.",
-    ("smollm2", "pairing"): "No error appears. The columns just turn at speeds they never had.",
+    ("smollm2", "pairing"): "Nothing crashes, but the columns turn at the wrong speeds.",
     ("smollm2", "backwards"): "Earlier words now seem to come later.",
     ("smollm2", "base"): "The fast pairs change little. A long text could suffer more.",
     ("smollm2", "bfloat16"): "Near 4,000 it rounds to multiples of 16, so neighbours merge.",
@@ -108,7 +108,7 @@ def wavelengths() -> None:
                 ),
                 alt=f"The wavelength of each pair in {each.label}. {report.turns(model, rope)}",
                 caption=f"[identity] {which}{report.turns(model, rope)} "
-                f"{report.changes(rope, length)} Hollow in a text of {length:,} tokens: "
+                f"{report.changes(rope, length)} Hollow dots at text length {length:,}: "
                 f"**{report.unfinished(rope.frequencies(length), length)}**.",
             )
     for place, (_, model) in zip(places, models, strict=False):
@@ -134,7 +134,7 @@ def wavelengths() -> None:
     ui.exercise(
         "A pair turns 0.001 radians per token. How many turns does it make in 4,096 tokens?",
         answer=4096 * 0.001 / math.tau,
-        why="It reaches 4.096 radians, and a turn is 2π. So some angles were never seen.",
+        why="It reaches 4.096 radians, and a turn is 2π. So its dot would be hollow.",
         mistakes={4.096: "That is the angle in radians. A turn is 2π of them."},
     )
     if ropes:
@@ -166,7 +166,7 @@ def distance() -> None:
         alt=f"Similarity at {len(gaps)} distances. For {label} it is {curves[label][at]:z.2f} at "
         f"distance {apart:,}.",
         caption=f"[identity] At distance {apart:,} the similarity is {values}. "
-        "It falls as one pair after another turns away.",
+        "On the whole it falls, as one pair after another turns away.",
     )
     ui.prose(
         "This vector is equally long in every pair that turns. A trained head chooses which "
@@ -207,7 +207,7 @@ def head() -> None:
             alt=f"That share falls from {shares[-1]:.0%} to {shares[0]:.0%} as position fades.",
             height=0.9,
         )
-    state = "Every position has the same row" if strength == 0 else f"Position is at {strength}%"
+    state = f"Position has {strength}% of its strength" if strength else "All rows are the same"
     ui.caption(
         f"[measured] Recorded from GPT-2. {state}, and the head gives **{shares[now]:.1%}** of its "
         "attention to the previous word."
@@ -219,15 +219,13 @@ def head() -> None:
             "Build such a head yourself": ui.link("Playground", scene="head"),
         }
     )
-    ui.quiz(
-        f"In “{sentences[0]}”, the last word picks the “the” just before it. What tells that "
-        "“the” from the others?",
-        {
-            "Its embedding": "Every “the” has the same embedding.",
-            "Its position": "They are the same word, so only their places differ.",
-            "The causal mask": "The mask hides later words. All the earlier ones stay in view.",
-        },
-        answer="Its position",
+    ui.exercise(
+        "Suppose that a head shares its attention equally among a word and all the "
+        "words before it. What percentage does the fourth word give to the previous word?",
+        answer=100 // 4,
+        why="Four words share it. So a head gives the previous word something even by chance, "
+        "and a low curve need not reach 0.",
+        mistakes={0: "The previous word is one of those that share.", 0.25: "As a percentage?"},
     )
     ui.show_source(recorded.on_previous_word)
 
@@ -319,6 +317,8 @@ def later() -> None:
         "The words stay the same, and only the first position moves. RoPE does not notice, "
         "unless the positions are held in too few bits."
     )
+    if start != step:
+        ui.note(f"A start of {step:,} was not recorded. The nearest is {start:,}.")
     values = "; ".join(
         f"{name} **{digits(found[start])}**" if start in found else f"{name} has no such row"
         for name, found in curves.items()

@@ -28,8 +28,9 @@ def encode(
     arguments.one_of("first", first, ("column", "row"))
     row, column = np.divmod(np.arange(height * width), width)
     places = np.column_stack([column, row] if first == "column" else [row, column])
-    halves = sinusoidal.encode(places, d_model // 2, base=base, layout="sin-then-cos")
-    return halves.reshape(height * width, d_model)
+    side = np.arange(max(height, width))
+    halves = sinusoidal.encode(side, d_model // 2, base=base, layout="sin-then-cos")
+    return halves[places].reshape(height * width, d_model)
 
 
 def stretch(patches: Array, height: int, width: int) -> Array:

@@ -40,7 +40,7 @@ def cosines(table: Array, rows: int | slice = slice(None), *, centred: bool = Fa
     arguments.one_of("centred", centred, (True, False))
     if centred:
         table = table - table.mean(axis=-2, keepdims=True)
-    unit = table / np.maximum(np.linalg.norm(table, axis=-1, keepdims=True), 1e-12)
+    unit = table / np.maximum(np.sqrt(np.vecdot(table, table))[..., None], 1e-12)
     return unit[..., rows, :] @ unit.mT
 
 

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pe_core import arguments, grid, learned, sinusoidal
+from pe_core import arguments, grid, learned
+from pe_core.analysis import consecutive
 from pe_core.arguments import Array
 
 
@@ -18,10 +19,10 @@ class Encodings(NamedTuple):
 
 def encodings(height: int, width: int, d_model: int) -> Encodings:
     """Return all three for one grid. ViT keeps its own width, and is stretched to fit."""
-    square = grid.encode(height, width, d_model)
+    square = grid.encode(height, width, d_model).astype(np.float32)  # as the other two are
     vit = learned.table("vit")[1:].reshape(grid.VIT_SIDE, grid.VIT_SIDE, -1)  # no class token
     return Encodings(
-        sinusoidal.encode(np.arange(height * width), d_model),
+        consecutive.encode(0, height * width, d_model),
         square,
         grid.stretch(vit, height, width).reshape(height * width, -1),
     )

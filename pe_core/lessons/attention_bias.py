@@ -36,8 +36,8 @@ def compare(*, n_layers: int, n_heads: int, n_rows: int, d_head: int = 64) -> li
         Scheme("RoPE", "queries, keys", 0, n_layers, None),
         Scheme("ALiBi", "scores", 0, n_layers, None),
         Scheme("T5", "scores", 32 * n_heads, n_layers, None),
-        Scheme("Shaw", "scores, values", n_layers * n_heads * shaw_head, n_layers, None),
-        Scheme("None", "causal mask", 0, n_layers, None),
+        Scheme("Shaw", "keys, values", n_layers * n_heads * shaw_head, n_layers, None),
+        Scheme("No encoding", "causal mask", 0, n_layers, None),
     ]
 
 

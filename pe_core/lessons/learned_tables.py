@@ -75,10 +75,10 @@ def recorded(model: str, version: str = "learned") -> Findings:
         return Findings(*parts)
 
 
-@lru_cache(maxsize=2)  # the two that are on screen together, at 4 MB each
-def cosines(model: str, version: str = "learned") -> Array:
-    """Return the cosine between every two rows: (n_rows, n_rows)."""
-    return anatomy.cosines(table(model, version))
+@lru_cache(maxsize=len(MODELS))
+def busiest_columns(model: str) -> tuple[Array, Array]:
+    """Return a model's columns, most variable first, and their running share of the variance."""
+    return anatomy.busiest_columns(table(model))
 
 
 def first_rows(model: str, n_pos: int, *, busiest: bool) -> tuple[Array, Array]:
@@ -87,11 +87,11 @@ def first_rows(model: str, n_pos: int, *, busiest: bool) -> tuple[Array, Array]:
     `busiest` keeps the table's most variable columns, and as many of the sinusoid's sines.
     """
     rows = table(model)
-    formula = consecutive.encode(0, n_pos, rows.shape[1])
     if not busiest:
-        return rows[:n_pos], formula
-    kept = anatomy.busiest_columns(rows)[0][:N_BUSIEST]
-    return rows[:n_pos, kept], formula[:, :: rows.shape[1] // N_BUSIEST]
+        return rows[:n_pos], consecutive.encode(0, n_pos, rows.shape[1])
+    # A narrower sinusoid has the same range of speeds, so its sines are an even sample of these.
+    sines = consecutive.encode(0, n_pos, 2 * N_BUSIEST)[:, ::2]
+    return rows[:n_pos, busiest_columns(model)[0][:N_BUSIEST]], sines
 
 
 def export_rows(model: str, rows: Array, *, busiest: bool) -> tables.Table:

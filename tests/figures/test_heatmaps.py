@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageColor
 
 from pe_core import figures, sinusoidal
+from pe_core.ui import recording
 
 
 def drawn(trace):
@@ -103,3 +104,14 @@ def test_a_notebooks_picture_has_crisp_cells_in_the_same_places():
     for column in (-0.45, 0.45, 0.55, 7.45):
         seen = colour_at(whole, column, 1002.4)
         assert seen == pytest.approx(table[2, round(column)], abs=0.01)
+
+
+@pytest.mark.parametrize(("columns", "step"), [("Busiest", 12), ("All", 1)])
+def test_the_long_sinusoid_beside_a_learned_table_invents_no_wave(columns, step):
+    figure = recording.record(f"/Learned_tables?length=200&columns={columns}").figures[1]
+    table = sinusoidal.encode(range(2048), 768)
+    for pos in range(100, 2000, 190):
+        for column in (0, 12, 24, 480, 720, *([1, 481, 721] if step == 1 else [])):
+            seen = colour_at(figure, figures.heatmaps.place_of(figure, column // step), pos)
+            # A wave of under 12 tokens cannot be drawn in rows of 8, and must fade.
+            assert seen == pytest.approx(table[pos, column] if column > 24 else 0, abs=0.1)

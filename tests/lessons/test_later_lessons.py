@@ -109,3 +109,44 @@ def test_an_offered_table_is_what_its_code_makes_and_each_handle_rests_on_its_co
 def test_a_link_keeps_the_students_settings(link, text, kept):
     (links,) = recording.record(link).of_kind(blocks.Links)
     assert kept.items() <= recording.record(links.hrefs[text]).values.items()
+
+
+@pytest.mark.parametrize("name", [*PAGES, "Playground", "Real_models"])
+def test_a_lesson_asks_two_or_three_questions(name):
+    scenes = recording.record(f"/{name}").scenes
+    assert 2 <= sum(len(recording.record(f"/{name}?scene={s}").questions) for s in scenes) <= 3
+
+
+@pytest.mark.parametrize(
+    ("link", "answer"),
+    [
+        ("/Learned_tables?scene=waves&model=ViT", "24"),
+        ("/Longer_than_training?scene=angles", "combination"),
+        ("/Longer_than_training?scene=angles&hands=Base 10", "combination"),
+        ("/Real_models?scene=broken", "multiplies"),
+    ],
+)
+def test_no_sentence_answers_the_question_beside_it(link, answer):
+    page = recording.record(link)
+    said = " ".join(block.markdown for block in page.of_kind(blocks.Prose))
+    assert not (page.questions and answer in said)
+
+
+@pytest.mark.parametrize(
+    ("link", "true", "untrue"),
+    [
+        ("/RoPE?scene=stretch&factor=1", "slows **0 of 64** hands.", "times slower"),
+        (
+            "/RoPE?scene=stretch&method=Dynamic NTK",
+            "**63 of 64** hands, and the last is **57**",
+            "nothing",
+        ),
+        ("/Learned_tables?scene=waves", "alone proves little", "mixes"),
+        ("/Learned_tables?scene=waves&model=BERT", "mixes", "alone proves little"),
+        ("/Learned_tables?scene=shift&scored=Far half", "too little", "does not carry over"),
+        ("/Real_models?scene=later&start=50", "The nearest is 30.", "position 50"),
+    ],
+)
+def test_a_conclusion_follows_from_the_numbers_on_screen(link, true, untrue):
+    text = recording.record(link).text
+    assert true in text and untrue not in text

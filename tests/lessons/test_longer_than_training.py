@@ -122,7 +122,7 @@ def test_layers_count_from_0_on_screen_and_keep_their_meaning_in_links():
     page = recording.record("/Longer_than_training?scene=text&scheme=RoPE&layer=2")
     assert page.controls["layer"].options["2"] == "1"
     maps = lab.attention_maps("rope", lab.PASSAGE[:-1])[1].mean(axis=0)
-    assert f"{np.tril(maps, -64).sum() / len(maps[64:]):.0%}" in page.text
+    assert f"{np.tril(maps, -64).sum() / len(maps[64:]):.1%}" in page.text
 
 
 def drawn_text(text, scheme="ALiBi"):
@@ -185,3 +185,10 @@ def test_every_curve_fits_the_fixed_axis():
 def test_at_base_10_million_most_hands_barely_moved():
     swept, _ = measure.arcs(0, model.D_MODEL, base=10**7)
     assert np.median(swept) < np.radians(2)
+
+
+@pytest.mark.parametrize("factor", results.FACTORS)
+@pytest.mark.parametrize("method", ["linear", "dynamic-ntk", "yarn", "llama3"])
+def test_every_stretch_raises_the_loss_inside_the_training_length(method, factor):
+    stretched = results.curve("rope", stretch=method, factor=factor)
+    assert stretched[0, 32:64].mean() > results.curve("rope")[0, 32:64].mean()

@@ -1,6 +1,7 @@
 """Pictures of tables that were learned: where one ends, its spread, its path, its waves."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from pe_core.figures.heatmaps import heatmap
 from pe_core.figures.lines import curves, dots, line
 from pe_core.figures.marks import mark_y
 from pe_core.figures.style import FIRST, INK, MUTED, PAPER, SECOND, Figure
+from pe_core.lessons.learned_tables import table
 
 # A few values in each table are far larger than these, and would wash out the rest.
 COLOUR_LIMITS = {"gpt2": 0.5, "bert": 0.1, "vit": 0.5}
@@ -75,10 +77,11 @@ def by_offset(real: anatomy.ByOffset, formula: anatomy.ByOffset, name: str, *, a
     return picture
 
 
-def every_pair(cosines: Array, name: str) -> Figure:
-    """Return the cosine between every two rows."""
+@cache  # no control changes it, and it averages a million cells
+def every_pair(model: str, version: str, name: str) -> Figure:
+    """Return the cosine between every two rows of a model's table, or of a control."""
     return heatmap(
-        cosines,
+        anatomy.cosines(table(model, version)),
         x_title="position",
         y_title="position",
         square=True,

@@ -181,7 +181,7 @@ def seen_angles(
 
     `turning` has every hand's angle at each of `positions`, and `new` says which are unshaded.
     """
-    labels = [f"pair {pair}<br>{'<b>new</b>' if new[pair] else 'seen'}" for pair in pairs]
+    labels = [f"<b>{pair}: new</b>" if new[pair] else f"{pair}: seen" for pair in pairs]
     angles, swept = turning[positions.index(at), pairs], swept[pairs]
     picture = dials.clocks(angles, labels, title=title)
     centres = dials.dial_centres(len(angles))

@@ -16,19 +16,23 @@ def survivors():
     return [name for name, c in curves.items() if c[:, -16:].mean() < 1.1 * c[:, 32:64].mean()]
 
 
-def what_is_unfamiliar(values):
+def does_base_10_work(values):
     def row(pos):
-        return [f(pos / 10_000 ** (i / 32)) for i in range(32) for f in (math.sin, math.cos)]
+        return [f(pos / 10 ** (i / 32)) for i in range(32) for f in (math.sin, math.cos)]
 
     same_length = math.isclose(math.hypot(*row(500)), math.hypot(*row(5)))
     nearest = min(math.dist(row(500), row(pos)) for pos in range(64))
-    return "Its angles" if same_length and nearest > 2 * math.dist(row(0), row(1)) else "Nothing"
+    with np.load(RESULTS) as file:
+        curve = file["by-position/sinusoidal-10"]
+    fails = curve[:, -16:].mean() > 1.5 * curve[:, 32:64].mean()
+    is_new = nearest > math.dist(row(0), row(1))
+    return "No: the angles" if fails and same_length and is_new else "Yes"
 
 
 KEYS = {
     "Which will still work": lambda values: {("alibi", "t5", "shaw"): "ALiBi, T5 and Shaw"}[
         tuple(survivors())
     ],
-    "What is unfamiliar": what_is_unfamiliar,
+    "With base 10, every hand": does_base_10_work,
     "After linear stretching by 4": lambda values: 1 / 4,
 }

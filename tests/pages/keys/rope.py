@@ -1,14 +1,14 @@
 import cmath
 
 
-def what_rope_changed(values):
-    """A pair is a complex number: turn both, and see whether moving both changes the score."""
-    query, key = 1 + 2j, 4 - 3j
-    scores = {
-        round((query * cmath.rect(1, pos + 3) * (key * cmath.rect(1, pos)).conjugate()).real, 9)
-        for pos in range(50)
-    }
-    return "The score sees position only" if len(scores) == 1 else "none of these"
+def what_was_already_true(values):
+    """A pair is a complex number: see what stays the same when two positions move together."""
+    steps, scores = set(), set()
+    for pos in range(50):
+        ours, theirs = cmath.rect(1, pos + 3), cmath.rect(1, pos)
+        steps.add(round(cmath.phase(ours / theirs), 9))
+        scores.add(round(((1 + 2j + ours) * (4 - 3j + theirs).conjugate()).real, 9))
+    return "A shift turns each hand" if len(steps) == 1 < len(scores) else "A score sees"
 
 
 def why_the_added_score_moves(values):
@@ -23,7 +23,7 @@ def why_the_added_score_moves(values):
 
 
 KEYS = {
-    "The sinusoid of 2017 has these clock hands": what_rope_changed,
+    "The sinusoid of 2017 has these clock hands": what_was_already_true,
     "The dot product of two sinusoid rows": why_the_added_score_moves,
     "A model trained on 4,096 tokens": lambda values: 10_000 * 4096 / 16_384,
 }

@@ -2,6 +2,7 @@ from statistics import median
 
 from pe_core import learned, ui
 from pe_core.analysis import anatomy
+from pe_core.figures.cells import MAX_SIDE
 from pe_core.figures.lessons import learned_tables as pictures
 from pe_core.lessons import learned_tables as lesson
 
@@ -17,14 +18,18 @@ real, formula = lesson.recorded(model), lesson.recorded(model, "sinusoid")
 
 @ui.scene("The table")
 def heatmap() -> None:
-    busiest = ui.choice("columns", "Columns", {"Busiest": "Busiest", "All": "All"}) == "Busiest"
+    busiest = (
+        ui.choice("columns", "Columns", {"Busiest": "Busiest", "All": "In order"}) == "Busiest"
+    )
+    starts = range(0, d_model - lesson.WINDOW + 1, 32)
+    first = None if busiest else ui.slider("first", "First column", starts, 320, step=2)
     n_pos = n_rows * ui.slider("length", "Input, % of the table", range(10, 201, 5), 125) // 100
     ui.prose(
         f"{name} has no formula: it keeps {n_rows:,} rows of numbers, one for each position, and "
         "training chose them all. Orange numbers are positive, and blue ones negative."
     )
-    rows, sinusoid = lesson.first_rows(model, n_pos, busiest=busiest)
-    ui.offer_table(lesson.export_rows(model, rows, busiest=busiest))
+    rows, sinusoid = lesson.first_rows(model, n_pos, first)
+    ui.offer_table(lesson.export_rows(model, rows, first))
     share = lesson.busiest_columns(model)[1][lesson.N_BUSIEST - 1]
     missing = f" The last **{n_pos - n_rows:,}** positions have no row." if n_pos > n_rows else ""
     left, right = ui.columns(2)
@@ -36,17 +41,24 @@ def heatmap() -> None:
                 x_title="column, busiest first" if busiest else "column",
                 limit=pictures.COLOUR_LIMITS[model],
                 title=name,
+                first_column=first or 0,
             ),
             alt=f"{name}'s table, which ends at row {n_rows - 1:,}, under {n_pos:,} positions.",
             caption=f"[measured] The {lesson.N_BUSIEST} of {d_model} columns that change most hold "
             f"**{share:.0%}** of the variance.{missing}",
         )
     with right:
-        faded = " Averaging rows fades the fastest waves." if n_pos > pictures.MOST_ROWS else ""
+        faded = " Averaging rows fades the fastest waves." if n_pos > MAX_SIDE else ""
         some = f"{lesson.N_BUSIEST} of its sines" if busiest else "column"
         ui.chart(
             pictures.ending_table(
-                sinusoid, n_pos, x_title=some, limit=1, title="Sinusoid", interleaved=not busiest
+                sinusoid,
+                n_pos,
+                x_title=some,
+                limit=1,
+                title="Sinusoid",
+                first_column=first or 0,
+                interleaved=not busiest,
             ),
             alt=f"The sinusoid of the same width, with a row for all {n_pos:,} positions.",
             caption=f"[identity] The formula has a row for all {n_pos:,}.{faded} "

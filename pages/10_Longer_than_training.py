@@ -31,8 +31,8 @@ def edge() -> None:
         ui.choice("highlight", "Highlight", {"All": "All"} | SCHEMES)
     )
     ui.prose(
-        "We trained eight tiny models to guess the next character, on pieces of Shakespeare 64 "
-        "long. Perplexity says how unsure a model is: 5 is like a choice among 5."
+        "We trained eight tiny models to guess Shakespeare's next character, in texts of 64. "
+        "Perplexity says how unsure a model is: 5 is like a choice among 5."
     )
     curves = {scheme: results.curve(scheme) for scheme in NAMES}
     picture, question = ui.columns(1) * 2 if ui.presenting() else ui.columns([7, 3])
@@ -70,7 +70,7 @@ def edge() -> None:
         ui.chart(
             pictures.perplexity(
                 {NAMES[scheme]: (curves[scheme], pictures.SERIES[scheme]) for scheme in NAMES},
-                title="On new text. Each band covers 3 training runs",
+                title="On new text. Bands: 3 trainings each",
                 chosen=NAMES.get(chosen or "", ""),
                 hide_past=not shown,
             ),
@@ -114,7 +114,7 @@ def numbers() -> None:
 @ui.scene("New angles")
 def angles() -> None:
     bases = {"Base 10": "Base 10", "Base 10k": "10,000", "Base 10M": "10 million"}
-    chosen = ui.choice("hands", "RoPE, or a sinusoid", {"RoPE": "RoPE"} | bases)
+    chosen = ui.choice("hands", "RoPE, or a sinusoid's base", {"RoPE": "RoPE"} | bases)
     positions = range(results.MEASURED_LENGTH)
     pos = ui.slider("at", "Position", positions, 160, play=True)
     is_rope = chosen == "RoPE"

@@ -90,7 +90,7 @@ def invent() -> None:
         design = inventing.waves()
         width = design.columns
         judged = designs.judge(design, length, width)
-        ui.prose("Each pair of columns is a wave. Can you stretch them to pass all five?")
+        ui.prose("Each pair of columns is a wave. Can you make them pass all five requirements?")
         left, middle, right = ui.columns([4, 4, 3])
         with left:
             listed = ", ".join(f"{tokens:g}" for tokens in design.wavelengths)

@@ -16,6 +16,7 @@ PATH = learned.path("gpt2").with_name("findings.npz")
 MODELS = ("gpt2", "bert", "vit")
 VERSIONS = ("learned", "sinusoid", "shuffled", "random walk")
 N_BUSIEST = 64
+WINDOW = 128  # columns; more would be averaged together, and a learned table's would cancel
 OFFSETS = (1, 2, 4, 8, 16, 32, 64)
 DAMPING = 1e-3  # ridge penalty, as a share of a row's mean squared length
 
@@ -81,32 +82,35 @@ def busiest_columns(model: str) -> tuple[Array, Array]:
     return anatomy.busiest_columns(table(model))
 
 
-def first_rows(model: str, n_pos: int, *, busiest: bool) -> tuple[Array, Array]:
+def first_rows(model: str, n_pos: int, first: int | None = None) -> tuple[Array, Array]:
     """Return as many of `n_pos` rows as the table has, and the sinusoid's `n_pos` rows.
 
-    `busiest` keeps the table's most variable columns, and as many of the sinusoid's sines.
+    Keep `WINDOW` columns from `first` on. With no `first`, keep the table's most variable
+    columns, and as many of the sinusoid's sines.
     """
     rows = table(model)
-    if not busiest:
-        return rows[:n_pos], consecutive.encode(0, n_pos, rows.shape[1])
+    if first is not None:
+        kept = slice(first, first + WINDOW)
+        return rows[:n_pos, kept], consecutive.encode(0, n_pos, rows.shape[1])[:, kept]
     # A narrower sinusoid has the same range of speeds, so its sines are an even sample of these.
     sines = consecutive.encode(0, n_pos, 2 * N_BUSIEST)[:, ::2]
     return rows[:n_pos, busiest_columns(model)[0][:N_BUSIEST]], sines
 
 
-def export_rows(model: str, rows: Array, *, busiest: bool) -> tables.Table:
+def export_rows(model: str, rows: Array, first: int | None = None) -> tables.Table:
     """Return a model's `first_rows` to take away."""
-    code = (
-        f'from pe_core import learned\nwhole = learned.table("{model}")\ntable = whole[:{len(rows)}'
-    )
-    kept = f", (-whole.var(axis=0)).argsort()[:{N_BUSIEST}]]" if busiest else "]"
-    columns = f"{N_BUSIEST} busiest" if busiest else f"all {rows.shape[1]}"
+    if first is None:
+        kept = f"(-whole.var(axis=0)).argsort()[:{N_BUSIEST}]"
+        columns = f"{N_BUSIEST} busiest columns"
+    else:
+        kept, columns = f"{first}:{first + WINDOW}", f"columns {first} to {first + WINDOW - 1}"
     return tables.Table(
-        f"Rows 0 to {len(rows) - 1:,} of {learned.SOURCES[model].checkpoint}, {columns} columns",
+        f"Rows 0 to {len(rows) - 1:,} of {learned.SOURCES[model].checkpoint}, {columns}",
         rows.size,
         lambda: rows,
-        code + kept,
-        f"{model}-{len(rows)}-positions-{columns.replace(' ', '-')}-columns",
+        f'from pe_core import learned\nwhole = learned.table("{model}")\n'
+        f"table = whole[:{len(rows)}, {kept}]",
+        f"{model}-{len(rows)}-positions-{columns.replace(' ', '-')}",
     )
 
 

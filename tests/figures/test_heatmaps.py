@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageColor
 
-from pe_core import figures, sinusoidal
+from pe_core import figures, learned, sinusoidal
 from pe_core.ui import recording
 
 
@@ -106,12 +106,25 @@ def test_a_notebooks_picture_has_crisp_cells_in_the_same_places():
         assert seen == pytest.approx(table[2, round(column)], abs=0.01)
 
 
-@pytest.mark.parametrize(("columns", "step"), [("Busiest", 12), ("All", 1)])
-def test_the_long_sinusoid_beside_a_learned_table_invents_no_wave(columns, step):
-    figure = recording.record(f"/Learned_tables?length=200&columns={columns}").figures[1]
+@pytest.mark.parametrize(
+    ("settings", "places"),
+    [
+        ("columns=Busiest", {0: 0, 2: 24, 40: 480, 60: 720}),
+        ("columns=All&first=0", {0: 0, 1: 1, 24: 24}),
+        ("columns=All&first=480", {480: 480, 481: 481, 607: 607}),
+    ],
+)
+def test_the_long_sinusoid_beside_a_learned_table_invents_no_wave(settings, places):
+    figure = recording.record(f"/Learned_tables?length=200&{settings}").figures[1]
     table = sinusoidal.encode(range(2048), 768)
     for pos in range(100, 2000, 190):
-        for column in (0, 12, 24, 480, 720, *([1, 481, 721] if step == 1 else [])):
-            seen = colour_at(figure, figures.heatmaps.place_of(figure, column // step), pos)
+        for x, column in places.items():
             # A wave of under 12 tokens cannot be drawn in rows of 8, and must fade.
-            assert seen == pytest.approx(table[pos, column] if column > 24 else 0, abs=0.1)
+            wanted = table[pos, column] if column > 24 else 0
+            assert colour_at(figure, x, pos) == pytest.approx(wanted, abs=0.06)
+
+
+def test_a_learned_tables_columns_are_never_averaged_together():
+    (trace,) = recording.record("/Learned_tables?model=BERT&columns=All").figures[0]["data"]
+    wanted = (learned.table("bert")[:, 320:448] / 0.1).clip(-1, 1)
+    np.testing.assert_allclose(drawn(trace), wanted, atol=0.02)

@@ -47,7 +47,7 @@ def buckets(page):
         (
             "/Learned_tables?model=ViT&length=50&columns=All",
             "vit-98-positions",
-            lambda page: learned.table("vit")[:98],
+            lambda page: learned.table("vit")[:98, 320:448],
         ),
         (
             "/Images_and_audio?scene=halves&rows=3&across=4&d_grid=8",

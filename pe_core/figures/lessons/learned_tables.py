@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -16,22 +17,11 @@ from pe_core.lessons.learned_tables import table
 
 # A few values in each table are far larger than these, and would wash out the rest.
 COLOUR_LIMITS = {"gpt2": 0.5, "bert": 0.1, "vit": 0.5}
-MOST_ROWS = 320  # more are averaged, so that two noisy tables fit one update
 
 
-def ending_table(
-    rows: Array, n_pos: int, *, x_title: str, limit: float, title: str, interleaved: bool = False
-) -> Figure:
+def ending_table(rows: Array, n_pos: int, **options: Any) -> Figure:
     """Return a heatmap with room for `n_pos` rows. Room that `rows` leaves is marked as empty."""
-    picture = heatmap(
-        rows,
-        x_title=x_title,
-        y_title="position",
-        limit=limit,
-        title=title,
-        max_side=MOST_ROWS,
-        interleaved=interleaved,
-    )
+    picture = heatmap(rows, y_title="position", **options)
     layout = picture["layout"]
     layout["yaxis"]["range"] = [n_pos - 0.5, -0.5]
     if len(rows) < n_pos:

@@ -34,7 +34,7 @@ def similarity(judged: Judged, row: int) -> Figure:
         rings = {"mode": "markers", "marker": designs.RING, "cliponaxis": False}
         traces.append({**BARE, **rings, "x": rows, "y": cosines[rows]})
     title = "Similarity" if len(traces) > 1 else f"Similarity to position {row}"
-    return curves(
+    picture = curves(
         *traces,
         x_title="position",
         y_title="cosine",
@@ -42,6 +42,8 @@ def similarity(judged: Judged, row: int) -> Figure:
         y_range=(-1.1, 1.1),
         title=title if has_angle[row] else f"Position {row} is all zeros",
     )
+    picture["layout"]["yaxis"]["dtick"] = 1
+    return picture
 
 
 def waves(wavelengths: Sequence[float], n_pos: int) -> Figure:

@@ -13,7 +13,8 @@ READING = {
 }
 
 
-def pictures(found: check.Diagnosis, title: str, height: float = 0.75) -> None:
+def pictures(found: check.Diagnosis, title: str) -> None:
+    height = 0.68 if ui.presenting() else 0.75  # a verdict of four lines stands above
     curve, window = found.curve, found.window
     places = iter(ui.columns(2 if curve and window else 1))
     if curve:

@@ -29,7 +29,8 @@ def unknown(sheet: Sheet, tried: list[Reading], usual: list[Layout], meant: Inte
     ]
     right = [each for each in [*tried, *plain] if not each.layout.mistake and each.base > 1]
     nearest = min(right, key=lambda each: each.misfit + 0.1 * bool(each.base_doubt), default=None)
-    if nearest and nearest.misfit > 0.75 and np.isnan(evidence.frequencies(nearest)).mean() > 0.5:
+    # It is near if most cells fit it, or if enough columns are waves to compare with it.
+    if nearest and nearest.misfit > 0.3 + np.mean(~np.isnan(evidence.frequencies(nearest))) * 1.4:
         nearest = None
     sheet = nearest.sheet if nearest else sheet
     width = sheet.width // 2 if usual and usual[0].form == "cos and sin" else sheet.width

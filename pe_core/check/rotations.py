@@ -112,7 +112,7 @@ def _name(matrices: Array, room: float, base: float | None) -> Diagnosis:
     how += f", on the first {width} of {d_head} columns" if width < d_head else ""
     if found.ok:
         rest = found.headline.partition("valid: ")[2]
-        found = replace(found, headline=f"A valid RoPE: {how}, {rest}")
+        found = replace(found, headline=f"A valid RoPE: {how}, {rest}", notes=found.notes[1:])
     else:
         found = found.noting(f"It turns with {how}.")
     return replace(found, pairing=pairing, direction=direction)

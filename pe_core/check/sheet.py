@@ -48,8 +48,10 @@ class Sheet:
         if self.is_plain:
             return self.precision.slack(values) + (1e-12 if self.angles else 3 * FLOAT32)
         # Scaling rounds once more, and the level is itself a measurement.
-        largest = self.precision.slack(np.array(abs(self.offset) + self.amplitude * 1.001))
-        return np.full(values.shape, 2 * largest / self.amplitude + 3 * FLOAT32)
+        size = np.array(abs(self.offset) + self.amplitude * 1.001)
+        level = self.precision.slack(size) * (np.ones(values.shape) if self.offset else values)
+        own = self.precision.slack(values * self.amplitude + self.offset)
+        return np.maximum(2 * own, own + np.abs(level)) / self.amplitude + 3 * FLOAT32
 
     def wave(self, column: int) -> Wave | None:
         """Fit a wave to the top of a column, assuming only that the rows are evenly spaced."""

@@ -233,10 +233,10 @@ def test_a_corner_says_that_it_is_one():
     assert "Only a corner was seen: 10x8 of 100x512" in str(found)
 
 
-@pytest.mark.parametrize("made", [np.arange(2000.0)[:, None], examples.binary(2000, 12)])
+@pytest.mark.parametrize("made", [np.arange(2000.0)[:, None], examples.binary(2000, 6)])
 def test_other_designs_are_scored(made):
     found = diagnose(made)
-    assert (found.verdict, found.base, found.findings) == ("unknown", None, [])
+    assert (found.verdict, found.kind, found.curve) == ("unknown", None, None)
     assert "shift is linear: no." in str(found)
     assert "scores are of the first 512 positions" in str(found)
 

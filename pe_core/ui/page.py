@@ -20,7 +20,7 @@ class Request:
     query: Mapping[str, str] = field(default_factory=dict)
     fields: Mapping[str, str] = field(default_factory=dict)  # answers and the like: not in the URL
     presses: Mapping[str, str] = field(default_factory=dict)  # buttons, each sent once
-    files: Mapping[str, bytes] = field(default_factory=dict)  # sent when `uploads` asks for them
+    files: dict[str, bytes] = field(default_factory=dict)  # sent when `uploads` asks for them
     memory: dict[str, Any] = field(default_factory=dict)  # the reader's own; it may be emptied
     open_folds: bool = False
     origin: str = ""  # the reader's network address, for slowing guesses at a room's code

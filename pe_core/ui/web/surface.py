@@ -62,6 +62,9 @@ def _draw(file: Path, *, mixed: bool) -> None:
         download = reply.download or exchange.download
         if reply.sleep:
             reply.sleep(*private.waking(unless=lambda: exchange.is_over))
+    # Streamlit keeps this run's state through the next run. The files have been read.
+    for files in (sent.get("files", {}), request.files):
+        files.clear()
     data = orjson.dumps(head) + b"\n" + download
     assets.component("page")(key=key, data=data, on_request_change=lambda: None)
 

@@ -14,12 +14,14 @@ from functools import partial
 from threadpoolctl import threadpool_limits
 
 from benchmarks import harness
-from benchmarks.classroom import CLASS, crowd, report
+from benchmarks.classroom import crowd, report
 from benchmarks.harness import Server
 from benchmarks.session import Session, scenes
 from benchmarks.stopwatch import Tab, median
 from pe_core.analysis import designs
 from pe_core.lessons import playground
+
+CLASS = 100
 
 
 def training() -> None:

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 # Reading or writing text without naming its encoding warns, and the tests fail on that.
-PYTEST := PYTHONWARNDEFAULTENCODING=1 $(BIN)/pytest --numprocesses 2
+PYTEST := PYTHONWARNDEFAULTENCODING=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
 
 .PHONY: run quick test
 

@@ -22,6 +22,14 @@ PLAIN = (sys.executable, "-m", "streamlit", "run", "app.py", "--server.address=1
 CHROMIUM = (
     os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 )
+# Chromium draws its own toolbar as a web page, which takes a second of CPU for each new profile.
+# This list replaces Playwright's, so it repeats the parts of that which keep a browser quiet.
+UNWANTED = (
+    *("InitialWebUI", "PreloadTopChromeWebUI", "WebUIReloadButton", "WebUIOmniboxPopup"),
+    *("WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "AimEnabled", "LensOverlay", "MediaRouter"),
+    *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "PaintHolding", "OptimizationHints"),
+    *("NetworkTimeServiceQuerying", "PreconnectToSearch", "DestroyProfileOnBrowserClose"),
+)
 
 
 class Server(NamedTuple):
@@ -83,7 +91,9 @@ def checkout(commit: str) -> Iterator[Path]:
 @contextmanager
 def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+        yield playwright.chromium.launch(
+            executable_path=CHROMIUM, args=[f"--disable-features={','.join(UNWANTED)}"]
+        )
 
 
 SETTLED = """(() => {

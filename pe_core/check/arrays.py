@@ -1,5 +1,6 @@
 """Take whatever holds a table, from any library, and return a plain array or refuse it."""
 
+import cmath
 from collections.abc import Mapping
 from typing import Any
 
@@ -39,12 +40,20 @@ def as_array(values: Any) -> Array:
 
 
 def as_complex(first: Array, second: Array, *, in_order: bool) -> Array:
-    """Return cos + i sin. Unless they are `in_order`, the cosines are those whose slow end is 1."""
-    if not in_order and first.flat[first.shape[-1] - 1] < second.flat[first.shape[-1] - 1]:
+    """Return cos + i sin. Unless they are `in_order`, the numbers tell which is which."""
+    if not in_order and _sines_come_first(first, second):
         first, second = second, first
     both = np.empty(first.shape, np.result_type(first, second, np.complex64))
     both.real, both.imag = first, second
     return both
+
+
+def _sines_come_first(first: Array, second: Array) -> bool:
+    """The cosines' slow end is near 1. Late in a text it is not, but the fast pair still counts."""
+    width = first.shape[-1]
+    here, after = (complex(first.flat[at], second.flat[at]) for at in (0, width % first.size))
+    counts_up = abs(cmath.phase(after * here.conjugate()) - 1) < 0.02
+    return not counts_up and bool(first.flat[width - 1] < second.flat[width - 1])
 
 
 def require_finite(array: Array, *, masked: bool = False) -> None:

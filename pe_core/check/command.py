@@ -6,6 +6,8 @@ import json
 import sys
 from typing import Any, TextIO
 
+from threadpoolctl import threadpool_limits
+
 from pe_core.check.diagnosis import FIELDS
 from pe_core.check.intent import KINDS, intent
 from pe_core.check.kinds import diagnose
@@ -44,7 +46,8 @@ def main(argv: list[str]) -> int:
         intent(**options)
     except ValueError as error:
         parser.error(f"--{error}")
-    return max(_report(name, options, as_json=as_json) for name in files)
+    with threadpool_limits(1, "blas"):  # on matrices this small, more threads only spin
+        return max(_report(name, options, as_json=as_json) for name in files)
 
 
 def _report(name: str, options: dict[str, Any], *, as_json: bool) -> int:

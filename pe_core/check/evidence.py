@@ -7,7 +7,7 @@ import numpy as np
 from pe_core.arguments import Array
 from pe_core.check import layouts, precision
 from pe_core.check.diagnosis import Curve, Diagnosis, Window
-from pe_core.check.readings import Reading
+from pe_core.check.readings import MOST_COUNTED, Reading
 from pe_core.check.spans import TURN
 
 MAX_ROWS, MAX_COLUMNS = 96, 128  # few enough to tell apart
@@ -31,8 +31,10 @@ def attach(found: Diagnosis, seen: Reading, right: Reading, *, point: bool) -> D
     if right.layout.form == "cos and sin":
         half, column = divmod(column, sheet.width // 2)
         where = f"row {row}, column {column} of the {('cosines', 'sines')[half]}"
+    n_wrong = int(counts.sum())
+    count = f"about {n_wrong / sheet.table.size:.0%}" if n_wrong > MOST_COUNTED else f"{n_wrong:,}"
     sentence = (
-        f"Wrong cells: {counts.sum():,} of {sheet.table.size:,}. The first is {where} (counting "
+        f"Wrong cells: {count} of {sheet.table.size:,}. The first is {where} (counting "
         f"from 0): it is {part.yours[place]:.7g} and should be {expected[place].round(15) + 0:.7g}."
     )
     return replace(found.noting(sentence), first_wrong=(row, column))

@@ -128,7 +128,8 @@ def _slip(step: Span, reading: Reading, kind: str, *, from_start: bool) -> str |
         return None
     if exponents.max() > 0 and step.holds(reading.base ** -exponents[exponents > 0].min()):
         return "pairs-counted-from-one"
-    if kind == "sinusoid" and n_pos > 3 and (step.holds(1 / n_pos) or step.holds(1 / (n_pos - 1))):
+    shortest = {"sinusoid": 3, "rope": 40}.get(kind, math.inf)  # RoPE is stretched up to 40 times
+    if n_pos > shortest and (step.holds(1 / n_pos) or step.holds(1 / (n_pos - 1))):
         return "position-over-length"
     return "positions-scaled" if step.holds(-1) and n_pos > 2 else None
 

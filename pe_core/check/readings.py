@@ -14,9 +14,8 @@ from pe_core.check.sheet import Sheet
 from pe_core.check.spans import Span
 from pe_core.check.stretches import Stretch
 
-MOST_ALLOWED = (
-    0.3  # for a wave that is read as right: far enough out, float32 would excuse anything
-)
+MOST_ALLOWED = 0.3  # for a wave read as right: far enough out, float32 would excuse anything
+MOST_COUNTED = 50_000  # wrong cells; the number of further ones is estimated from some rows
 
 
 @dataclass(frozen=True)
@@ -85,12 +84,16 @@ class Reading:
         """Check every cell. Return how many are wrong in each column, and the first of them."""
         counts, first = np.zeros(self.sheet.width, int), None
         height = max(1, 30_000 // self.sheet.width)  # a few rows at a time take little memory
-        for top in range(0, len(self.sheet.live), height):
-            wrong = self.wrong(slice(top, top + height))
+        top = 0
+        while top < len(self.sheet.live):
+            stride = 1 if counts.sum() <= MOST_COUNTED else 13
+            stop = min(top + height * stride, len(self.sheet.live))
+            wrong = self.wrong(slice(top, stop, stride))
             if wrong.any():
-                counts += wrong.sum(axis=0)
+                counts += wrong.sum(axis=0) * (stop - top) // len(wrong)
                 row, column = divmod(int(wrong.argmax()), self.sheet.width)
                 first = first or (int(self.sheet.live[top + row]), column)
+            top = stop
         return counts, first
 
     def fits(self) -> bool:

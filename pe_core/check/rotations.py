@@ -41,6 +41,7 @@ def rotation(
         rng = np.random.default_rng(0)
         x, shuffled = rng.uniform(-1, 1, (n_pos, d_head)), rng.permutation(n_pos)
         turned, reordered = turn(x, positions), turn(x[shuffled], shuffled)
+        shorter = turn(x[: n_pos // 2], positions[: n_pos // 2])
     except Exception as error:  # the caller's code may raise anything
         what = f"f(x, positions) at d_head {d_head} raised {type(error).__name__}: {error}"
         return functions.failure((LENGTHS[0], d_head), what)
@@ -55,6 +56,9 @@ def rotation(
     offset_only = bool(is_linear and follows and _depends_on_the_offset_alone(matrices, room))
     if not follows:
         found = found.despite([Objection("positions-ignored")])
+    elif not np.allclose(shorter, turned[: len(shorter)], atol=room):
+        what = f"The same positions are turned differently in {len(shorter)} rows and in {n_pos}."
+        found = found.despite([Objection("depends-on-size", what)])
     elif found.ok and not offset_only:
         found = found.despite([Objection("low-precision-positions")])
     verb = "depend" if offset_only else "do not depend"
@@ -93,10 +97,15 @@ def _way_to_call(f: Callable[[Any, Any], Any], d_head: int) -> tuple[Turn, int]:
 def _name(matrices: Array, room: float, base: float | None) -> Diagnosis:
     """Find the pairing in which every matrix is a rotation, and diagnose its cosines and sines."""
     d_head = matrices.shape[1]
+    # Code may hand its columns back in another order. Queries and keys share it, so scores stay.
+    order = matrices[0].argmax(axis=0)
+    if np.count_nonzero(matrices[0]) == len(set(order)) == d_head and matrices[0].min() >= 0:
+        matrices = matrices[:, order]
     moved = np.flatnonzero((matrices != np.eye(d_head)).any(axis=(0, 1)))
-    width = min(d_head, (int(moved.max(initial=0)) // 2 + 1) * 2)  # the rest is left alone
+    start = int(moved[0]) // 2 * 2 if d_head - 1 in moved else 0  # the first columns, or the last
+    width = (int(moved.max(initial=0)) // 2 + 1) * 2 - start  # the rest is left alone
     for pairing in rope.PAIRINGS:
-        a, b = (np.arange(width)[part] for part in rope.columns(width, pairing=pairing))
+        a, b = (start + np.arange(width)[part] for part in rope.columns(width, pairing=pairing))
         cos, sin = matrices[:, a, a], matrices[:, b, a]
         rebuilt = np.tile(np.eye(d_head), (len(matrices), 1, 1))
         rebuilt[:, a, a], rebuilt[:, a, b], rebuilt[:, b, a], rebuilt[:, b, b] = cos, -sin, sin, cos
@@ -109,7 +118,8 @@ def _name(matrices: Array, room: float, base: float | None) -> Diagnosis:
     direction = "counterclockwise" if forwards else "clockwise"
     found = diagnose(cos + 1j * (sin if forwards else -sin), kind="rope", base=base)
     how = f"{pairing} pairing, {direction}"
-    how += f", on the first {width} of {d_head} columns" if width < d_head else ""
+    if width < d_head:
+        how += f", on the {'last' if start else 'first'} {width} of {d_head} columns"
     if found.ok:
         rest = found.headline.partition("valid: ")[2]
         found = replace(found, headline=f"A valid RoPE: {how}, {rest}", notes=found.notes[1:])

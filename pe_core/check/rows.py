@@ -44,6 +44,8 @@ def locate(sheet: Sheet, layouts: list[Layout], meant: Intent) -> Iterator[tuple
         return
     if len(np.unique(values)) == 2 and np.ptp(values, axis=0).any():
         return  # binary digits
+    if not most and sheet.transposed:
+        return  # with no pairs, nothing suggests that the table lies on its side
     if not most and len(values) > 3 and np.ptp(values[:8, -1]) > 0.8 * np.ptp(values[:8, 0]):
         return  # no pairs, and no slow column: noise
     ladders = [

@@ -34,6 +34,8 @@ def name(low: Array, high: Array, base: float, d_head: int) -> Stretch | None:
     least, most = 1 - high / plain, 1 - low / plain  # how much of its speed each pair has lost
     if base <= 1 or (most < 0).any() or not (least > 0).any():
         return None
+    if (np.maximum.accumulate(least) > most + 1e-6).any():
+        return None  # under every rule, a slower pair loses at least as much
     found = []
     for method, length, rule in _rules(base, d_head, least, most):
         # Every rule takes off share * (1 - 1 / factor), so factor 2 shows the shares.

@@ -27,6 +27,7 @@ def diagnose(table: Array, meant: Intent, *, form: str = "table", axis: bool = F
     if form == "table" and upright in sheets and _is_angles(upright):
         sheets.insert(0, Sheet(table, angles=True))
 
+    usual = _layouts(upright, form, meant) if upright in sheets else []
     tried: list[Reading] = []
     for sheet, measured in _measurements(sheets, form, meant):
         named = naming.readings(sheet, measured, _layouts(sheet, form, meant), meant)
@@ -37,12 +38,14 @@ def diagnose(table: Array, meant: Intent, *, form: str = "table", axis: bool = F
             return verdicts.judge(fitting[0], fitting[1:], meant, axis=axis)
         tried += named[:1]
         if named and named[0].misfit < 0.01 and named[0].faults[0].sum() <= STRAY_CELLS:
-            break  # no other reading will explain them
-    else:
-        for sheet in sheets:
-            if found := _in_16_bits(sheet, form, meant):
-                return verdicts.judge(found[0], [], meant, axis=axis, cause=found[1])
-    usual = _layouts(upright, form, meant) if upright in sheets else []
+            sheets = []  # no other reading will explain them
+            break
+        if not fitting and _surely_counts(measured):
+            sheets = [sheet]  # the fault is in the columns, so other positions cannot help
+            break
+    for sheet in sheets:
+        if found := _in_16_bits(sheet, form, meant):
+            return verdicts.judge(found[0], [], meant, axis=axis, cause=found[1])
     return leads.unknown(upright, tried, usual, meant)
 
 
@@ -68,6 +71,15 @@ def _measurements(sheets: list[Sheet], form: str, meant: Intent) -> Iterator[tup
         for _, (places, ladder) in zip(range(8), located, strict=False):
             if measured := columns.measure(sheet, places, near=ladder):
                 yield sheet, measured
+
+
+def _surely_counts(measured: Columns) -> bool:
+    """Say whether many rows count up by one, in column 0 and in several other fast columns."""
+    steps = np.diff(measured.places.positions)
+    turns_once = ((measured.low[:, 0] <= 1) & (measured.high[:, 0] >= 1)).any()
+    n_fast = (measured.low > 0.1).any(axis=0).sum()
+    from_start = 0 <= measured.places.positions[0] <= 2
+    return bool(len(steps) > 64 and from_start and (steps == 1).all() and turns_once and n_fast > 8)
 
 
 def _is_angles(sheet: Sheet) -> bool:

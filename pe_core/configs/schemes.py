@@ -97,7 +97,9 @@ def _scheme(settings: Settings, family: Family) -> str:
     if named is not None and named not in POSITION_TYPES:
         settings.warnings.append(f"The position_embedding_type {quoted(named)} is not understood.")
         return "unknown"
-    settings.read |= {"alibi_bias_max", "alibi_impl"}
+    settings.read |= {"alibi_bias_max", "alibi_impl", "offset_alibi"}
+    if family.scheme == "rope":
+        settings.read.add("rotary")  # GPT-J's published config has it, and no code reads it
     if settings.stated("alibi"):
         return "alibi"
     if settings.stated("rope"):  # MPT's switch

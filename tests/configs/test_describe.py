@@ -166,3 +166,14 @@ def test_a_damaged_config_is_described_or_cleanly_refused(case, key, value, in_s
     else:
         json.dumps(model.as_dict(10**9), allow_nan=False)
         assert not re.search(r"\b(nan|inf)\b", " ".join(report.lines(model, 10**9)))
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        {"model_type": "gptj", "rotary": True, "rotary_dim": 64},
+        {"model_type": "bloom", "offset_alibi": 100},
+    ],
+)
+def test_unused_settings_of_published_configs_raise_no_warning(config):
+    assert not configs.describe(config).warnings

@@ -1,0 +1,110 @@
+"""Right code that looks unusual, and wrong code that looks nearly right."""
+
+import numpy as np
+import pytest
+
+from pe_core import check
+
+
+def angles(positions, d, base=10_000):
+    return np.outer(positions, base ** -(np.arange(0, d, 2) / d))
+
+
+def waves(angle):
+    return np.stack([np.sin(angle), np.cos(angle)], -1).reshape(len(angle), -1)
+
+
+def table(n, d):
+    return waves(angles(range(n), d))[:, :d]
+
+
+def halves(x, positions):
+    a, b = np.split(x, 2, axis=-1)
+    angle = angles(positions, x.shape[-1])
+    return np.hstack([a * np.cos(angle) - b * np.sin(angle), a * np.sin(angle) + b * np.cos(angle)])
+
+
+def whole_pairs_only(n, d):
+    pe = table(n, d)
+    pe[:, d // 2 * 2 :] = 0
+    return pe
+
+
+@pytest.mark.parametrize(
+    ("f", "verdict", "findings"),
+    [
+        (lambda n, d: table(n, d) / n, "mistake", ["depends-on-size", "scaled"]),
+        (lambda n, d: table(n, d) / d**0.5, "convention", ["scaled"]),
+        (lambda n, d: angles(range(n), d).repeat(2, axis=1), "undecided", []),
+        (lambda n, d: np.cos(angles(range(n), d).repeat(2, axis=1)), "undecided", []),
+        (lambda n, d: table(n, d)[::-1], "undecided", ["wrong-positions"]),
+        (whole_pairs_only, "undecided", ["odd-width"]),
+    ],
+)
+def test_functions(f, verdict, findings):
+    found = check.function(f)
+    assert (found.verdict, found.findings) == (verdict, findings)
+
+
+def test_a_function_may_make_a_cache_if_that_is_meant():
+    assert check.function(lambda n, d: np.cos(angles(range(n), d)), kind="rope")
+
+
+def test_a_rotation_may_turn_the_last_columns():
+    found = check.rotation(lambda x, at: np.hstack([x[:, :48], halves(x[:, 48:], at)]))
+    assert (found.ok, found.pairing, found.base) == (True, "half-split", 10_000)
+    assert "last 16 of 64" in found.headline
+
+
+def test_a_rotation_may_return_its_columns_in_another_order():
+    found = check.rotation(lambda x, at: halves(np.hstack([x[:, ::2], x[:, 1::2]]), at))
+    assert (found.ok, found.pairing, found.offset_only) == (True, "interleaved", True)
+
+
+def test_dividing_by_the_length_is_not_linear_stretching():
+    assert check.rotation(lambda x, at: halves(x, at / len(at))).findings[0] == "depends-on-size"
+    cache = np.exp(1j * angles(np.arange(200) / 200, 64))
+    assert check.diagnose(cache).findings == ["position-over-length"]
+    assert check.diagnose(np.exp(1j * angles(np.arange(16) / 16, 64))).stretching == "linear"
+
+
+@pytest.mark.parametrize("start", [4090, 9000, 20_000])
+def test_two_caches_late_in_a_text_keep_their_order(start):
+    angle = np.tile(angles(range(start, start + 8), 24), 2)
+    found = check.diagnose((np.cos(angle), np.sin(angle)))
+    assert (found.ok, found.first_position) == (True, start)
+
+
+def test_very_many_wrong_cells_are_given_as_a_share():
+    pe = table(3000, 128)
+    pe[:, 96:] = 2
+    found = check.diagnose(pe)
+    assert found.first_wrong == (0, 96)
+    assert "Wrong cells: about 25% of 384,000" in str(found)
+
+
+def test_a_base_of_three_digits_must_end_in_5():
+    verdicts = [check.diagnose(waves(angles(range(64), 64, b))).verdict for b in (125e3, 284e3)]
+    assert verdicts == ["convention", "undecided"]
+
+
+def test_float32_does_not_excuse_everything_far_out():
+    positions = np.arange(1_900_000, 1_900_016)
+    angle = angles(positions, 64)
+    assert check.diagnose(waves(angle).astype(np.float32), positions=positions)
+    angle[5, 0] += 0.4
+    assert not check.diagnose(waves(angle).astype(np.float32), positions=positions)
+
+
+def test_a_scaled_table_is_held_to_the_rounding_of_its_small_cells():
+    pe = (table(50, 64) * 8).astype(np.float16)
+    assert check.diagnose(pe)
+    pe[4, 62] += 0.004  # a cell near 0.004, where float16 keeps steps of 0.000004
+    assert check.diagnose(pe).first_wrong == (4, 62)
+
+
+def test_a_table_with_few_right_cells_and_no_waves_is_near_nothing():
+    pe = table(64, 64)
+    spoiled = np.random.default_rng(0).random(pe.shape) < 0.6
+    found = check.diagnose(np.where(spoiled, 0.5, pe))
+    assert (found.verdict, found.kind) == ("unknown", None)

@@ -21,8 +21,15 @@ def _span(values: Array, answer: float | None) -> tuple[float, float]:
     usual = np.quantile(away, 0.75, method="lower") if len(values) else 0
     kept = np.append(ends, values[away <= 4 * max(usual, abs(ends).max())])
     low, high = float(kept.min()), float(kept.max())
-    margin = 0.12 * (high - low) or 0.5 * abs(low) or 1
+    # On too short a line, 6.3 would look far from 6.28.
+    margin = max(0.12 * (high - low), (0.5 * abs(ends).max() - (high - low)) / 2) or 1
     return low - margin, high + margin
+
+
+def _commonest(values: Array) -> str:
+    different, counts = np.unique(values, return_counts=True)
+    commonest = f"{different[counts.argmax()]:,g}"
+    return commonest if len(different) == 1 else f"{commonest} and others"
 
 
 def number_line(
@@ -45,13 +52,14 @@ def number_line(
             trace["marker"]["symbol"] = "circle"
             traces.append(trace | {"customdata": values[chosen], "hovertemplate": _HOVER})
         for beyond, end, words in [
-            (values < low, low, "← {} lower"),
-            (values > high, high, "{} higher →"),
+            (values < low, low, "← {} lower ({})"),
+            (values > high, high, "{} higher ({}) →"),
         ]:
             if beyond.any():
                 side = "left" if end == low else "right"
                 place = {"x": end, "y": y[beyond].max(), "xanchor": side, "yanchor": "bottom"}
-                notes.append({"text": words.format(beyond.sum()), "yshift": 10, **place})
+                said = words.format(beyond.sum(), _commonest(values[beyond]))
+                notes.append({"text": said, "yshift": 10, **place})
         for pile, n in zip(*np.unique(piles[x == values], return_counts=True), strict=True):
             if n >= 5:  # the dots overlap, and cannot be counted
                 place = {"x": x[piles == pile].max(), "y": floor + 0.08, "xanchor": "left"}

@@ -38,8 +38,8 @@ def _fastest_hand(link: str, minutes: int) -> Slide:
     turn = float(sinusoidal.wavelengths(4)[0])
     return Slide(
         link,
-        "The fastest hand",
-        "Expect 1, and 360. After the reveal, step the position and count aloud.",
+        "How long is one turn?",
+        "Expect 1, and 360. On the picture, step the position and count aloud.",
         minutes,
         question=Question(
             "A clock hand turns one radian for each token. How many tokens does it take to go "
@@ -54,7 +54,7 @@ def _base(minutes: int) -> Slide:
     return Slide(
         _at("Wavelengths", "heatmap"),
         "What the base does",
-        "Expect “all of them”. Drag the base after the reveal: the left edge never moves.",
+        "Expect “all of them”. On the picture, drag the base: the left edge never moves.",
         minutes,
         question=_choice(
             "Pair i turns 1 / base^(2i/d) radians for each token. I make the base smaller. "
@@ -125,7 +125,7 @@ def _past_the_edge(minutes: int) -> Slide:
 
 
 def _why_order(minutes: int) -> Slide:
-    then = "After the reveal, switch the encoding on."
+    then = "On the picture, choose “On” for the encoding."
     return _dog_bites_man(_at("Why_order", "shuffle"), minutes, then)
 
 
@@ -137,11 +137,11 @@ def _fifty_minutes() -> Deck:
         Slide(
             _at("Why_order", "design"),
             "How would you write a position as numbers?",
-            "Expect “count”, then “divide by the length”, then “binary”. Choose each as it is "
-            "offered, and let the measurements answer.",
+            "The picture counts. Ask for better ideas, and as they come choose “index / length”, "
+            "“binary digits” or “one sine”.",
             4,
         ),
-        Slide(_at("Why_order", "scorecard"), "The designs, side by side", "Which passes most?", 1),
+        Slide(_at("Why_order", "scorecard"), "The designs, side by side", "Touch a ✗ for why.", 1),
         _fastest_hand(_at("Wavelengths", "clocks", pos=0), 5),
         Slide(
             _at("Wavelengths", "formula"),
@@ -168,7 +168,7 @@ def _fifty_minutes() -> Deck:
         Slide(
             _at("Similarity", "compare", d_model=8, pos=0, offset=1),
             "On your phones: find a position more like 0 than 1 is",
-            f"Expect “no”. After the reveal they move the offset. Position 6 has cosine {far:.3f}, "
+            f"Expect “no”. On the picture they move the offset. Position 6 has cosine {far:.3f}, "
             f"against {near:.3f} for position 1.",
             6,
             question=_choice(
@@ -200,23 +200,25 @@ def _fifteen_minutes() -> Deck:
 
 
 def _first_class() -> Deck:
-    def step(scene: str, title: str, note: str, minutes: int, ask: Question | None = None) -> Slide:
-        return Slide(_at("Start", scene), title, note, minutes, question=ask)
+    def step(
+        scene: str, title: str, note: str, minutes: int, ask: Question | None = None, **at: int
+    ) -> Slide:
+        return Slide(_at("Start", scene, **at), title, note, minutes, question=ask)
 
     slides = (
         step("words", "Order changes the meaning", "Drag “dog” past “man”.", 3),
         _dog_bites_man(
-            _at("Start", "attention"),
+            _at("Start", "attention", arranged=5),  # "man bites dog"
             5,
             "Say first that a word is a list of numbers, and that attention mixes those lists.",
         ),
-        step("count", "Why not just count?", "Ask for ideas first. Someone will say “count”.", 3),
-        _fastest_hand(_at("Start", "hand"), 4),
+        step("count", "Why not just count?", "Ask what could go wrong. Then drag “dog” to 500.", 3),
+        _fastest_hand(_at("Start", "hand", place=0), 4),
         step("shadows", "A hand is two numbers", "Let them turn the hand on their phones.", 3),
         step(
             "hands",
             "Fast hands and slow hands",
-            "After the reveal, add the hands one by one. Compare seconds, minutes and hours.",
+            "On the picture, choose “2” hands, then “3”. Compare seconds, minutes and hours.",
             4,
             _choice(
                 "After one turn, a hand points almost where it did before. How can we tell those "
@@ -229,22 +231,23 @@ def _first_class() -> Deck:
             ),
         ),
         step("table", "One row for each position", "Play the position to fill the table.", 3),
-        step("formula", "The same, as a formula", "Point to each letter in the picture.", 3),
-        step("add", "Add it to the word", "Return to the dog and the man.", 3),
+        step("formula", "The same, as a formula", "Touch each coloured symbol in turn.", 3),
+        step("add", "Add it to the word", "Drag “dog” to the other end: now its mix changes.", 3),
         step(
             "dot",
             "Only the gap matters",
-            "A good one to ask again after a minute of argument.",
+            "A good one to ask again after a minute of argument. Then drag the position to 12.",
             4,
             _choice(
                 "Multiply two rows column by column, and add up: the total says how alike they "
                 "are. Which rows are more alike?",
                 "Rows 2 and 5",
-                "Rows 22 and 25",
+                "Rows 12 and 15",
                 "Both totals are the same",
                 answer=3,
                 why="The total depends only on the gap, and both gaps are 3.",
             ),
+            first=2,
         ),
         step("turn", "A gap is a turn", "Hold the gap, and play the position.", 3),
         step("rope", "Turn the word itself", "This is RoPE, which Llama uses.", 2),
@@ -265,7 +268,7 @@ def _rope() -> Deck:
         Slide(
             _at("RoPE", "decay", vectors="At right angles", d_head=2),
             "Does the score fade with distance?",
-            "Expect “yes”. Afterwards choose equal vectors and a wide head: the usual picture.",
+            "Expect “yes”. Then choose “Equal” and widen the head, for the usual picture.",
             4,
             question=_choice(
                 "Under RoPE, does a score always fall as two words move apart?",
@@ -278,7 +281,7 @@ def _rope() -> Deck:
         Slide(
             _at("RoPE", "pairings", pairing="Half-split"),
             "The silent bug",
-            "Afterwards reorder the columns first, which is the cure.",
+            "On the picture, choose “Reordered first”, which is the cure.",
             5,
             question=_choice(
                 "The weights were trained with neighbouring columns as pairs. Your code pairs the "
@@ -295,7 +298,7 @@ def _rope() -> Deck:
         Slide(
             _at("RoPE", "stretch", method="Linear", factor=factor),
             "Stretching slows the hands",
-            "Then choose YaRN, which leaves the fast hands alone.",
+            "Then choose “YaRN”, which leaves the fast hands alone.",
             4,
             question=Question(
                 f"A model trained on {trained:,} tokens is stretched linearly to "
@@ -314,7 +317,7 @@ def _rope() -> Deck:
         Slide(
             "Check_my_table",
             "Check your own code",
-            "They can paste a table, or their cached sines and cosines.",
+            "Under Lessons, “Check my table” takes their own table, or their sines and cosines.",
             2,
         ),
     )

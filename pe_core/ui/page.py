@@ -44,6 +44,7 @@ class Page:
     story: bool = False
     scenes: dict[str, Scene] = field(default_factory=dict)
     scene: str = ""
+    step: int = 0  # of a show; a new one starts at the top of the screen, as a new scene does
     controls: dict[str, Control] = field(default_factory=dict)
     blocks: list[Block] = field(default_factory=list)
     table: tables.Table | None = None

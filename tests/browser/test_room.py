@@ -205,3 +205,24 @@ def test_a_class_through_a_whole_deck(visit, site):
     teacher.get_by_role("button", name="End it").click()
     for phone in phones:
         expect(phone.get_by_text("This room has ended")).to_be_visible()
+
+
+def test_a_phone_starts_each_slide_at_the_top_but_stays_put_within_one(visit):
+    slides = (Slide("Wavelengths?scene=heatmap", "One"), Slide("Wavelengths?scene=heatmap", "Two"))
+    teacher = visit(decks.link(Deck(slides=slides)).removeprefix("./"))
+    teacher.get_by_role("button", name="Start a room").click()
+    phone = visit(f"Join?room={teacher.locator('p.pe-code').inner_text()}", "phone")
+    click(teacher, "One")
+    expect(phone.locator("h1")).to_have_text("One")
+    settle(phone)
+    main = phone.locator(".stMain")
+    main.evaluate("(main) => main.scrollTo(0, 60)")
+    slider(teacher, "pos").press("ArrowRight")
+    expect(slider(phone, "pos")).to_have_attribute("aria-valuetext", "21")
+    expect(main).to_have_js_property("scrollTop", 60)
+    click(teacher, "Two")
+    expect(phone.locator("h1")).to_have_text("Two")
+    expect(main).to_have_js_property("scrollTop", 0)
+    click(teacher, "Your deck")
+    phone.get_by_role("link", name="open the lessons").tap()
+    expect(phone.get_by_text("How does a transformer know word order?")).to_be_visible()

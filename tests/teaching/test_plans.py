@@ -1,11 +1,12 @@
 import math
+import re
 
 import numpy as np
 import pytest
 
 from pe_core.lab import results
 from pe_core.teaching import decks, plans, typed
-from pe_core.ui import recording
+from pe_core.ui import blocks, recording
 
 SLIDES = {slide.link: slide for deck in plans.decks().values() for slide in deck.slides}
 
@@ -48,3 +49,22 @@ def test_the_choices_that_rest_on_a_measurement():
     }
     assert worsening["alibi"] < 1.2 and min(worsening["sinusoidal"], worsening["rope"]) > 3
     assert answer_to("Which still works").startswith("ALiBi")
+
+
+@pytest.mark.parametrize("link", SLIDES)
+def test_what_a_note_says_to_choose_is_on_offer(link):
+    controls = recording.record(f"/{link}").controls.values()
+    choices = [control for control in controls if isinstance(control, blocks.Choice)]
+    offered = {label for choice in choices for label in choice.options.values()}
+    orders = re.findall(r"[Cc]hoose [^.]*", SLIDES[link].note)
+    assert all(re.findall("“(.*?)”", order) for order in orders)
+    assert set(re.findall("“(.*?)”", " ".join(orders))) <= offered
+
+
+def test_the_first_class_shows_the_case_that_it_has_just_asked_about():
+    slides = {slide.settings["scene"]: slide for slide in plans.decks()["first"].slides}
+    assert "same in every order" in recording.record(f"/{slides['attention'].link}").text
+    page = recording.record(f"/{slides['dot'].link}")
+    here, there = ([*map(int, re.findall(r"\d+", o))] for o in slides["dot"].question.options[:2])
+    assert here == [page.values["first"], page.values["first"] + page.values["gap"]]
+    assert there[0] in page.controls["first"].stops

@@ -51,7 +51,14 @@ def test_one_joke_does_not_crush_the_number_line():
     low, high = picture["layout"]["xaxis"]["range"]
     assert -1 < low < 1 and 6.3 < high < 8
     assert picture["data"][0]["x"].tolist() == [6.28, 6.3]
-    assert "1 higher →" in [note["text"] for note in picture["layout"]["annotations"]]
+    assert "1 higher (1e+09) →" in [note["text"] for note in picture["layout"]["annotations"]]
+
+
+def test_a_right_answer_looks_near_and_a_common_mistake_off_the_line_is_named():
+    layout = votes.number_line([[6.3] * 9 + [57, 360, 360]], 6.283, lambda x: x < 7)["layout"]
+    low, high = layout["xaxis"]["range"]
+    assert (6.3 - 6.283) / (high - low) < 0.01
+    assert "3 higher (360 and others) →" in [note["text"] for note in layout["annotations"]]
 
 
 numbers = st.integers(-(10**6), 10**6).map(lambda n: n / 100) | st.sampled_from([0, 1, 1e17])

@@ -80,7 +80,7 @@ def _enter(code: str) -> bool:
     guest.enter(_receipts())
     live.watch(guest, rooms.SHOW, *[rooms.SETTINGS] if show.step == PICTURE else [])
 
-    slide = show.slide
+    slide, page.step = show.slide, show.turn
     # Settings of its own belong to one slide. The address says which, so the two change together.
     own = {name: value for name, value in page.request.query.items() if name not in ("room", "at")}
     at = f"{show.number}"
@@ -92,6 +92,8 @@ def _enter(code: str) -> bool:
     if not slide:
         waiting = "You are in. Keep this page open: it follows your teacher’s screen."
         text.note(waiting if show.number == 0 else "That was the last slide.", "success")
+        if show.number:
+            text.prose("To go on by yourself, [open the lessons](./Start).")
     else:
         heading = {ASK: "A question", ANSWERS: "The answer"}.get(show.step) or scenes.title(slide)
         if poll := scenes.poll(slide):

@@ -90,7 +90,7 @@ def _present(page: Page) -> Page:
     now = seen._replace(place=show.place())
     held.keep_on_screen(now)
     code, slide = host.code if host else "", show.slide
-    page.header = screens.header(show, host)
+    page.header, page.step = screens.header(show, host), show.turn
     if host:
         page.link_to_share = links.href("Join", {"room": code})
 

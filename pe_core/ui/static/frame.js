@@ -73,6 +73,7 @@ export function page({ data, parentElement, setStateValue }) {
   for (const [name, on] of Object.entries(shown.looks)) document.documentElement.classList.toggle(name, on);
   if (reply || theme !== page.theme) draw(shown, (page.theme = theme));
   if (shown.place !== before?.place || shown.looks["pe-projector"] !== before.looks["pe-projector"]) {
+    document.querySelector(".stMain").scrollTo(0, 0);
     // On a phone the row of tabs is wider than the screen.
     const tab = document.querySelector(".pe-tabs [aria-current]");
     tab?.parentElement.scrollTo(tab.offsetLeft - 100, 0);

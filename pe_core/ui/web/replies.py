@@ -73,7 +73,7 @@ def compose(page: Page) -> Reply:
     }
     filename, download = page.download or ("", b"")
     orders = {
-        "place": f"{page.name}/{page.scene}",
+        "place": f"{page.name}/{page.scene}/{page.step}",
         "slots": list(slots),
         "own": ["foot"] if page.on_block else list(slots),
         "looks": {"pe-projector": page.presenting, "pe-story": page.story},

@@ -14,10 +14,10 @@ CAT_AND_MAT = {"sentence": "the cat sat on the mat", "order": "127"}  # "the mat
 SEED = 6  # its paths for the example keep clear of each other
 LESSONS = {
     "raw index": "Counting is the obvious start, but at position 1,000 it adds 1,000 to the word.",
-    "index / length": "Dividing by the length bounds it, but now “0.5” is a different word in "
-    "every length of sentence.",
-    "binary digits": "Many columns at many speeds: the right idea. But a carry flips several "
-    "digits at once.",
+    "index / length": "Dividing by the length bounds it, but now 0.5 means position 5 in a "
+    "text of 10 words, and position 50 in a text of 100.",
+    "binary digits": "Many columns at many speeds: the right idea. But from 7 to 8, four "
+    "digits change at once.",
     "one sine": "A wave is bounded and has no jumps, but it comes back to where it has been.",
     "full sinusoid": "Binary's many speeds with the sine's smoothness, and a cosine beside each "
     "sine. This is the 2017 encoding.",
@@ -92,6 +92,7 @@ def attention() -> None:
     )
     asking = why_order.ask(word, turned)
     favourites = " and ".join(f"“{name}”" for name in asking.favourites)
+    each = "each of " if len(asking.favourites) > 1 else ""
     left, right = ui.columns(2)
     with left:
         ui.chart(
@@ -105,7 +106,8 @@ def attention() -> None:
             pictures.scores(asking),
             alt=f"The scores of {', '.join(why_order.KEYS)} are {asking.scores.round(1).tolist()}.",
             caption="[identity] The highest score gets the largest share of the attention: "
-            f"**{asking.shares.max():.0%}** for {favourites}. No position appears in these sums.",
+            f"**{asking.shares.max():.0%}** for {each}{favourites}. "
+            "No position appears in these sums.",
         )
     ui.exercise(
         "A query is (3, 1) and a key is (2, −4). What is their score?",
@@ -196,7 +198,9 @@ def design() -> None:
     aside = (
         " A matrix can scale one column, but cannot add a step to it." if "index" in name else ""
     )
-    ui.caption(f"[measured] At this size it fails: **{judged.failures}**.{aside}")
+    failed = ", ".join(f"**“{score.name}”**" for score in judged.scores if score.passed is False)
+    verdict = f"fails these tests: {failed}" if failed else "**fails no test**"
+    ui.caption(f"[measured] At this size it {verdict}.{aside}")
     following = names[(names.index(name) + 1) % len(names)]
     ui.try_this(
         {
@@ -263,8 +267,8 @@ def mask() -> None:
         "[identity] With one layer **the last row does not change**: the last word sees the same "
         "words in any order."
         if n_layers == 1
-        else f"[measured] **The last row changes**, by {found.changes[-1]:.2g}. Layer 1 reads the "
-        "outputs of layer 0, and those depend on which words came first."
+        else f"[measured] **The last row changes**, by {found.changes[-1]:.2g}. The second layer "
+        "reads the outputs of the first, and those depend on the order."
     )
     ui.caption(unmoved(sentence, order) or verdict)
     ui.try_this(
@@ -273,7 +277,7 @@ def mask() -> None:
         else {"One layer again": ui.here(layers="1")}
     )
     ui.prose(
-        "[published] So a model with a mask can learn order with no encoding at all. "
+        "[published] A model with a mask and several layers can learn order with no encoding. "
         "[Kazemnejad et al. (2023)](https://arxiv.org/abs/2305.19466) trained such models."
     )
     ui.exercise(

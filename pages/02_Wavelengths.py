@@ -26,9 +26,13 @@ def heatmap() -> None:
     layout = "sin-then-cos" if waves == "Apart" else "interleaved"
     shown = figures.window(pos, n_pos)
     ui.offer_table(tables.sinusoid(n_pos, d_model, base=base, layout=layout, first=shown.start))
+    split = layout == "interleaved" and d_model > MOST_INTERLEAVED
+    again = (
+        " The cosines, in the right half, start fast again." if split or waves == "Apart" else ""
+    )
     ui.prose(
-        f"Each column of the table is a wave. Drag {ui.tint('the marked column', 2)} to the right, "
-        "and its wave gets slower."
+        f"Each column of the table is a wave. Drag {ui.tint('the marked column', 2)} to the right: "
+        f"each pair of waves is slower than the last.{again}"
     )
     encoding = consecutive.encode(shown.start, n_pos, d_model, base=base, layout=layout)
     cell = wavelengths.cell(pos, column, d_model, base=base, layout=layout)
@@ -46,7 +50,6 @@ def heatmap() -> None:
             pictures.wave(*wavelengths.wave(cell, near, d_model, base=base), pos, column),
             alt=f"Column {column} as a wave, from position {near.start:,} to {near[-1]:,}.",
         )
-    split = layout == "interleaved" and d_model > MOST_INTERLEAVED
     aside = " A table this wide is drawn with its sines and cosines apart." if split else ""
     ui.caption(
         f"[identity] Column {column} belongs to pair {cell.pair}. Where the two lines cross, at "
@@ -137,8 +140,8 @@ def clocks() -> None:
                 height=0.85,
             )
     ui.caption(
-        "[identity] Together the hands tell the position. They turn but never grow, so every row "
-        f"has the same length: **{rounded(hands.row_length(d_model))}**."
+        "[identity] Each position has its own setting of the hands. A hand turns but never grows, "
+        f"so every row has the same length: **{rounded(hands.row_length(d_model))}**."
     )
     ui.try_this(
         {

@@ -64,7 +64,8 @@ def compare() -> None:
     pos, offset = ui.controls("pos", "offset")
     ui.prose(
         "In a dot product, each pair adds **1** if its two clock hands agree, and **−1** if they "
-        f"point opposite ways. Turn {ui.tint('one hand', 0)}, then {ui.tint('the other', 1)}."
+        f"point opposite ways. Turn {ui.tint('one hand', 0)}, then {ui.tint('the other', 1)}. "
+        "The **cosine** of two rows is the average of what their pairs add."
     )
     speeds, pairs = sinusoidal.frequencies(d_model, base=base), hands.spread(d_model, 4)
     adds = comparison.by_pair(offset, d_model, base=base)
@@ -84,9 +85,9 @@ def compare() -> None:
         )
     ui.caption(
         f"[identity] The bars add up to the dot product: **{rounded(dot)}** out of {n_pairs}. "
-        f"Positions {pos:,} and {pos + offset:,} have cosine **{number(cosine, 3)}** and distance "
-        f"**{rounded(distance)}**. Neighbours have {number(between(1, 'cosine'), 3)} and "
-        f"{rounded(between(1, 'distance'))}."
+        f"Positions {pos:,} and {rounded(pos + offset)} have cosine **{number(cosine, 3)}** and "
+        f"distance **{rounded(distance)}**. Any two neighbours have cosine "
+        f"{number(between(1, 'cosine'), 3)}."
     )
     ui.try_this(
         {
@@ -152,15 +153,19 @@ def landmarks() -> None:
     )
     cosines = similarity.by_offset(limit + 1, d_model, "cosine", base=base)
     found = comparison.landmarks(cosines)
-    rise, negative, twin = (
-        f"no offset up to {limit:,}" if at is None else f"offset {at:,}" for at in found
+    rise, negative = (
+        f"{never} in this picture" if at is None else f"first {does} at offset {at:,}"
+        for at, does, never in [
+            (found.first_rise, "rises", "never rises"),
+            (found.first_negative, "goes below 0", "never goes below 0"),
+        ]
     )
     ui.chart(
         pictures.far(cosines, found, gap),
-        alt=f"Cosine by offset. It first rises at {rise}, and is first negative at {negative}.",
+        alt=f"Cosine by offset. It {rise}, and {negative}.",
         caption=f"[measured] At offset {gap:,} the cosine is **{number(cosines[gap], 2)}**. The "
-        f"curve first rises at **{rise}**, and first goes below 0 at **{negative}**. "
-        f"Past offset 1, it is highest at **{twin}**.",
+        f"curve {rise}, and {negative}. "
+        f"Past offset 1, it is highest at offset {found.most_confusable:,}.",
     )
     ui.try_this(
         {

@@ -32,8 +32,8 @@ def turning() -> None:
                 height=0.85,
             )
     ui.caption(
-        "[identity] The position moves the hands. Only the offset changes the shaded angles and "
-        f"the numbers: these move **any** position on by {rounded(offset)}."
+        "[identity] A new position moves the hands, but changes no shaded angle and no number. "
+        f"The same matrices move **any** position on by {rounded(offset)}."
     )
     ui.try_this(
         {

@@ -55,7 +55,7 @@ def one_vector() -> None:
     )
     ui.caption(
         f"[measured] {notice} A word's vector has length about **{lengths[0]}**, and a position's "
-        f"**{lengths[1]}**. We draw {min(d_model, pictures.N_COLUMNS)} of the {d_model} columns."
+        f"**{lengths[1]}**. We draw {min(d_model, pictures.N_COLUMNS)} of the {d_model:,} columns."
     )
     ui.try_this(
         {
@@ -108,7 +108,7 @@ def drowning() -> None:
     first = adding_to_words.EARLIER
     ui.caption(
         f"[measured] “cat” and “dog” at position {first} have cosine **{two_words}**. “cat” at "
-        f"{first} and at {later:,} have **{two_places}**. Cosine 1 means no angle at all."
+        f"{first} and at {later:,} have **{two_places}**. At 1, two vectors point the same way."
     )
     ui.try_this(
         {
@@ -207,7 +207,7 @@ def concatenate() -> None:
                 pictures.added_first(example),
                 alt=f"Half the matrix times their sum is {example.joined.tolist()} too.",
                 caption="[identity] **The same result**, with half the weights. A transformer does "
-                "this. It gives up only a separate matrix for positions.",
+                "this. The cost is that words and positions share one matrix.",
             )
         else:
             ui.chart(
@@ -241,10 +241,10 @@ def depth() -> None:
         reading = f"It is hard to read: at best **{probe.max():.2f}**."
     else:
         size = (
-            f"Its share goes from **{share[0]:.0%}** to **{share[2]:.0%}** after layer 1. "
-            f"Layer 2 only has to guess the next character, and keeps {share[3]:.1%}."
+            f"Position's share goes from **{share[0]:.0%}** to **{share[2]:.0%}** after layer 1. "
+            f"The last layer only has to guess the next character, and keeps {share[3]:.1%}."
         )
-        reading = f"Easily, after layer 1: **{probe[2]:.2f}**, where 1 is perfect."
+        reading = f"It is easy to read after layer 1: **{probe[2]:.2f}**, where 1 is perfect."
     left, right = ui.columns(2)
     with left:
         ui.chart(

@@ -54,3 +54,20 @@ def test_a_link_keeps_the_readers_own_settings(link, text, kept):
 )
 def test_a_wide_table_is_split_once_into_sines_and_cosines(link, n_images):
     assert [trace["type"] for trace in record(link).figures[0]["data"]] == ["image"] * n_images
+
+
+@pytest.mark.parametrize(
+    ("link", "said", "false_here"),
+    [
+        ("/Why_order?scene=design&design=full+sinusoid", "fails no test", "fails these"),
+        ("/Why_order?scene=design", "“bounded”", "fails no test"),
+        ("/Wavelengths?waves=Apart", "start fast again", "A table this wide"),
+        ("/Wavelengths?d_model=512", "start fast again", "its wave gets slower"),
+        ("/Wavelengths", "slower than the last", "start fast again"),
+        ("/Similarity?scene=landmarks&base=100000000", "never goes below 0", "first goes below"),
+        ("/Similarity?scene=landmarks&d_model=2", "below 0 at offset 2", "never"),
+    ],
+)
+def test_a_sentence_changes_with_its_picture(link, said, false_here):
+    text = record(link).text
+    assert said in text and false_here not in text

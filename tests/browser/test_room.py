@@ -225,4 +225,4 @@ def test_a_phone_starts_each_slide_at_the_top_but_stays_put_within_one(visit):
     expect(main).to_have_js_property("scrollTop", 0)
     click(teacher, "Your deck")
     phone.get_by_role("link", name="open the lessons").tap()
-    expect(phone.get_by_text("How does a transformer know word order?")).to_be_visible()
+    expect(phone.locator("h1")).to_have_text("Order changes the meaning")

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from html import unescape
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -203,3 +204,22 @@ def test_nothing_that_a_browser_holds_or_presses_breaks_a_page(link, fields, pre
     tab.request = replace(tab.request, fields={**tab.request.fields, **fields})
     tab.go(link)
     assert "<h1" in tab.ask(**presses)
+
+
+@pytest.mark.parametrize(("mode", "is_drawn"), [("Game", True), ("Watch", False)])
+def test_a_question_comes_with_its_picture_only_if_it_is_about_it(mode, is_drawn):
+    teacher, phone = class_on(Slide(f"Wavelengths?scene=clocks&mode={mode}", question=1))
+    for html in (teacher.html, phone.ask()):
+        assert "pe-asked" in html and "pe-caption" not in html
+        assert ("pe-chart-holder" in html) == is_drawn
+
+
+def test_a_scenes_links_to_itself_stay_in_the_show():
+    def tap(tab, words):
+        return tab.go(unescape(re.search(f'href="([^"]+)"[^>]*>{words}', tab.ask())[1]))
+
+    teacher, phone = class_on(Slide("Playground?scene=invent"))
+    assert "pe-show" in tap(teacher, "one sine")
+    assert 'value="sin(pos)"' in phone.ask()
+    html = tap(phone, "index / length")
+    assert "slide 1 of 1" in html and 'value="pos / n"' in html and "Back to your teacher" in html

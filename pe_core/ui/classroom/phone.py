@@ -98,8 +98,12 @@ def _enter(code: str) -> bool:
         heading = {ASK: "A question", ANSWERS: "The answer"}.get(show.step) or scenes.title(slide)
         if poll := scenes.poll(slide):
             _question(guest, show, poll)
+        if show.step == ASK:
+            page.blocks += scenes.asked_about(slide)
         if show.step == PICTURE:
             _picture(guest, slide, own)
+            seat = links.href("Join", {"room": code, "at": at})
+            page.blocks = scenes.relinked(page.blocks, slide, seat)
     number = f" · slide {at} of {len(show.deck.slides)}" if slide else ""
     page.header = (
         f'<nav class="pe-top pe-seat" aria-label="Room"><span>Room <b>{code}</b>{number}</span>'

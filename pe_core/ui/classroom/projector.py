@@ -116,6 +116,8 @@ def _present(page: Page) -> Page:
     poll = scenes.poll(slide)
     if poll and show.step == ASK:
         screens.ask(show, host, poll)
+        if pictures := scenes.asked_about(slide):
+            page.blocks.append(blocks.Columns((1, 1), True, [[page.blocks.pop()], pictures]))
     elif poll and show.step == ANSWERS:
         screens.revealed(show, host, poll)
     else:
@@ -129,6 +131,8 @@ def _picture(page: Page, slide: Slide, host: Host | None, *, is_locked: bool) ->
     scene = recording.run(recording.pages()[slide.page], page.request)
     unwanted = (blocks.Question,) if slide.question else ()
     page.blocks += blocks.without(scene.blocks, *unwanted, *[blocks.Control] * is_locked)
+    address = links.href(slide.page, {"scene": page.scene, "view": "present"})
+    page.blocks = scenes.relinked(page.blocks, slide, address)
     page.story, page.table, page.not_in_link = scene.story, scene.table, scene.not_in_link
     page.remembered |= scene.remembered
     if is_locked:

@@ -4,6 +4,7 @@ import json
 import threading
 from collections.abc import Mapping
 from functools import lru_cache
+from html import escape
 from typing import NamedTuple
 
 from cachetools import LRUCache, cached
@@ -78,6 +79,28 @@ def poll(slide: Slide) -> Poll | None:
     # A later version of the lesson may ask fewer questions.
     gone = Poll("This scene no longer has that question. Go on?", ["Yes", "Not yet"], None, "")
     return polls[own - 1] if own <= len(polls) else gone
+
+
+def asked_about(slide: Slide) -> list[blocks.Block]:
+    """Return the pictures that the slide's question cannot do without, as in the clock game.
+
+    A lesson marks such a question by keeping it on the projector.
+    """
+    if not isinstance(slide.question, int) or not (asked := poll(slide)):
+        return []
+    page = shared(slide.page, slide.settings)
+    is_kept = any(question.text == asked.text for question in page.questions)
+    return [*page.of_kind(blocks.Chart)] if is_kept else []
+
+
+def relinked(shown: list[blocks.Block], slide: Slide, address: str) -> list[blocks.Block]:
+    """Point the scene's links to itself at `address`, so that they do not leave the show."""
+    itself = links.href(slide.page, {"scene": outline(slide.link).scene})
+    old, new = (f'href="{escape(link)}&amp;' for link in (itself, address))
+    return [
+        blocks.Html(block.markup.replace(old, new)) if isinstance(block, blocks.Html) else block
+        for block in shown
+    ]
 
 
 @lru_cache(maxsize=64)

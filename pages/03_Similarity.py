@@ -154,7 +154,7 @@ def landmarks() -> None:
     cosines = similarity.by_offset(limit + 1, d_model, "cosine", base=base)
     found = comparison.landmarks(cosines)
     rise, negative = (
-        f"{never} in this picture" if at is None else f"first {does} at offset {at:,}"
+        f"{never} in this picture" if at is None else f"first {does} at **offset {at:,}**"
         for at, does, never in [
             (found.first_rise, "rises", "never rises"),
             (found.first_negative, "goes below 0", "never goes below 0"),
@@ -162,10 +162,10 @@ def landmarks() -> None:
     )
     ui.chart(
         pictures.far(cosines, found, gap),
-        alt=f"Cosine by offset. It {rise}, and {negative}.",
+        alt=f"Cosine by offset. It {rise}, and {negative}.".replace("*", ""),
         caption=f"[measured] At offset {gap:,} the cosine is **{number(cosines[gap], 2)}**. The "
         f"curve {rise}, and {negative}. "
-        f"Past offset 1, it is highest at offset {found.most_confusable:,}.",
+        f"Past offset 1, it is highest at **offset {found.most_confusable:,}**.",
     )
     ui.try_this(
         {

@@ -65,7 +65,7 @@ def test_a_wide_table_is_split_once_into_sines_and_cosines(link, n_images):
         ("/Wavelengths?d_model=512", "start fast again", "its wave gets slower"),
         ("/Wavelengths", "slower than the last", "start fast again"),
         ("/Similarity?scene=landmarks&base=100000000", "never goes below 0", "first goes below"),
-        ("/Similarity?scene=landmarks&d_model=2", "below 0 at offset 2", "never"),
+        ("/Similarity?scene=landmarks&d_model=2", "below 0 at **offset 2**", "never"),
     ],
 )
 def test_a_sentence_changes_with_its_picture(link, said, false_here):

@@ -55,7 +55,9 @@ def test_a_deck_is_made_and_edited_and_travels_by_link_and_by_file(visit, server
     for content, outcome in [(file.replace(b"shift", b"nope"), "its scene must"), (file, TITLE)]:
         upload = {"name": "deck.json", "mimeType": "application/json", "buffer": content}
         other.locator("[type=file]").set_input_files(upload)
+        settle(other)
         expect(other.get_by_text(outcome)).to_be_visible()
+    expect(other.get_by_text("was not opened")).to_have_count(0)
     press(other, "Undo")
     other.goto(link)
     press(other, "Open it in place of mine")

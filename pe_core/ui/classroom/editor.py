@@ -20,6 +20,7 @@ def _change(deck: Deck, what: str) -> None:
     held.keep_deck(deck)
     fields.remember("undo", f"{what}|{before}" if before and what else "")
     fields.remember("editing", "")
+    fields.remember("not_opened", "")
 
 
 def add_scene(page: Page) -> Page:
@@ -182,9 +183,12 @@ def keeping(deck: Deck) -> None:
         try:
             _change(scenes.check(given.read(_load)), "The file replaced your deck.")
         except ValueError as error:
-            text.note(f"{given.name} was not opened. {sentence(error)}", "error")
+            # A request with a file is followed at once by another, so the reason must be kept.
+            fields.remember("not_opened", f"{given.name} was not opened. {sentence(error)}")
         else:
             links.go("./Teach")
+    if reason := fields.recall("not_opened"):
+        text.note(reason, "error")
 
 
 def _load(file: BinaryIO) -> Deck:

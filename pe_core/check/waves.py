@@ -29,23 +29,25 @@ def diagnose(table: Array, meant: Intent, *, form: str = "table", axis: bool = F
 
     usual = _layouts(upright, form, meant) if upright in sheets else []
     tried: list[Reading] = []
-    for sheet, measured in _measurements(sheets, form, meant):
-        named = naming.readings(sheet, measured, _layouts(sheet, form, meant), meant)
-        if sheet.width < 8 and measured.places.positions[0] not in (0, 1, 2):
-            named = [each for each in named if not each.layout.mistake]  # they fit by chance
-        fitting = [each for each in named if not each.misfit]
-        if fitting and fitting[0].fits():
-            return verdicts.judge(fitting[0], fitting[1:], meant, axis=axis)
-        tried += named[:1]
-        if named and named[0].misfit < 0.01 and named[0].faults[0].sum() <= STRAY_CELLS:
-            sheets = []  # no other reading will explain them
+    for search in (_counted, _located):  # the slow search comes last
+        is_placed = False
+        for sheet, measured in search(sheets, form, meant):
+            named = naming.readings(sheet, measured, _layouts(sheet, form, meant), meant)
+            if sheet.width < 8 and measured.places.positions[0] not in (0, 1, 2):
+                named = [each for each in named if not each.layout.mistake]  # they fit by chance
+            fitting = [each for each in named if not each.misfit]
+            if fitting and fitting[0].fits():
+                return verdicts.judge(fitting[0], fitting[1:], meant, axis=axis)
+            tried += named[:1]
+            if named and named[0].misfit < 0.01 and named[0].faults[0].sum() <= STRAY_CELLS:
+                return leads.unknown(upright, tried, usual, meant)  # no reading will explain them
+            if is_placed := not fitting and _surely_counts(measured):
+                break
+        for sheet in sheets if search is _counted else []:
+            if found := _in_16_bits(sheet, form, meant):
+                return verdicts.judge(found[0], [], meant, axis=axis, cause=found[1])
+        if is_placed:  # the fault is in the columns, so other positions cannot help
             break
-        if not fitting and _surely_counts(measured):
-            sheets = [sheet]  # the fault is in the columns, so other positions cannot help
-            break
-    for sheet in sheets:
-        if found := _in_16_bits(sheet, form, meant):
-            return verdicts.judge(found[0], [], meant, axis=axis, cause=found[1])
     return leads.unknown(upright, tried, usual, meant)
 
 
@@ -60,12 +62,16 @@ def _layouts(sheet: Sheet, form: str, meant: Intent) -> list[layouts.Layout]:
     return found
 
 
-def _measurements(sheets: list[Sheet], form: str, meant: Intent) -> Iterator[tuple[Sheet, Columns]]:
-    """Measure with rows that count from the start, and then with rows wherever they are."""
+def _counted(sheets: list[Sheet], _form: str, _meant: Intent) -> Iterator[tuple[Sheet, Columns]]:
+    """Measure with rows that count from the start."""
     for sheet in sheets:
         for places in [rows.of_angles(sheet)] if sheet.angles else rows.counting(sheet):
             if measured := columns.measure(sheet, places):
                 yield sheet, measured
+
+
+def _located(sheets: list[Sheet], form: str, meant: Intent) -> Iterator[tuple[Sheet, Columns]]:
+    """Measure with rows wherever they are."""
     for sheet in (each for each in sheets if not each.angles):
         located = rows.locate(sheet, _layouts(sheet, form, meant), meant)
         for _, (places, ladder) in zip(range(8), located, strict=False):

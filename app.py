@@ -1,7 +1,7 @@
 """The Explorer: the whole idea on one screen."""
 
 from pe_core import figures, sinusoidal, tables, ui
-from pe_core.analysis import comparison, consecutive, hands, shifting
+from pe_core.analysis import comparison, hands, shifting
 from pe_core.figures.lessons import explorer as pictures
 from pe_core.lessons import explorer
 
@@ -15,14 +15,13 @@ ui.prose(
 
 there = pos + offset
 shown = figures.window(pos, 128)
-encoding = consecutive.encode(shown.start, len(shown), d_model, base=base)
 ui.offer_table(tables.sinusoid(len(shown), d_model, base=base, first=shown.start))
 table, curves, rotation = ui.columns([8, 7, 6])
 
 with table:
     fastest, slowest = sinusoidal.wavelengths(d_model, base=base)[[0, -1]]
     ui.chart(
-        pictures.table(encoding, shown, pos, offset, column),
+        pictures.table(shown, pos, offset, column, d_model, base),
         alt=f"Heatmap of positions {shown.start:,} to {shown[-1]:,} by {d_model} columns.",
         caption=f"Drag a marked row or column. The first column repeats every **{fastest:.1f}** "
         f"positions, the last every **{slowest:,.1f}**.",
@@ -30,7 +29,7 @@ with table:
 
 with curves:
     ui.chart(
-        pictures.wave(encoding, shown, pos, offset, column),
+        pictures.wave(explorer.wave(shown, column, d_model, base=base), shown, pos, offset, column),
         alt=f"Column {column} of the table, as a wave between −1 and 1.",
         height=0.42,
     )
@@ -76,7 +75,7 @@ ui.route(
         "RoPE": "What replaced the sinusoid in today's language models.",
         "Playground": "Invent an encoding, and see what attention can do with it.",
         "Check_my_table": "Wrote your own? Find out whether it is right.",
-        "Teach": "Lesson plans, worksheets and a projector view.",
+        "Teach": "Your own deck, a live room that votes, and homework.",
     }
 )
 ui.end_page()

@@ -135,8 +135,8 @@ async def hogs(server: Server) -> None:
     report("one student beside 30 who drag", waits)
 
 
-async def soak(server: Server, hrefs: list[str], minutes: int) -> None:
-    running = asyncio.create_task(steady(server, "soak", hrefs, 60 * minutes, CLASS, wander=0.15))
+async def soak(server: Server, hrefs: list[str], minutes: int, size: int) -> None:
+    running = asyncio.create_task(steady(server, "soak", hrefs, 60 * minutes, size, wander=0.15))
     while not running.done():
         seen = []
         for _ in range(240):
@@ -149,12 +149,12 @@ async def soak(server: Server, hrefs: list[str], minutes: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--soak", type=int, metavar="MINUTES", help="run the soak alone")
-    parser.add_argument("--students", type=int, default=CLASS, help="for the two steady loads")
+    parser.add_argument("--students", type=int, default=CLASS, help="for the steady loads")
     parser.add_argument("--against", metavar="COMMIT", help="then run that commit's own benchmark")
     options = parser.parse_args()
     with harness.serve() as server:
         if options.soak:
-            asyncio.run(soak(server, all_scenes(), options.soak))
+            asyncio.run(soak(server, all_scenes(), options.soak, options.students))
             return
         asyncio.run(join(server, first_visit_files(server)))
         asyncio.run(steady(server, "on the Explorer", ["./"], 30, options.students))

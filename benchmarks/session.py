@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+import orjson
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
@@ -105,7 +106,7 @@ class Session:
         if not element.HasField("bidi_component"):
             return
         self._component, self._fragment = element.bidi_component.id, delta.fragment_id
-        self.reply = json.loads(element.bidi_component.bytes.partition(b"\n")[0])
+        self.reply = orjson.loads(element.bidi_component.bytes.partition(b"\n")[0])
         if "needs" in self.reply:  # the server asks for a file
             return
         given = self.reply["pieces"]

@@ -18,6 +18,7 @@ COMMANDS = {
 
 def main() -> int:
     if len(sys.argv) > 1 and sys.argv[1] in COMMANDS:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # more would cost time to start
         return importlib.import_module(COMMANDS[sys.argv[1]]).main(sys.argv[2:])
     parser = argparse.ArgumentParser(
         prog="pe-explorer",

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-CASES = json.loads((Path(__file__).parent / "data" / "reference.json").read_text())["cases"]
+CASES = json.loads((Path(__file__).parent / "data" / "reference.json").read_bytes())["cases"]
 
 
 def cases(kind, what=""):

@@ -85,6 +85,7 @@ def _index(stops: list[Any], at: float | str) -> tuple[float, bool]:
     """Return how far along `stops` the value `at` lies, and whether it is past an end."""
     if isinstance(stops[0], str):
         one_of("at", at, stops)
+    if at in stops:
         return stops.index(at), False
     numbers, value = finite("values", stops), finite("at", at)
     order = np.argsort(numbers, kind="stable")

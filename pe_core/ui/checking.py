@@ -10,9 +10,11 @@ from typing import Any, BinaryIO, NamedTuple
 from pe_core import check, ui
 from pe_core.check import Diagnosis, examples
 from pe_core.check.intent import intent
-from pe_core.ui import turns
+from pe_core.ui.turns import Turns
 from pe_core.ui.uploads import FileNeeded, Given
 
+LARGE = 1_000_000  # bytes; a smaller file never waits
+_large_files = Turns(3, patience=15)  # on its way in, a file takes five times its size
 MAX_MEGABYTES = 11  # the largest that a class brings: the tutorials' 5,000 by 512 in float32
 MARKS = {"paper": "✓ ", "convention": "✓ ", "mistake": "✗ ", "undecided": "? "}
 KINDS = {
@@ -92,7 +94,8 @@ def _read(given: Given, wanted: Meant) -> Diagnosis:
     try:
         return given.read(_check, wanted, given.stamp)
     except FileNeeded:
-        turns.take(given.stamp, given.n_bytes)
+        if given.n_bytes >= LARGE:
+            _large_files.take(given.stamp)
         raise
 
 
@@ -102,7 +105,7 @@ def _check(file: BinaryIO, wanted: Meant, stamp: str) -> Diagnosis:
     except MemoryError:
         raise ValueError("The server ran short of memory. Give fewer rows: pe[:1000].") from None
     finally:
-        turns.give_back(stamp)
+        _large_files.give_back(stamp)
 
 
 @cache

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from pe_core.figures.windows import LAST_POSITION
 from pe_core.teaching import typed
 
 SENTENCE_LIMIT = 200  # characters of text in a URL
+
+_readings = lru_cache(maxsize=256)(typed.readings)  # each of a page's links reads the same few
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,7 @@ class Setting:
 
     def read(self, text: str) -> float | None:
         """Return the legal value that `text` spells, if any. "4,300" is 4300, as we print it."""
-        for value in typed.readings(text)[:1]:
+        for value in _readings(text)[:1]:
             if self.low <= value <= self.high and not (self.step and value % self.step):
                 return int(value) if value.is_integer() else value
         return None

@@ -1,33 +1,30 @@
-"""Let only a few large files travel at once. On its way in, a file takes five times its size."""
+"""Let only a few things happen at once, without letting a slow one hold up the rest."""
 
 import threading
 import time
-
-LARGE = 1_000_000  # bytes; a smaller file never waits
-AT_ONCE = 3
-PATIENCE = 15  # seconds, after which a file that has not come loses its turn
-
-_changed = threading.Condition()
-_ends: dict[str, float] = {}  # when each turn ends, by its file's stamp
+from collections.abc import Hashable
 
 
-def take(stamp: str, n_bytes: int) -> None:
-    """Wait until this file may be asked for."""
-    if n_bytes < LARGE:
-        return
-    with _changed:
-        while True:
-            now = time.monotonic()
-            for other in [other for other, end in _ends.items() if end <= now]:
-                del _ends[other]
-            if stamp in _ends or len(_ends) < AT_ONCE:
-                _ends[stamp] = now + PATIENCE
-                return
-            _changed.wait(min(_ends.values()) - now)
+class Turns:
+    """So many turns at once. Each lapses after `patience` seconds if it is not given back."""
 
+    def __init__(self, at_once: int, patience: float) -> None:
+        self.at_once, self.patience = at_once, patience
+        self.ends: dict[Hashable, float] = {}
+        self._changed = threading.Condition()
 
-def give_back(stamp: str) -> None:
-    """End this file's turn, if it has one."""
-    with _changed:
-        if _ends.pop(stamp, None):
-            _changed.notify_all()
+    def take(self, name: Hashable) -> None:
+        """Wait for a turn. Asking again under the same name keeps it."""
+        with self._changed:
+            while True:
+                now = time.monotonic()
+                self.ends = {other: end for other, end in self.ends.items() if end > now}
+                if name in self.ends or len(self.ends) < self.at_once:
+                    self.ends[name] = now + self.patience
+                    return
+                self._changed.wait(min(self.ends.values()) - now)
+
+    def give_back(self, name: Hashable) -> None:
+        with self._changed:
+            if self.ends.pop(name, None):
+                self._changed.notify()

@@ -96,6 +96,13 @@ def test_a_chosen_theme_outlasts_a_reload_on_another_page(visit):
     expect(page.locator(".pe-heading")).to_have_css("color", ink)
 
 
+def test_a_script_lost_on_the_way_is_fetched_again(visit, server):
+    page = visit("Teach").context.new_page()
+    page.route("**/terms.js", lambda route: route.abort(), times=1)
+    page.goto(f"{server.url}/Rotation")
+    expect(page.locator(".pe-chart-holder[data-drawn]").first).to_be_visible()
+
+
 def test_a_fold_runs_when_it_is_opened(visit):
     page = visit("Wavelengths")
     expect(page.locator(".pe-fold pre")).to_have_count(0)

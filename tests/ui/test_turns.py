@@ -1,33 +1,26 @@
 import threading
 
-import pytest
-
-from pe_core.ui import turns
+from pe_core.ui.turns import Turns
 
 
-@pytest.fixture(autouse=True)
-def no_turns_taken(monkeypatch):
-    monkeypatch.setattr(turns, "_ends", {})
-
-
-def test_a_fourth_large_file_waits_for_a_turn_and_a_small_one_does_not(monkeypatch):
-    for stamp in "abca":  # asking again keeps the same turn
-        turns.take(stamp, 10**7)
-    turns.take("small", 6_000)
-    assert set(turns._ends) == {"a", "b", "c"}
+def test_a_fourth_waits_until_a_turn_is_given_back(monkeypatch):
+    turns = Turns(3, patience=600)
+    for name in "abca":  # asking again keeps the same turn
+        turns.take(name)
+    assert set(turns.ends) == {"a", "b", "c"}
 
     waiting, wait = threading.Event(), turns._changed.wait
     monkeypatch.setattr(turns._changed, "wait", lambda seconds: (waiting.set(), wait(seconds)))
-    fourth = threading.Thread(target=turns.take, args=("d", 10**7))
+    fourth = threading.Thread(target=turns.take, args=("d",))
     fourth.start()
     assert waiting.wait(10)
     turns.give_back("b")
     fourth.join()
-    assert set(turns._ends) == {"a", "c", "d"}
+    assert set(turns.ends) == {"a", "c", "d"}
 
 
-def test_a_file_that_never_comes_loses_its_turn(monkeypatch):
-    monkeypatch.setattr(turns, "PATIENCE", 0)
-    for stamp in "abcd":
-        turns.take(stamp, 10**7)
-    assert set(turns._ends) == {"d"}
+def test_a_turn_that_is_never_given_back_lapses():
+    turns = Turns(3, patience=0)
+    for name in "abcd":
+        turns.take(name)
+    assert set(turns.ends) == {"d"}

@@ -1,7 +1,10 @@
 """The Explorer's pictures. Positions are handles, so that moving one redraws only the hands."""
 
+from functools import lru_cache
+
 import numpy as np
 
+from pe_core.analysis import consecutive
 from pe_core.arguments import Array
 from pe_core.figures.dials import dial_centres
 from pe_core.figures.handles import grab_column, grab_curve, grab_hand, grab_row
@@ -14,9 +17,16 @@ COLUMN_SERIES = 2
 THIN = {"color": INK, "width": 1.5}
 
 
-def table(encoding: Array, shown: range, pos: int, offset: int, column: int) -> Figure:
+@lru_cache(maxsize=256)  # three of the five controls leave it as it is
+def _heatmap(shown: range, d_model: int, base: float) -> Figure:
+    encoding = consecutive.encode(shown.start, len(shown), d_model, base=base)
+    return encoding_heatmap(encoding, first=shown.start, title="1. A row for each position")
+
+
+def table(shown: range, pos: int, offset: int, column: int, d_model: int, base: float) -> Figure:
     """Return the heatmap, with handles on two rows and one column."""
-    picture = encoding_heatmap(encoding, first=shown.start, title="1. A row for each position")
+    bare = _heatmap(shown, d_model, base)
+    picture = bare | {"layout": bare["layout"] | {"meta": dict(bare["layout"]["meta"])}}
     grab_row(picture, "pos", at=pos, label=f"position {pos:,}")
     there = f"position {pos + offset:,}"
     grab_row(picture, "offset", at=offset, origin=pos, label=there, series=1)
@@ -24,9 +34,9 @@ def table(encoding: Array, shown: range, pos: int, offset: int, column: int) -> 
     return picture
 
 
-def wave(encoding: Array, shown: range, pos: int, offset: int, column: int) -> Figure:
+def wave(values: Array, shown: range, pos: int, offset: int, column: int) -> Figure:
     """Return one column of the heatmap as a curve, with a dot for each of the two rows."""
-    curve = line(shown, encoding[:, column], series=COLUMN_SERIES)
+    curve = line(shown, values, series=COLUMN_SERIES)
     curve["line"]["dash"] = "solid"
     picture = curves(
         curve,

@@ -113,7 +113,8 @@ def field(block: Field) -> str:
 
 
 def upload(block: Upload) -> str:
-    name = escape(block.name)
+    name, size = escape(block.name), block.max_megabytes
+    limit = f"{size:g} MB" if size >= 1 else f"{1000 * size:g} kB"
     paste = (
         f'<label>{escape(block.paste)}<textarea id="paste_{name}" data-upload="{name}" rows="3" '
         'spellcheck="false"></textarea></label><button type="button" class="pe-button">'
@@ -121,6 +122,6 @@ def upload(block: Upload) -> str:
     )
     return (
         f'<div class="pe-upload">{paste if block.paste else ""}'
-        f"<label>{escape(block.label)} (up to {block.max_megabytes:g} MB)"
+        f"<label>{escape(block.label)} (up to {limit})"
         f'<input type="file" id="file_{name}" data-upload="{name}"></label></div>'
     )

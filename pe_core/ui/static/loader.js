@@ -14,6 +14,8 @@ window.pe ??= {
 // A top-level await would fail in WebKit, for every component but the first.
 export default async (component) => {
   pe.plotly ??= pe.loadPlotly();
-  pe.frame ??= Promise.all([import(at(`${folder}/frame.js`)), ...pe.styles]);
+  // A browser never asks again for a module that bad Wi-Fi lost, until the page is loaded afresh.
+  const again = () => new Promise(() => setTimeout(() => location.reload(), 3000));
+  pe.frame ??= Promise.all([import(at(`${folder}/frame.js`)).catch(again), ...pe.styles]);
   return (await pe.frame)[0][name](component);
 };

@@ -1,6 +1,7 @@
 """Settings of the server's process that config.toml cannot make."""
 
 import ctypes
+import gc
 import platform
 from functools import cache
 
@@ -22,3 +23,6 @@ def prepare_for_a_class() -> None:
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(M_ARENA_MAX, 1)
         mallopt(M_MMAP_THRESHOLD, 2**20)
+    # The libraries' objects live for ever. Without this, each full collection walks them all.
+    gc.freeze()
+    gc.set_threshold(10_000)

@@ -13,6 +13,7 @@ from pe_core.ui.classroom import projector
 from pe_core.ui.markup import controls, scene, sharing
 from pe_core.ui.markup.navigation import Navigation
 from pe_core.ui.page import Page, Request, Sleep
+from pe_core.ui.turns import Turns
 
 SHARED_BYTES = 8_000_000
 
@@ -31,6 +32,8 @@ def _size(reply: Reply) -> int:
 
 _shared: LRUCache[Hashable, Reply] = LRUCache(SHARED_BYTES, getsizeof=_size)
 _lock = threading.Lock()
+# Threads that run Python together only slow each other down, so short runs go one at a time.
+_runs = Turns(1, patience=0.05)
 
 
 def answer(file: Path, request: Request) -> Reply:
@@ -43,8 +46,12 @@ def answer(file: Path, request: Request) -> Reply:
     with _lock:
         reply = _shared.get(key)
     if reply is None or not impersonal(reply):
-        page = projector.run(file, request)
-        reply = compose(page)
+        _runs.take(threading.get_ident())
+        try:
+            page = projector.run(file, request)
+            reply = compose(page)
+        finally:
+            _runs.give_back(threading.get_ident())
         weight = _size(reply) + sum(map(len, [*request.query, *request.query.values()]))
         if page.shared and impersonal(reply) and weight < SHARED_BYTES / 20:
             with _lock:

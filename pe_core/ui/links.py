@@ -36,7 +36,8 @@ def link(page: str | None = None, **settings: float | str) -> str:
 def here(**settings: float | str) -> str:
     """Return a link to this scene as it is now, but for these settings."""
     page = current.get()
-    return href(page.name, {"scene": page.scene, **in_use(page), **settings})
+    view = "present" if page.presenting else ""
+    return href(page.name, {"scene": page.scene, "view": view, **in_use(page), **settings})
 
 
 def amend(**settings: float | str) -> None:

@@ -62,6 +62,11 @@ def test_here_keeps_the_settings_and_link_resets_them(open_page):
     assert ui.link(seed=5) == "./Lesson?seed=5"
 
 
+def test_here_stays_on_the_projector(open_page):
+    open_page(view="present")
+    assert ui.here(seed=5) == "./Lesson?view=present&seed=5"
+
+
 def test_a_sentence_past_its_limit_is_kept_in_its_box_and_out_of_links(open_page):
     page = open_page(words="x" * 201)
     assert ui.sentence("words", "Words", "dog") == "dog"

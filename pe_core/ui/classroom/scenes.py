@@ -95,7 +95,7 @@ def asked_about(slide: Slide) -> list[blocks.Block]:
 
 def relinked(shown: list[blocks.Block], slide: Slide, address: str) -> list[blocks.Block]:
     """Point the scene's links to itself at `address`, so that they do not leave the show."""
-    itself = links.href(slide.page, {"scene": outline(slide.link).scene})
+    itself = links.href(slide.page, {"scene": outline(slide.link).scene, "view": "present"})
     old, new = (f'href="{escape(link)}&amp;' for link in (itself, address))
     return [
         blocks.Html(block.markup.replace(old, new)) if isinstance(block, blocks.Html) else block

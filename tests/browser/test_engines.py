@@ -77,6 +77,7 @@ def test_an_answer_a_definition_and_an_upload(tab):
     driver = tab("Wavelengths")
     find(driver, ".pe-answer input").send_keys("2pi", Keys.ENTER)
     until(driver, "document.querySelector('.pe-feedback [data-kind=success]')")
+    driver.execute_script("document.querySelector('.stMain').scrollTo(0, 0)")
     find(driver, ".pe-term").click()
     until(driver, "document.querySelector('.pe-meaning:not([hidden])')")
     tab("Check_my_table")

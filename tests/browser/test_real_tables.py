@@ -18,7 +18,7 @@ def test_a_click_on_one_grid_moves_the_patch_on_all_three(visit):
 def test_whisper_matches_only_its_own_formula(visit):
     page = visit("Images_and_audio?scene=whisper")
     expect(page.get_by_text("off the line by up to 0.00024.")).to_be_visible()
-    follow(page, "The 2017 speeds fall out of step")
+    follow(page, "The 2017 speeds do not fit")
     expect(page.get_by_text("worst cell is off by 2:")).to_be_visible()
 
 
@@ -35,4 +35,4 @@ def test_share_exports_the_table_on_screen(visit):
     page.get_by_role("button", name="Share").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download .npy").click()
-    np.testing.assert_array_equal(np.load(download.value.path()), learned.table("vit"))
+    np.testing.assert_array_equal(np.load(download.value.path()), learned.table("vit")[:, 320:448])

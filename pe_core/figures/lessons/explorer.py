@@ -1,8 +1,7 @@
 """The Explorer's pictures. Positions are handles, so that moving one redraws only the hands."""
 
-from functools import lru_cache
-
 import numpy as np
+from cachetools.func import ttl_cache
 
 from pe_core.analysis import consecutive
 from pe_core.arguments import Array
@@ -17,7 +16,7 @@ COLUMN_SERIES = 2
 THIN = {"color": INK, "width": 1.5}
 
 
-@lru_cache(maxsize=256)  # three of the five controls leave it as it is
+@ttl_cache(maxsize=256, ttl=20)  # three of the five controls leave it as it is
 def _heatmap(shown: range, d_model: int, base: float) -> Figure:
     encoding = consecutive.encode(shown.start, len(shown), d_model, base=base)
     return encoding_heatmap(encoding, first=shown.start, title="1. A row for each position")

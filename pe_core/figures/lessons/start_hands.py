@@ -22,7 +22,8 @@ def _symbol(name: str, latex: str) -> str:
     return rf"\htmlData{{symbol={name}}}{{\textcolor{{{colour}}}{{{latex}}}}}"
 
 
-FORMULA = r"\text{{angle}} = \dfrac{{{}}}{{{}{{\big.}}^{{\,2{}\,/\,{}}}}}".format(
+# The strut lifts the exponent, which under a fraction's bar would look like a factor.
+FORMULA = r"\text{{angle}} = \dfrac{{{}}}{{{{{}\rule{{0pt}}{{0.9em}}}}^{{\,2{}\,/\,{}}}}}".format(
     _symbol("pos", "pos"),
     _symbol("base", "base"),
     _symbol("i", "i"),

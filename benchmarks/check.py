@@ -33,7 +33,7 @@ try:
 finally:
     status = pathlib.Path("/proc/self/status")
     text = status.read_text("utf-8") if status.exists() else "VmHWM: nan"
-    peak = re.search(r"VmHWM:\\s*(\\w+)", text)[1]
+    peak = re.search(r"VmHWM:\s*(\w+)", text)[1]
     print(peak, file=sys.stderr)
 """
 

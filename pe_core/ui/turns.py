@@ -2,29 +2,39 @@
 
 import threading
 import time
+from collections import deque
 from collections.abc import Hashable
 
 
 class Turns:
-    """So many turns at once. Each lapses after `patience` seconds if it is not given back."""
+    """So many turns at once, first come first served. Each lapses after `patience` seconds."""
 
     def __init__(self, at_once: int, patience: float) -> None:
         self.at_once, self.patience = at_once, patience
         self.ends: dict[Hashable, float] = {}
-        self._changed = threading.Condition()
+        self.queue: deque[threading.Condition] = deque()
+        self._lock = threading.Lock()
 
     def take(self, name: Hashable) -> None:
         """Wait for a turn. Asking again under the same name keeps it."""
-        with self._changed:
+        place = threading.Condition(self._lock)
+        with place:
+            self.queue.append(place)
             while True:
-                now = time.monotonic()
+                now, is_next = time.monotonic(), self.queue[0] is place
                 self.ends = {other: end for other, end in self.ends.items() if end > now}
-                if name in self.ends or len(self.ends) < self.at_once:
-                    self.ends[name] = now + self.patience
-                    return
-                self._changed.wait(min(self.ends.values()) - now)
+                if name in self.ends or (is_next and len(self.ends) < self.at_once):
+                    break
+                place.wait(min(self.ends.values()) - now if is_next else None)
+            self.queue.remove(place)
+            self.ends[name] = now + self.patience
+            self._call_next()
 
     def give_back(self, name: Hashable) -> None:
-        with self._changed:
-            if self.ends.pop(name, None):
-                self._changed.notify()
+        with self._lock:
+            self.ends.pop(name, None)
+            self._call_next()
+
+    def _call_next(self) -> None:
+        if self.queue:
+            self.queue[0].notify()

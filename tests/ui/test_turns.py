@@ -3,20 +3,19 @@ import threading
 from pe_core.ui.turns import Turns
 
 
-def test_a_fourth_waits_until_a_turn_is_given_back(monkeypatch):
+def test_those_who_wait_get_a_turn_in_the_order_that_they_came():
     turns = Turns(3, patience=600)
     for name in "abca":  # asking again keeps the same turn
         turns.take(name)
-    assert set(turns.ends) == {"a", "b", "c"}
-
-    waiting, wait = threading.Event(), turns._changed.wait
-    monkeypatch.setattr(turns._changed, "wait", lambda seconds: (waiting.set(), wait(seconds)))
-    fourth = threading.Thread(target=turns.take, args=("d",))
-    fourth.start()
-    assert waiting.wait(10)
-    turns.give_back("b")
-    fourth.join()
-    assert set(turns.ends) == {"a", "c", "d"}
+    threads = [threading.Thread(target=turns.take, args=(name,)) for name in "de"]
+    for n_waiting, thread in enumerate(threads, 1):
+        thread.start()
+        while len(turns.queue) < n_waiting:
+            assert thread.is_alive()
+    for given_back, thread, holders in zip("ba", threads, ["acd", "cde"], strict=True):
+        turns.give_back(given_back)
+        thread.join()
+        assert set(turns.ends) == set(holders)
 
 
 def test_a_turn_that_is_never_given_back_lapses():

@@ -81,11 +81,14 @@ def _follows_the_row(patches: Array) -> Array | None:
     kept = precision.infer(patches)
     room = 2 * kept.slack(np.abs(precision.as_floats(patches[-1, -1])).max()) + 1e-6
 
-    def still(axis: int) -> Array:
-        return (patches.max(axis=axis).astype(float) - patches.min(axis=axis)).max(axis=0) <= room
+    def still(part: Array, axis: int) -> Array:
+        return (part.max(axis=axis).astype(float) - part.min(axis=axis)).max(axis=0) <= room
 
-    same_across, same_down = still(1), still(0)
-    if not (same_across | same_down).all() or same_across.all() or same_down.all():
+    for part in (patches[:8, :8], patches):  # a corner rules out most tables, and costs no memory
+        same_across, same_down = still(part, 1), still(part, 0)
+        if not (same_across | same_down).all():
+            return None
+    if same_across.all() or same_down.all():
         return None
     # A slow column may seem to follow neither, so the parts are taken to be regular blocks.
     for block in (-(-d_model // 4) * 2, d_model // 2, d_model // 4, 2, 1):

@@ -26,7 +26,8 @@ def without_prompts(text: str) -> str:
     if len(text) <= LONGEST_PASTE:
         return CLUTTER.sub("", re.sub(r"\r\n?", "\n", text))
     top, bottom = text[:10_000], text[-10_000:]
-    return "".join([without_prompts(top), text[10_000:-10_000], without_prompts(bottom)])
+    ends = without_prompts(top), without_prompts(bottom)
+    return text if ends == (top, bottom) else text[10_000:-10_000].join(ends)
 
 
 def unwrapped(text: str) -> str:

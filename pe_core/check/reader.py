@@ -54,6 +54,7 @@ def read(file: BinaryIO, *, max_megabytes: int = MAX_MEGABYTES) -> Array:
         raise ValueError(NOT_READ)
     # A byte-order mark outranks UTF-8. Every code page writes numbers as UTF-8 does.
     decoded, _ = webencodings.decode(data, "utf-8", errors="replace")
+    del data  # up to 200 MB
     if "\0" in decoded:
         raise ValueError(NOT_READ)
     return as_array(text.parse(decoded))

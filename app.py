@@ -2,8 +2,7 @@
 
 from pe_core import figures, sinusoidal, tables, ui
 from pe_core.analysis import comparison, hands, shifting
-from pe_core.figures.lessons import explorer as pictures
-from pe_core.lessons import explorer
+from pe_core.lessons.explorer import maths, pictures
 
 ui.start_page("How does a transformer know word order?")
 d_model, base, pos, offset = ui.controls("d_model", "base", "pos", "offset")
@@ -29,13 +28,13 @@ with table:
 
 with curves:
     ui.chart(
-        pictures.wave(explorer.wave(shown, column, d_model, base=base), shown, pos, offset, column),
+        pictures.wave(maths.wave(shown, column, d_model, base=base), shown, pos, offset, column),
         alt=f"Column {column} of the table, as a wave between −1 and 1.",
         height=0.42,
     )
     dot, own = (comparison.at_offset(gap, d_model, "dot product", base=base) for gap in (offset, 0))
     ui.chart(
-        pictures.likeness(*explorer.likeness(offset, d_model, base=base), offset),
+        pictures.likeness(*maths.likeness(offset, d_model, base=base), offset),
         alt=f"The dot product is {own:g} at offset 0 and {dot:z.1f} at offset {offset:,}.",
         caption=f"Rows {ui.tint(f'{pos:,}', 0)} and {ui.tint(f'{there:,}', 1)} have dot product "
         f"**{dot:z.1f}**, out of {own:g}. So do any two rows at offset {offset:,}.",

@@ -19,18 +19,18 @@ from benchmarks.harness import Server
 from benchmarks.session import Session, scenes
 from benchmarks.stopwatch import Tab, median
 from pe_core.analysis import designs
-from pe_core.lessons import playground
+from pe_core.lessons.playground import maths
 
 CLASS = 100
 
 
 def training() -> None:
-    encodings: dict[str, playground.Encoding] = {"sinusoid": designs.sinusoid, "RoPE": "rope"}
+    encodings: dict[str, maths.Encoding] = {"sinusoid": designs.sinusoid, "RoPE": "rope"}
     for name, encoding in encodings.items():
         costs = []
         for seed in range(21):
             start = time.process_time()
-            playground.trial(encoding, "half", playground.WIDEST, seed=seed, film=True)
+            maths.trial(encoding, "half", maths.WIDEST, seed=seed, film=True)
             costs.append(1e3 * (time.process_time() - start))
         middle, worst = statistics.median(costs), max(costs)
         print(f"largest training run, {name}: {middle:.0f} ms CPU, worst {worst:.0f}")

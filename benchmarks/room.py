@@ -16,8 +16,8 @@ from benchmarks import harness
 from benchmarks.classroom import megabytes, report
 from benchmarks.harness import Server
 from benchmarks.session import Session, student
-from pe_core.teaching import plans, shows
-from pe_core.ui.classroom import scenes
+from pe_core.classroom import plans, shows
+from pe_core.classroom.screens import scenes
 
 SLIDE_SECONDS, VOTE_SECONDS, IDLE_CORES = 3, 5, 0.1
 IDLE_SECONDS = 20
@@ -68,7 +68,7 @@ async def vote(teacher: Session, phones: list[Session]) -> tuple[list[float], fl
     start = time.monotonic()
     counted = until(teacher, lambda t: find(r"<b>(\d+)</b> of", t) == f"{len(phones)}")
     end, waits = await asyncio.gather(
-        counted, asyncio.gather(*map(one, range(len(phones)), phones))
+        counted, asyncio.gather(*map(one, range(len(phones)), phones, strict=True))
     )
     return waits, end - start
 

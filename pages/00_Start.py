@@ -3,9 +3,11 @@
 from pe_core import ui
 from pe_core.figures import digits
 from pe_core.figures.canvas import number
-from pe_core.figures.lessons import start_gaps, start_hands, start_words
-from pe_core.figures.lessons.start_marks import WORD_SERIES
-from pe_core.lessons import start as story
+from pe_core.lessons.start import maths as story
+from pe_core.lessons.start.pictures import gaps as start_gaps
+from pe_core.lessons.start.pictures import hands as start_hands
+from pe_core.lessons.start.pictures import words as start_words
+from pe_core.lessons.start.pictures.marks import WORD_SERIES
 
 DOG, MAN, BITES = (ui.tint(f"“{word}”", series) for word, series in WORD_SERIES.items())
 GAP = ui.tint("gap", start_gaps.GAP_SERIES)

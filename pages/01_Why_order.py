@@ -4,10 +4,10 @@ from pe_core import ui
 from pe_core.analysis import criteria, designs, orders, words
 from pe_core.attention import attend, softmax
 from pe_core.figures import designs as design_pictures
-from pe_core.figures import paths, sentences
-from pe_core.figures.lessons import why_order as pictures
-from pe_core.lessons import why_order
-from pe_core.ui import examples, inventing
+from pe_core.figures import sentences
+from pe_core.lessons.playground import designer
+from pe_core.lessons.why_order import maths, paths, pictures
+from pe_core.ui import examples
 
 SENTENCE = "dog bites man"
 CAT_AND_MAT = {"sentence": "the cat sat on the mat", "order": "127"}  # "the mat sat on the cat"
@@ -53,7 +53,7 @@ def recurrence() -> None:
         "Attention: all the words at once": "[identity] Attention builds the output for "
         f"“{ui.plain(sentences.shorten(sentence[0], 20))}” by adding the same arrows in any order.",
     }
-    both = why_order.walks(sentence, order, seed=seed)
+    both = maths.walks(sentence, order, seed=seed)
     for side, (title, reason), walks in zip(ui.columns(2), panels.items(), both, strict=True):
         ends = f"{walks.gap:.2g} apart" if walks.gap else "at the same point"
         with side:
@@ -79,18 +79,18 @@ def recurrence() -> None:
         },
         answer="No, whatever the weights",
     )
-    ui.show_source(why_order.recurrent_path, why_order.attention_path)
+    ui.show_source(maths.recurrent_path, maths.attention_path)
 
 
 @ui.scene("Queries and keys")
 def attention() -> None:
-    word = ui.choice("word", "The word that asks", list(why_order.QUERY_ANGLES))
+    word = ui.choice("word", "The word that asks", list(maths.QUERY_ANGLES))
     turned = ui.slider("turn", "Turn (degrees)", pictures.TURNS, 0, play=True)
     ui.prose(
         "How does a word choose what to look at? It asks with one arrow, its **query**, and every "
         "word answers with another, its **key**. Drag the query round."
     )
-    asking = why_order.ask(word, turned)
+    asking = maths.ask(word, turned)
     favourites = " and ".join(f"“{name}”" for name in asking.favourites)
     each = "each of " if len(asking.favourites) > 1 else ""
     left, right = ui.columns(2)
@@ -104,7 +104,7 @@ def attention() -> None:
     with right:
         ui.chart(
             pictures.scores(asking),
-            alt=f"The scores of {', '.join(why_order.KEYS)} are {asking.scores.round(1).tolist()}.",
+            alt=f"The scores of {', '.join(maths.KEYS)} are {asking.scores.round(1).tolist()}.",
             caption="[identity] The highest score gets the largest share of the attention: "
             f"**{asking.shares.max():.0%}** for {each}{favourites}. "
             "No position appears in these sums.",
@@ -129,10 +129,10 @@ def attention() -> None:
             f"[What was lost]({ui.here(scene='recurrence')})."
         )
 
-    ui.show_source(why_order.scores_and_shares, softmax)
+    ui.show_source(maths.scores_and_shares, softmax)
 
 
-def draw_both(found: why_order.Comparison, sentence: list[str], order: list[int], n: int) -> None:
+def draw_both(found: maths.Comparison, sentence: list[str], order: list[int], n: int) -> None:
     """Draw the outputs for both orders. The first `n` words can be dragged."""
     ui.chart(
         pictures.twins(found, sentence, order, n_free=n),
@@ -151,9 +151,7 @@ def shuffle() -> None:
         "Drag a word up or down, and follow its line: its numbers come with it. "
         "Then switch on the encoding, which adds different numbers at each position."
     )
-    found = why_order.compare(
-        sentence, orders.untangled(sentence, order), seed=seed, encoded=encoded
-    )
+    found = maths.compare(sentence, orders.untangled(sentence, order), seed=seed, encoded=encoded)
     draw_both(found, sentence, order, len(sentence))
     verdict = (
         f"[measured] **{found.n_changed} of {len(sentence)}** outputs changed. A word in a new "
@@ -176,14 +174,14 @@ def shuffle() -> None:
         why="Each “the” has the same query and meets the same keys, so all three get one output.",
         mistakes={8: "What could tell the first “the” from the second?"},
     )
-    ui.show_source(why_order.outputs, attend)
+    ui.show_source(maths.outputs, attend)
 
 
 @ui.scene("Design your own")
 def design() -> None:
     names = list(designs.DESIGNS)
     name = ui.choice("design", "Design", names)
-    length, width = inventing.length(), inventing.width(8)
+    length, width = designer.length(), designer.width(8)
     chosen = designs.DESIGNS[name]
     judged = designs.judge(chosen, length, width)
     ui.prose(f"How would you write a position as numbers? {LESSONS[name]}")
@@ -194,7 +192,7 @@ def design() -> None:
             alt=f"The {name} for {length} positions. {judged.scores[0].evidence}",
         )
     with right:
-        inventing.scorecard(judged)
+        designer.scorecard(judged)
     aside = (
         " A matrix can scale one column, but cannot add a step to it." if "index" in name else ""
     )
@@ -218,7 +216,7 @@ def design() -> None:
 
 @ui.scene("The scorecard", deeper=True)
 def scorecard() -> None:
-    size = inventing.length(), inventing.width(8)
+    size = designer.length(), designer.width(8)
     rows = {name: designs.judge(design, *size) for name, design in designs.DESIGNS.items()}
     ui.prose("Each simple idea fails somewhere. Touch a mark to see why.")
     winners = [name for name, row in rows.items() if row.n_passed == len(row.scores)]
@@ -259,7 +257,7 @@ def mask() -> None:
         "There is no encoding here, but a causal mask: each word sees only itself and the words "
         "before it. Drag the earlier words, and watch the last row."
     )
-    found = why_order.compare(
+    found = maths.compare(
         sentence, orders.untangled(sentence, order), n_layers=n_layers, seed=seed, causal=True
     )
     draw_both(found, sentence, order, last)
@@ -287,7 +285,7 @@ def mask() -> None:
         why="The first eight words cannot see the last two, in any layer.",
         mistakes={0: "Which words can see the two that moved?", 10: "That is true with no mask."},
     )
-    ui.show_source(why_order.outputs, why_order.changes)
+    ui.show_source(maths.outputs, maths.changes)
 
 
 ui.end_page()

@@ -4,8 +4,8 @@ from pe_core.figures import dial_rows
 from pe_core.figures.canvas import number
 from pe_core.figures.digits import rounded
 from pe_core.figures.heatmaps import MOST_INTERLEAVED
-from pe_core.figures.lessons import wavelengths as pictures
-from pe_core.lessons import wavelengths
+from pe_core.lessons.wavelengths import maths as wavelengths
+from pe_core.lessons.wavelengths import pictures
 
 ui.start_page("How fast does each column turn?")
 

@@ -2,8 +2,7 @@ from pe_core import figures, sinusoidal, ui
 from pe_core.analysis import comparison, consecutive, hands
 from pe_core.figures.canvas import number
 from pe_core.figures.digits import rounded
-from pe_core.figures.lessons import similarity as pictures
-from pe_core.lessons import similarity
+from pe_core.lessons.similarity import maths, pictures
 
 MEASURES = {"dot product": "Dot product", "cosine": "Cosine", "distance": "Distance"}
 
@@ -24,9 +23,9 @@ def matrix() -> None:
         "Attention compares vectors by their dot product. Here each position's row is compared "
         f"with every other. Drag {ui.tint('the marked position', 0)}, and watch its curve."
     )
-    curve = similarity.by_offset(n_pos, d_model, measure, base=base)
+    curve = maths.by_offset(n_pos, d_model, measure, base=base)
     shown, near = figures.window(pos, n_pos), figures.window(pos, min(n_pos, figures.MAX_SIDE))
-    ui.offer_table(similarity.export(curve[: len(near)], d_model, measure, base=base))
+    ui.offer_table(maths.export(curve[: len(near)], d_model, measure, base=base))
     left, right = ui.columns([2, 3])
     with left:
         ui.chart(
@@ -37,7 +36,7 @@ def matrix() -> None:
         )
     with right:
         ui.chart(
-            pictures.one_row(similarity.against(pos, shown, curve), curve, shown, pos, measure),
+            pictures.one_row(maths.against(pos, shown, curve), curve, shown, pos, measure),
             alt=f"The {measure} of position {pos:,} with positions {shown.start:,} to "
             f"{shown[-1]:,}.",
             caption=f"[identity] The curve slides, and keeps its shape. Neighbours always have "
@@ -116,7 +115,7 @@ def pairs() -> None:
         "As the offset grows, each pair adds a wave. All the waves have a peak at offset 0. "
         "Further out they disagree. Add them one at a time, and see which peak stays."
     )
-    waves = similarity.built_up(reach, n_added, d_model, base=base)
+    waves = maths.built_up(reach, n_added, d_model, base=base)
     there = waves.average_at(offset)
     left, right = ui.columns(2)
     with left:
@@ -140,7 +139,7 @@ def pairs() -> None:
             "All the pairs": ui.here(pairs=n_pairs),
         }
     )
-    ui.show_source(comparison.by_pair, similarity.built_up)
+    ui.show_source(comparison.by_pair, maths.built_up)
 
 
 @ui.scene("Far apart")
@@ -151,7 +150,7 @@ def landmarks() -> None:
         "“Further means less alike” is true only on average. Here is every offset up to "
         f"{limit:,}, on a log scale. Drag {ui.tint('the dot', 1)} along it."
     )
-    cosines = similarity.by_offset(limit + 1, d_model, "cosine", base=base)
+    cosines = maths.by_offset(limit + 1, d_model, "cosine", base=base)
     found = comparison.landmarks(cosines)
     rise, negative = (
         f"{never} in this picture" if at is None else f"first {does} at **offset {at:,}**"

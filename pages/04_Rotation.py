@@ -3,8 +3,7 @@ from pe_core.analysis import hands, shifting
 from pe_core.figures import dial_rows
 from pe_core.figures.canvas import number
 from pe_core.figures.digits import rounded
-from pe_core.figures.lessons import rotation as pictures
-from pe_core.lessons import rotation
+from pe_core.lessons.rotation import maths, pictures
 
 USE_IT = {"Use such a matrix to look back at a word": ui.link("Playground", scene="head")}
 
@@ -64,7 +63,7 @@ def block() -> None:
         "The rules for sin(*a* + *t*) and cos(*a* + *t*) give its new tip. "
         "Written as a matrix, they are one **block**."
     )
-    step = rotation.step(pos, offset, pair, d_model, base=base)
+    step = maths.step(pos, offset, pair, d_model, base=base)
     left, right = ui.columns([2, 3], center=True)
     with left:
         ui.chart(
@@ -96,7 +95,7 @@ def block() -> None:
         why="Pair 0 turns one radian for each token, so it is sin 2.",
         mistakes={bottom_left: "That is the bottom left number. Our pairs are (sin, cos)."},
     )
-    ui.show_source(rotation.step, sinusoidal.shift_blocks)
+    ui.show_source(maths.step, sinusoidal.shift_blocks)
 
 
 @ui.scene("The whole matrix")
@@ -107,7 +106,7 @@ def matrix() -> None:
         "All its other numbers are 0, because each hand turns by itself."
     )
     size = min(d_model, 128)
-    table = rotation.corner(offset, size, d_model, base=base)
+    table = maths.corner(offset, size, d_model, base=base)
     ui.offer_table(table)
     columns, blocks = shifting.blocks_of(hands.first(d_model, 4), offset, d_model, base=base)
     part = "The matrix" if size == d_model else f"The first {size} rows"
@@ -145,11 +144,11 @@ def sine() -> None:
         "Two hands can have the same sine while one moves right and the other moves left. "
         "Only the cosine, their height, tells them apart."
     )
-    positions, sines = rotation.twins(start, offset)
+    positions, sines = maths.twins(start, offset)
     now, later = ([f"**{number(sine, 2)}**" for sine in row] for row in sines)
     verdict = (
         "Here they are still almost equal. Try another offset or position."
-        if rotation.look_equal(sines[1])
+        if maths.look_equal(sines[1])
         else "No rule that sees only the sine can give both."
     )
     panels = {
@@ -169,11 +168,11 @@ def sine() -> None:
     ui.exercise(
         "To get sin 2 from sin 1, you multiply by 1.08. What must you multiply sin 2 by, "
         "to get sin 3?",
-        answer=rotation.sine_factor(2),
+        answer=maths.sine_factor(2),
         why="Each step needs another factor. With the cosine too, one block works for every step.",
-        mistakes={rotation.sine_factor(1): "That factor worked for the first step only."},
+        mistakes={maths.sine_factor(1): "That factor worked for the first step only."},
     )
-    ui.show_source(rotation.twins)
+    ui.show_source(maths.twins)
 
 
 @ui.scene("Is it exact?", deeper=True)
@@ -185,7 +184,7 @@ def error() -> None:
         "Most textbooks put each block's minus sign above the diagonal: try that too."
     )
     there = pos + offset
-    landing = rotation.landing(pos, offset, d_model, base=base, textbook=signs == "Textbook")
+    landing = maths.landing(pos, offset, d_model, base=base, textbook=signs == "Textbook")
     left, right = ui.columns(2)
     with left:
         ui.chart(

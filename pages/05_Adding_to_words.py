@@ -3,9 +3,8 @@ from pe_core.analysis import anatomy, hands, words
 from pe_core.figures import digits, sentences
 from pe_core.figures.canvas import number
 from pe_core.figures.digits import rounded
-from pe_core.figures.lessons import adding_to_words as pictures
 from pe_core.lab import measure, results
-from pe_core.lessons import adding_to_words
+from pe_core.lessons.adding_to_words import maths, pictures
 from pe_core.ui import examples
 
 SENTENCE = "the cat sat on the mat"
@@ -32,9 +31,9 @@ def one_vector() -> None:
         "Each word has a vector of its own, its embedding: here, random numbers. "
         "The model adds the row for the word's position. This happens once, before the first layer."
     )
-    parts = adding_to_words.parts(sentence, d_model, scale, seed=seed)
-    lengths = [rounded(adding_to_words.typical_length(rows)) for rows in parts]
-    copies = adding_to_words.repeats(sentence)
+    parts = maths.parts(sentence, d_model, scale, seed=seed)
+    lengths = [rounded(maths.typical_length(rows)) for rows in parts]
+    copies = maths.repeats(sentence)
     names = {
         "Words": sentence,
         "+ positions": [str(pos) for pos in range(len(sentence))],
@@ -75,7 +74,7 @@ def one_vector() -> None:
             hands.row_length(400): "A sine and its cosine add 1 together, not 1 each.",
         },
     )
-    ui.show_source(words.vectors, adding_to_words.inputs)
+    ui.show_source(words.vectors, maths.inputs)
 
 
 @ui.scene("Drowning")
@@ -89,7 +88,7 @@ def drowning() -> None:
         f"{ui.tint('two different words', 0)} look alike. Drag it to the right, and "
         f"{ui.tint('two different positions', 1)} do."
     )
-    found = adding_to_words.drowning(scale, SCALES, later, d_model, boosted=boosted, seed=seed)
+    found = maths.drowning(scale, SCALES, later, d_model, boosted=boosted, seed=seed)
     two_words, two_places = (number(cosine, 3) for cosine in found.cosines)
     left, right = ui.columns([3, 2])
     with left:
@@ -105,7 +104,7 @@ def drowning() -> None:
             alt=f"Two pairs of arrows, whose angles have cosines {two_words} and {two_places}.",
             height=0.95,
         )
-    first = adding_to_words.EARLIER
+    first = maths.EARLIER
     ui.caption(
         f"[measured] “cat” and “dog” at position {first} have cosine **{two_words}**. “cat” at "
         f"{first} and at {later:,} have **{two_places}**. At 1, two vectors point the same way."
@@ -128,7 +127,7 @@ def drowning() -> None:
         },
         answer="It lifts small words to the encoding's size",
     )
-    ui.show_source(adding_to_words.likeness, adding_to_words.inputs, anatomy.cosines)
+    ui.show_source(maths.likeness, maths.inputs, anatomy.cosines)
 
 
 @ui.scene("Four terms")
@@ -139,8 +138,8 @@ def four_terms() -> None:
         "A query is made from a word + its position, and so is a key. Their score multiplies out "
         "like (*a* + *b*)(*c* + *d*), into four terms. Change the word size, and see which matter."
     )
-    terms = adding_to_words.random_terms(sentence, d_model, scale, seed=seed)
-    shares = dict(zip(adding_to_words.TERMS, adding_to_words.shares(terms), strict=True))
+    terms = maths.random_terms(sentence, d_model, scale, seed=seed)
+    shares = dict(zip(maths.TERMS, maths.shares(terms), strict=True))
     largest = max(shares, key=shares.__getitem__)
     left, right = ui.columns(2)
     with left:
@@ -178,14 +177,14 @@ def four_terms() -> None:
         },
         answer="Position–position",
     )
-    ui.show_source(adding_to_words.four_terms)
+    ui.show_source(maths.four_terms)
 
 
 @ui.scene("Why not concatenate?")
 def concatenate() -> None:
     equal = ui.choice("halves", "The two halves", {"different": "Different", "equal": "Equal"})
     seed = examples.seed()
-    example = adding_to_words.small_example(seed, equal_halves=equal == "equal")
+    example = maths.small_example(seed, equal_halves=equal == "equal")
     ui.prose(
         f"Why not keep {ui.tint('the word', 0)} and {ui.tint('its position', 1)} apart, joined end "
         "to end? Because the model's next step is a matrix, and a matrix adds them anyway."
@@ -222,7 +221,7 @@ def concatenate() -> None:
             "Other numbers": ui.here(seed=words.next_seed(seed)),
         }
     )
-    ui.show_source(adding_to_words.project_joined)
+    ui.show_source(maths.project_joined)
 
 
 @ui.scene("Deeper layers", deeper=True)

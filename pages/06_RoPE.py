@@ -1,6 +1,6 @@
 from pe_core import rope, sinusoidal, stretching, ui
-from pe_core.figures.lessons import rope as pictures
-from pe_core.lessons import rope as lesson
+from pe_core.lessons.rope import maths as lesson
+from pe_core.lessons.rope import pictures
 from pe_core.ui import examples
 
 ui.start_page("What if we turn instead of add?")

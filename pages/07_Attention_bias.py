@@ -1,6 +1,6 @@
 from pe_core import alibi, attention, relative, ui
-from pe_core.figures.lessons import attention_bias as pictures
-from pe_core.lessons import attention_bias as lesson
+from pe_core.lessons.attention_bias import maths as lesson
+from pe_core.lessons.attention_bias import pictures
 from pe_core.ui import examples
 
 HEADS = (*range(1, 17), 20, 24, 32, 40, 48, 64, 96, 112, 128)

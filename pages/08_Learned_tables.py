@@ -3,8 +3,8 @@ from statistics import median
 from pe_core import learned, ui
 from pe_core.analysis import anatomy
 from pe_core.figures.cells import MAX_SIDE
-from pe_core.figures.lessons import learned_tables as pictures
-from pe_core.lessons import learned_tables as lesson
+from pe_core.lessons.learned_tables import maths as lesson
+from pe_core.lessons.learned_tables import pictures
 
 NAMES = {"gpt2": "GPT-2", "bert": "BERT", "vit": "ViT"}
 IN_LINK = {"GPT-2": "gpt2", "BERT": "bert", "ViT": "vit"}

@@ -1,7 +1,7 @@
 from pe_core import figures, grid, ui
-from pe_core.analysis import anatomy, patches
-from pe_core.figures.lessons import images_and_audio as pictures
-from pe_core.lessons import images_and_audio as lesson
+from pe_core.analysis import anatomy
+from pe_core.lessons.images_and_audio import maths as lesson
+from pe_core.lessons.images_and_audio import patches, pictures
 
 MAX_SIDE, MAX_WIDTH = 32, 768
 

@@ -1,11 +1,11 @@
 from pe_core import lab, sinusoidal, stretching, ui
 from pe_core.analysis import hands
-from pe_core.figures.lessons import longer_than_training as pictures
-from pe_core.figures.lessons.rope import METHOD_SERIES, UNSTRETCHED
 from pe_core.lab import measure, model, reading, results, trained
-from pe_core.lessons import longer_than_training as lesson
-from pe_core.lessons.longer_than_training import far, inside
-from pe_core.lessons.rope import METHOD_IN_LINK
+from pe_core.lessons.longer_than_training import maths as lesson
+from pe_core.lessons.longer_than_training import pictures
+from pe_core.lessons.longer_than_training.maths import far, inside
+from pe_core.lessons.rope.maths import METHOD_IN_LINK
+from pe_core.lessons.rope.pictures import METHOD_SERIES, UNSTRETCHED
 
 NAMES = {
     "sinusoidal": "Sinusoid",

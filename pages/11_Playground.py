@@ -5,12 +5,11 @@ import numpy as np
 from pe_core import figures, formula, sinusoidal, ui
 from pe_core.analysis import criteria, designs, look_back, training
 from pe_core.figures import designs as design_pictures
-from pe_core.figures.lessons import playground as pictures
-from pe_core.figures.lessons import training as films
 from pe_core.figures.sentences import shorten
-from pe_core.lessons import playground
-from pe_core.lessons.playground import CHALLENGES, PASS_MARK, TESTED, TRAINED, WIDEST
-from pe_core.ui import examples, inventing
+from pe_core.lessons.playground import designer, maths, pictures
+from pe_core.lessons.playground import training_pictures as films
+from pe_core.lessons.playground.maths import CHALLENGES, PASS_MARK, TESTED, TRAINED, WIDEST
+from pe_core.ui import examples
 
 LONG_TEXT = 4096
 TASKS = {
@@ -19,7 +18,7 @@ TASKS = {
     "first": "first word",
     "half": "half way back",
 }
-PRESETS: dict[str, playground.Encoding] = {**designs.DESIGNS, "random": "random", "rope": "rope"}
+PRESETS: dict[str, maths.Encoding] = {**designs.DESIGNS, "random": "random", "rope": "rope"}
 ENCODINGS = {"own": "your design"} | {name: name for name in PRESETS}
 ENCODINGS |= {"random": "random rows", "rope": "RoPE"}
 # Each challenge's name, its goal and a hint.
@@ -53,7 +52,7 @@ MAP = (
 )
 
 ui.start_page("Can you invent an encoding?")
-inventing.keep_design()
+designer.keep_design()
 
 
 def draw_table(judged: designs.Judged, height: float, row: int | None = None) -> None:
@@ -73,21 +72,21 @@ def draw_similarity(judged: designs.Judged, height: float, row: int) -> None:
 
 @ui.scene("Invent")
 def invent() -> None:
-    by_formula, length = inventing.kind() == "formula", inventing.length()
+    by_formula, length = designer.kind() == "formula", designer.length()
     row = ui.slider("row", "Position", range(256), 10, most=length - 1, shown=False)
     design: designs.Design
     if by_formula:
-        width = inventing.width(16)
+        width = designer.width(16)
         ui.prose("Type a formula for each cell of the table. Can you pass all five requirements?")
-        inventing.presets()
-        design, judged, _ = inventing.formulas(lambda design: designs.judge(design, length, width))
+        designer.presets()
+        design, judged, _ = designer.formulas(lambda design: designs.judge(design, length, width))
         left, middle, right = ui.columns([4, 3, 3])
         with left:
             draw_table(judged, 0.75, row)
         with middle:
             draw_similarity(judged, 0.75, row)
     else:
-        design = inventing.waves()
+        design = designer.waves()
         width = design.columns
         judged = designs.judge(design, length, width)
         ui.prose("Each pair of columns is a wave. Can you make them pass all five requirements?")
@@ -99,7 +98,7 @@ def invent() -> None:
             draw_table(judged, 0.48, row)
             draw_similarity(judged, 0.48, row)
     with right:
-        inventing.scorecard(judged)
+        designer.scorecard(judged)
     ui.caption(
         f"[measured] At this size your design passes **{judged.n_passed} of 5**. "
         f"[Now train a head on it]({ui.here(scene='train')})."
@@ -122,7 +121,7 @@ def invent() -> None:
             "Angles are in radians. The scorecard also makes your table for twice as many "
             "positions."
         )
-        inventing.pass_marks(judged)
+        designer.pass_marks(judged)
 
     ui.offer_table(designs.export(design, "your design", length, width))
     ui.show_source(designs.judge, criteria.distinct, criteria.shift_is_linear)
@@ -206,7 +205,7 @@ def head() -> None:
     ui.show_source(look_back.weights, sinusoidal.shift_matrix, look_back.on_target)
 
 
-def draw_trial(trial: playground.Trial, task: str, *, start: int) -> None:
+def draw_trial(trial: maths.Trial, task: str, *, start: int) -> None:
     ui.chart(
         films.film(trial, start=start),
         alt=f"A head learns the task “{TASKS[task]}”. Its loss goes from {trial.losses[0]:.2g} to "
@@ -220,12 +219,12 @@ def train() -> None:
     name = ui.choice("encoding", "Encoding", ENCODINGS)
     task = ui.choice("task", "Learn to find", TASKS)
     encoding = PRESETS.get(name)
-    if name == "own" and inventing.kind(shown=False) == "waves":
-        encoding = inventing.waves()
+    if name == "own" and designer.kind(shown=False) == "waves":
+        encoding = designer.waves()
     # Waves, and the designs of one column, have a width of their own.
-    width = getattr(encoding, "columns", None) or inventing.width(16, most=WIDEST)
+    width = getattr(encoding, "columns", None) or designer.width(16, most=WIDEST)
     seed = examples.seed()
-    run = partial(playground.trial, task=task, d_model=width, seed=seed, film=True)
+    run = partial(maths.trial, task=task, d_model=width, seed=seed, film=True)
     ui.prose(
         f"Press play. One head starts from random weights, and trains on {TRAINED} words that "
         f"differ only in position. Then the text grows to {TESTED} words. Does it still work?"
@@ -233,7 +232,7 @@ def train() -> None:
     left, right = ui.columns([3, 2])
     with right:
         if encoding is None:
-            encoding, trial, _ = inventing.formulas(run, stacked=True)
+            encoding, trial, _ = designer.formulas(run, stacked=True)
         else:
             trial = run(encoding)
         ui.chart(films.tally(trial), alt="The share of words that are right so far.", height=0.4)
@@ -265,7 +264,7 @@ def train() -> None:
 
     @ui.fold("Does the seed matter here?")
     def seeds() -> None:
-        trials = {s: playground.trial(encoding, task, width, seed=s) for s in range(1, 7)}
+        trials = {s: maths.trial(encoding, task, width, seed=s) for s in range(1, 7)}
         ui.table(
             ["Seed", f"Of the first {TRAINED} words, right", "Of the later words, right"],
             [(s, f"{each.inside:.0%}", f"{each.beyond:.0%}") for s, each in trials.items()],
@@ -277,7 +276,7 @@ def train() -> None:
             "in binary digits, from under 10% right to over 90%."
         )
 
-    ui.show_source(training.loss_and_gradient, training.train, playground.head_input)
+    ui.show_source(training.loss_and_gradient, training.train, maths.head_input)
 
 
 @ui.scene("Challenges")
@@ -289,15 +288,13 @@ def challenges() -> None:
     ui.caption(f"**{goal}**")
     left, right = ui.columns([2, 3])
     with left:
-        _, result, as_typed = inventing.formulas(
-            partial(challenge.attempt, seed=seed), stacked=True
-        )
+        _, result, as_typed = designer.formulas(partial(challenge.attempt, seed=seed), stacked=True)
         solved = as_typed and challenge.is_met(result)
         if isinstance(result, designs.Judged):
-            inventing.meter("Requirements passed", result.n_passed / 5, goal=1)
+            designer.meter("Requirements passed", result.n_passed / 5, goal=1)
         else:
             part = f" after the first {TRAINED}" if challenge.n_pos > TRAINED else ""
-            inventing.meter(f"Words right{part}", challenge.share(result), goal=PASS_MARK)
+            designer.meter(f"Words right{part}", challenge.share(result), goal=PASS_MARK)
         if solved:
             ui.note("Solved! Share sends your formula in the link.", "success")
             ui.remember(f"solved_{name}", "yes", lasting=True)
@@ -305,7 +302,7 @@ def challenges() -> None:
         ticks = {each: "✓ " if ui.recall(f"solved_{each}") else "" for each in GOALS}
         titles = {each: f"{ticks[each]}{GOALS[each][0]}" for each in GOALS}
         hrefs = {title: ui.here(challenge=each) for each, title in titles.items()}
-        inventing.chips("Challenge", hrefs, titles[name])
+        designer.chips("Challenge", hrefs, titles[name])
     with right:
         if isinstance(result, designs.Judged):
             draw_table(result, 1)

@@ -2,11 +2,10 @@ import math
 
 from pe_core import ui
 from pe_core.configs import Rope, report
-from pe_core.figures.lessons import real_models as pictures
-from pe_core.figures.lessons.real_models import digits
-from pe_core.lessons import real_models as recorded
-from pe_core.ui import choosing_models, reading
-from pe_core.ui.choosing_models import Chosen
+from pe_core.lessons.real_models import chooser, passages, pictures
+from pe_core.lessons.real_models import maths as recorded
+from pe_core.lessons.real_models.chooser import Chosen
+from pe_core.lessons.real_models.pictures import digits
 
 LESSONS = {
     "learned": "Learned_tables",
@@ -70,9 +69,9 @@ def warn(models: list[Chosen]) -> None:
 
 
 def ropes_to_compare() -> tuple[dict[str, Rope], int]:
-    models = choosing_models.choose()
+    models = chooser.choose()
     warn(models)
-    ropes, length, _ = choosing_models.with_rope(models)
+    ropes, length, _ = chooser.with_rope(models)
     for each in models:
         if each.label not in ropes:
             without_rope(each)
@@ -81,8 +80,8 @@ def ropes_to_compare() -> tuple[dict[str, Rope], int]:
 
 @ui.scene("Your model")
 def wavelengths() -> None:
-    models = choosing_models.choose()
-    ropes, length, stops = choosing_models.with_rope(models)
+    models = chooser.choose()
+    ropes, length, stops = chooser.with_rope(models)
     dots = (
         " Each dot is one pair of its RoPE. A hollow one is too slow to finish a turn in the text."
     )
@@ -116,7 +115,7 @@ def wavelengths() -> None:
             if model.notes:
                 ui.prose(ui.plain(" ".join(model.notes)))
     with places[1] if len(models) == 1 else ui.columns(1)[0]:
-        choosing_models.ask(showing=models[0].label)
+        chooser.ask(showing=models[0].label)
         ui.prose("Only its position settings are kept. They go into the link.")
     ui.try_this(
         {
@@ -257,9 +256,9 @@ def broken() -> None:
         with side:
             if shown or each == "none":
                 found = recorded.reading(model, each, passage)
-                reading.passage(found, title, perplexity=digits(recorded.perplexity(model, each)))
+                passages.passage(found, title, perplexity=digits(recorded.perplexity(model, each)))
             else:
-                reading.hidden(title)
+                passages.hidden(title)
     change = f" The fault multiplies it by **{digits(harm)}**." if shown else ""
     ui.caption(
         f"[measured] Recorded from {name}. The perplexity is over {recorded.n_passages()} "

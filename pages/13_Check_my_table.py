@@ -1,7 +1,8 @@
 from pe_core import check, figures, sinusoidal, ui
 from pe_core.check import examples
-from pe_core.figures.lessons import check_my_table as checked
-from pe_core.ui import checking
+from pe_core.check.reading import files
+from pe_core.lessons.check_my_table import blocks
+from pe_core.lessons.check_my_table import pictures as checked
 
 ui.start_page("Is my implementation right?")
 
@@ -34,7 +35,7 @@ def report(found: check.Diagnosis, title: str) -> None:
     pictures(found, title)
     if ui.presenting():
         return
-    checking.details(found)
+    blocks.details(found)
     if found.scores:
         why_order = ui.link("Why_order", scene="scorecard")
         ui.caption(
@@ -71,21 +72,21 @@ def offer_examples() -> None:
 def yours() -> None:
     ui.not_in_link("Your table")
     ui.prose("The numbers show what your code does.")
-    meant = checking.meant(shown=False)
+    meant = blocks.meant(shown=False)
     way_in, result = [*ui.columns(1)] * 2 if ui.presenting() else ui.columns([1, 3])
     with way_in:
-        given = checking.ask()
+        given = blocks.ask()
 
         @ui.fold("Say what you meant")
         def say() -> None:
-            checking.meant(shown=True)
+            blocks.meant(shown=True)
             ui.prose("Each is optional. A table that disagrees with one of them fails.")
 
     with result:
         if given is None:
             ui.note("No table yet. The pictures show an example whose columns run too fast.")
-            pictures(checking.example("exponent-halved"), "An example")
-        elif (found := checking.judge(given, meant)) is not None:
+            pictures(blocks.example("exponent-halved"), "An example")
+        elif (found := blocks.judge(given, meant)) is not None:
             report(found, "Yours")
     ui.prose(
         'To save a table: `np.save("table.npy", pe)`, or from PyTorch '
@@ -104,7 +105,7 @@ def yours() -> None:
         )
         ui.prose(
             "`pe-explorer check table.npy` prints this report for files of up to "
-            f"{check.reader.MAX_MEGABYTES} MB. It exits with 0 for *paper* or *convention*, 1 for "
+            f"{files.MAX_MEGABYTES} MB. It exits with 0 for *paper* or *convention*, 1 for "
             "*mistake*, *undecided* or *unknown*, and 2 if it cannot read the file. Add `--json` "
             "for a program to read."
         )
@@ -116,9 +117,9 @@ def yours() -> None:
 @ui.scene("Examples")
 def gallery() -> None:
     name = ui.choice("example", "Example", list(examples.EXAMPLES))
-    found = checking.example(name)
+    found = blocks.example(name)
     ui.offer_table(examples.export(name))
-    checking.verdict("This example", found)
+    blocks.verdict("This example", found)
     report(found, "The example")
     if not ui.presenting():
         ui.listing(examples.EXAMPLES[name])

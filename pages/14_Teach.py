@@ -4,9 +4,10 @@ import numpy as np
 
 from pe_core import figures, ui
 from pe_core.analysis import hands
-from pe_core.teaching import plans, worksheet
+from pe_core.classroom import plans
+from pe_core.classroom.screens import desk, editor
+from pe_core.teaching import worksheet
 from pe_core.teaching.homework import FORMATS, MOST_VARIANTS, QUESTIONS, variants
-from pe_core.ui.classroom import desk, editor
 
 ui.start_page("How do I teach this to my class?")
 

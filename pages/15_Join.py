@@ -1,5 +1,5 @@
 from pe_core import ui
-from pe_core.ui.classroom import phone
+from pe_core.classroom.screens import phone
 
 ui.start_page("Join your class")
 if not phone.follow():

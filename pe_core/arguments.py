@@ -47,7 +47,7 @@ def finite(name: str, values: ArrayLike) -> Array:
     """Return `values` as a float64 array, refusing NaN, infinity and what is not a number."""
     try:
         array = np.asarray(values, dtype=np.float64)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         refuse(name, values, "finite numbers")
     if not np.isfinite(array).all():
         refuse(name, array[~np.isfinite(array)][0], "finite numbers")

@@ -124,7 +124,7 @@ def evaluate(
         arguments.refuse(argument, text, f"a formula of at most {MAX_LENGTH} characters")
     values = {**(names or {}), **CONSTANTS}
 
-    def value(node: "Tree[Any]") -> Array:
+    def value(node: Tree[Any]) -> Array:
         first, *rest = node.children
         match node.data:
             case "number":
@@ -142,7 +142,7 @@ def evaluate(
 
 
 @functools.lru_cache(maxsize=256)
-def _parse(text: str, names: tuple[str, ...]) -> "Tree[Any]":
+def _parse(text: str, names: tuple[str, ...]) -> Tree[Any]:
     from lark import UnexpectedCharacters, UnexpectedToken
 
     try:
@@ -187,7 +187,7 @@ def _check_words(text: str, names: tuple[str, ...]) -> None:
         raise _slip("This bracket is never closed.", text, opened[-1])
 
 
-def _check_call(text: str, node: "Tree[Any]") -> None:
+def _check_call(text: str, node: Tree[Any]) -> None:
     """Refuse the wrong number of values, and `sin π/2`, which people read in two ways."""
     name, *given = node.children
     if FUNCTIONS[_word(name)].nin == 2 and len(given) < 2:
@@ -207,7 +207,7 @@ def _slip(problem: str, text: str, token: Any) -> Slip:
 
 
 @functools.cache
-def _parser() -> "Lark":
+def _parser() -> Lark:
     from lark import Lark  # most visitors type only plain numbers, and never need it
 
     return Lark(_GRAMMAR, start="sum", parser="lalr", lexer="basic", propagate_positions=True)

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from reference import assert_matches, cases
 
 from pe_core import grid, learned
-from pe_core.analysis import anatomy, patches
+from pe_core.analysis import anatomy
+from pe_core.lessons.images_and_audio import patches
 
 sides = st.integers(2, 12)
 widths = st.integers(1, 16).map(lambda n: 4 * n)

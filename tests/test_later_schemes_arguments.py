@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from pe_core import alibi, grid, learned, relative, rope
-from pe_core.analysis import anatomy, patches
+from pe_core.analysis import anatomy
 from pe_core.lab import characters, measure, model, reading, results, trained
+from pe_core.lessons.images_and_audio import patches
 
 MODULES = [rope, alibi, relative, grid, learned, anatomy, patches]
 MODULES += [characters, measure, model, reading, results, trained]

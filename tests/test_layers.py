@@ -14,9 +14,9 @@ LAYERS = [
     ["arguments"],
     [*SCHEMES, "tables"],
     ["analysis", "formula", "lab", "check", "configs", "teaching"],
-    ["lessons"],
     ["figures"],
-    ["ui"],
+    ["ui", "classroom"],
+    ["lessons"],
     ["notebook", "__main__"],
 ]
 HEIGHT = {name: height for height, names in enumerate(LAYERS) for name in names}
@@ -66,7 +66,10 @@ def run(code):
 
 @pytest.mark.parametrize(
     ("top", "barred"),
-    [("lessons", {"streamlit", "plotly", "PIL", "jax", "torch", "pandas"}), ("ui", {"streamlit"})],
+    [
+        ("check", {"streamlit", "plotly", "PIL", "jax", "torch", "pandas"}),
+        ("lessons", {"streamlit"}),
+    ],
 )
 def test_a_layer_loads_no_library_from_above_it(top, barred):
     modules = [name for name in FILES if height(name) <= HEIGHT[top] and ".web" not in name]

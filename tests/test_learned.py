@@ -6,7 +6,7 @@ from reference import CASES, assert_matches, cases
 
 from pe_core import learned, sinusoidal
 from pe_core.analysis import anatomy
-from pe_core.lessons import images_and_audio
+from pe_core.lessons.images_and_audio import maths
 
 FLOAT16 = 2**-11  # the most that rounding changes a value, as a share of it
 MODELS = {source.checkpoint: model for model, source in learned.SOURCES.items()}
@@ -128,19 +128,19 @@ def test_whispers_table_is_its_checkpoints():
 
 
 def test_whispers_table_is_the_formula_in_its_own_convention_alone():
-    own, *others = map(images_and_audio.largest_difference, images_and_audio.CONVENTIONS)
+    own, *others = map(maths.largest_difference, maths.CONVENTIONS)
     assert f"{own:.1e}" == "2.4e-04"
     assert own < FLOAT16 / 2 * 1.001  # half the gap between float16 values just under 1
     assert min(others) > 1.9
-    assert learned.table("whisper").shape == (images_and_audio.N_POS, images_and_audio.D_MODEL)
+    assert learned.table("whisper").shape == (maths.N_POS, maths.D_MODEL)
 
 
 def test_whispers_periods_show_in_its_stored_table():
-    sines = learned.table("whisper")[:, : images_and_audio.D_MODEL // 2]
+    sines = learned.table("whisper")[:, : maths.D_MODEL // 2]
     upward_crossings = ((sines[:-1] < 0) & (sines[1:] >= 0)).sum(axis=0)
-    np.testing.assert_allclose(upward_crossings, 30 // images_and_audio.wavelengths(), atol=1)
-    assert images_and_audio.n_turning(30) == np.count_nonzero(upward_crossings) == 114
-    assert images_and_audio.wavelengths()[0] == pytest.approx(sinusoidal.wavelengths(2)[0] / 50)
+    np.testing.assert_allclose(upward_crossings, 30 // maths.wavelengths(), atol=1)
+    assert maths.n_turning(30) == np.count_nonzero(upward_crossings) == 114
+    assert maths.wavelengths()[0] == pytest.approx(sinusoidal.wavelengths(2)[0] / 50)
 
 
 def test_gpt2s_two_main_directions_are_one_wave_a_quarter_turn_apart():

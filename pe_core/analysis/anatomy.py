@@ -104,7 +104,7 @@ class Spectrum(NamedTuple):
     wavelengths: Array  # in positions
     share: Array  # of the variance
 
-    def strongest(self, count: int) -> "Spectrum":
+    def strongest(self, count: int) -> Spectrum:
         """Return the `count` waves with the largest shares, largest first."""
         arguments.whole("count", count)
         order = np.argsort(-self.share)[:count]

@@ -17,10 +17,10 @@ Out      diagnosis, command     the result; `pe-explorer check`
          examples               right and wrong implementations to try it on
 """
 
+from pe_core.check.calling.functions import function
+from pe_core.check.calling.rotations import rotation
 from pe_core.check.diagnosis import Diagnosis
-from pe_core.check.functions import function
-from pe_core.check.kinds import diagnose
-from pe_core.check.reader import read
-from pe_core.check.rotations import rotation
+from pe_core.check.naming.kinds import diagnose
+from pe_core.check.reading.files import read
 
 __all__ = ["Diagnosis", "diagnose", "function", "read", "rotation"]

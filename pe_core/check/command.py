@@ -9,9 +9,9 @@ from typing import Any, TextIO
 from threadpoolctl import threadpool_limits
 
 from pe_core.check.diagnosis import FIELDS
-from pe_core.check.intent import KINDS, intent
-from pe_core.check.kinds import diagnose
-from pe_core.check.reader import MAX_MEGABYTES, read
+from pe_core.check.naming.kinds import diagnose
+from pe_core.check.reading.files import MAX_MEGABYTES, read
+from pe_core.check.reading.intent import KINDS, intent
 
 
 def main(argv: list[str]) -> int:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from pe_core.analysis import criteria
 from pe_core.arguments import Array
-from pe_core.check.mistakes import MISTAKES
+from pe_core.check.naming.mistakes import MISTAKES
 
 FIELDS = (
     *("verdict", "kind", "n_pos", "d_model", "base", "layout", "spacing", "first_position"),
@@ -79,10 +79,10 @@ class Diagnosis:
         """Return what `pe-explorer check --json` prints."""
         return {name: getattr(self, name) for name in FIELDS} | {"message": str(self)}
 
-    def noting(self, *notes: str) -> "Diagnosis":
+    def noting(self, *notes: str) -> Diagnosis:
         return replace(self, notes=[*self.notes, *notes])
 
-    def despite(self, objections: Iterable[Objection]) -> "Diagnosis":
+    def despite(self, objections: Iterable[Objection]) -> Diagnosis:
         """Return this diagnosis with the verdict that the objections leave."""
         raised = sorted([*self.objections, *objections], key=lambda each: bool(each.settled_by))
         if not raised or (raised[0].settled_by and self.verdict == "unknown"):

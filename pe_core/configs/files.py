@@ -41,7 +41,7 @@ def unpack(packed: str) -> dict[str, Any]:
         return _parse(
             zlib.decompressobj().decompress(base64.urlsafe_b64decode(packed + "=="), UNPACKED_BYTES)
         )
-    except (ValueError, zlib.error):
+    except ValueError, zlib.error:
         raise ValueError("The config in this link is damaged. Was the link cut short?") from None
 
 

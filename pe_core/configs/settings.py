@@ -58,7 +58,7 @@ def quoted(value: object) -> str:
 class Settings:
     """One JSON object of a config, over the defaults that transformers has for it."""
 
-    def __init__(self, given: Config, defaults: Config, parent: "Settings | None" = None) -> None:
+    def __init__(self, given: Config, defaults: Config, parent: Settings | None = None) -> None:
         self.given, self.defaults = given, defaults
         self.read: set[str] = set()
         self.filled: dict[str, Any] = parent.filled if parent else {}

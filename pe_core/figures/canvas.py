@@ -34,7 +34,7 @@ def number(value: float, digits: int = 1) -> str:
 
 def around(centre: complex, radius: ArrayLike, angles: ArrayLike) -> Array:
     """Return points of a dial. Angles start at 12 o'clock and run clockwise."""
-    return np.asarray(centre - 1j * np.multiply(radius, np.exp(1j * np.asarray(angles))))
+    return np.asarray(centre - 1j * np.asarray(radius) * np.exp(1j * np.asarray(angles)))
 
 
 def box(corner: complex, size: complex) -> Array:
@@ -111,7 +111,7 @@ class Canvas:
         """Draw a table of colours with cells of `size`, and its numbers unless `digits` is None."""
         values = np.atleast_2d(values)
         row, column = np.indices(values.shape) + 0.5
-        centres = corner + column * size.real + 1j * row * size.imag
+        centres = np.asarray(corner + column * size.real + 1j * row * size.imag)
         first = centres[0, 0]
         place = {"x0": first.real, "dx": size.real, "y0": first.imag, "dy": size.imag}
         gaps = {"xgap": 1, "ygap": 0 if digits is None else 1}

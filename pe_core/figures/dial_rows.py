@@ -1,5 +1,7 @@
 """Up to four pairs in a row, each a dial above the numbers that it stands for."""
 
+from typing import Any
+
 import numpy as np
 
 from pe_core.analysis import hands
@@ -56,7 +58,8 @@ class DialRow(Canvas):
         super().__init__(PER_ROW * PITCH, self.floor + below)
         self.left = (PER_ROW - len(pairs)) * PITCH / 2
         self.middles = self.left + PITCH * (np.arange(len(pairs)) + 0.5)
-        self._dials = list(zip(self.middles + (RADIUS + 32) * 1j, speeds, strict=True))
+        centres = (self.middles + (RADIUS + 32) * 1j).tolist()
+        self._dials: list[tuple[Any, float]] = list(zip(centres, speeds, strict=True))
         self._pos, self._offset = pos, offset
         self.text(self.middles + 9j, [f"<b>pair {pair}</b>" for pair in pairs], size=SIZE)
         for centre, speed in self._dials:

@@ -1,1 +1,1 @@
-"""What one lesson alone computes. Each module is named after its page."""
+"""One folder for each page, with all that the page alone needs: its maths and its pictures."""

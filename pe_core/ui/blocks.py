@@ -129,14 +129,14 @@ class Fold:
     name: str
     label: str
     is_open: bool
-    blocks: list["Block"] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)
 
 
 @dataclass
 class Columns:
     widths: Sequence[float]
     center: bool
-    sides: list[list["Block"]]
+    sides: list[list[Block]]
 
 
 Block = (

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from pe_core import learned, sinusoidal
 from pe_core.analysis import anatomy
-from pe_core.lessons import learned_tables
+from pe_core.lessons.learned_tables import maths
 
 
 def noise(n_pos, d_model):
@@ -62,9 +62,9 @@ def test_the_spectrum_shares_out_the_variance():
 def test_the_miss_is_that_of_an_explicit_ridge_matrix():
     rows, fitted, scored = noise(130, 8).cumsum(axis=0), np.arange(40), np.arange(40, 60)
     here = rows[fitted]
-    penalty = learned_tables.DAMPING * (here**2).sum(axis=1).mean() * np.eye(8)
-    misses = learned_tables.misses(rows, fitted, scored)
-    for offset, miss in zip(learned_tables.OFFSETS, misses, strict=True):
+    penalty = maths.DAMPING * (here**2).sum(axis=1).mean() * np.eye(8)
+    misses = maths.misses(rows, fitted, scored)
+    for offset, miss in zip(maths.OFFSETS, misses, strict=True):
         change = np.linalg.solve(here.T @ here + penalty, here.T @ (rows[fitted + offset] - here))
         there = rows[scored + offset]
         error = np.linalg.norm(rows[scored] @ (np.eye(8) + change) - there)
@@ -73,8 +73,8 @@ def test_the_miss_is_that_of_an_explicit_ridge_matrix():
 
 def test_wide_noise_fits_its_own_positions_and_no_others():
     rows, starts = noise(200, 768), np.arange(100)
-    assert learned_tables.misses(rows, starts, starts).max() < 0.01
-    assert learned_tables.misses_in_gaps(rows).min() > 0.9
+    assert maths.misses(rows, starts, starts).max() < 0.01
+    assert maths.misses_in_gaps(rows).min() > 0.9
 
 
 @pytest.mark.parametrize("model", ["gpt2", "bert", "vit"])
@@ -82,15 +82,13 @@ def test_real_tables_shift_better_than_shuffled_and_worse_than_the_formula(model
     table = learned.table(model)
     twin = sinusoidal.encode(np.arange(len(table)), 768)
     real, control, formula = map(
-        learned_tables.misses_in_gaps, (table, learned_tables.table(model, "shuffled"), twin)
+        maths.misses_in_gaps, (table, maths.table(model, "shuffled"), twin)
     )
     assert (real[2:] < control[2:] - 0.2).all()
     assert formula.max() < 0.03 < real.min()
-    assert (
-        learned_tables.misses_in_far_half(twin)[-1] > 0.9
-    )  # half does not reveal the exact matrix
+    assert maths.misses_in_far_half(twin)[-1] > 0.9  # half does not reveal the exact matrix
 
 
 def test_a_short_table_is_refused():
     with pytest.raises(ValueError, match="table must be at least 128 rows"):
-        learned_tables.misses_in_gaps(noise(100, 4))
+        maths.misses_in_gaps(noise(100, 4))

@@ -4,8 +4,8 @@ from actions import download, query, share, slider, value
 from playwright.sync_api import expect
 
 from benchmarks.harness import go, settle
-from pe_core.teaching import decks
-from pe_core.teaching.decks import Deck, Question, Slide
+from pe_core.classroom import decks
+from pe_core.classroom.decks import Deck, Question, Slide
 
 TITLE = '<img src=x onerror="throw 1"> **mine**'
 

@@ -10,8 +10,8 @@ from actions import download, query, scanned, share, slider, value
 from playwright.sync_api import expect
 
 from benchmarks.harness import settle
-from pe_core.teaching import decks, stores
-from pe_core.teaching.decks import Deck, Question, Slide
+from pe_core.classroom import decks, stores
+from pe_core.classroom.decks import Deck, Question, Slide
 
 DECK = Deck(
     "Week 3",

@@ -10,8 +10,8 @@ from encodings_in_the_wild import at, inv_freq
 from implementations import LAYOUTS, bfloat16, float16, in_16_bits, table
 
 from pe_core.check import diagnose, examples
-from pe_core.check.mistakes import MISTAKES
-from pe_core.figures.lessons import check_my_table as checked
+from pe_core.check.naming.mistakes import MISTAKES
+from pe_core.lessons.check_my_table import pictures as checked
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from pe_core import alibi, attention, relative
 from pe_core.analysis import words
-from pe_core.lessons import attention_bias as lesson
+from pe_core.lessons.attention_bias import maths as lesson
 from pe_core.ui import recording
 
 seeds = st.integers(0, 10**6)

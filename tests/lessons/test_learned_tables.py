@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from pe_core.lessons import learned_tables as lesson
+from pe_core.lessons.learned_tables import maths as lesson
 
 
 @pytest.mark.slow

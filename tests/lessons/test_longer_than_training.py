@@ -5,9 +5,9 @@ import pytest
 
 from pe_core import lab, sinusoidal, stretching
 from pe_core.analysis import hands
-from pe_core.figures.lessons import longer_than_training as pictures
 from pe_core.lab import measure, model, reading, results, trained
-from pe_core.lessons import longer_than_training as lesson
+from pe_core.lessons.longer_than_training import maths as lesson
+from pe_core.lessons.longer_than_training import pictures
 from pe_core.ui import blocks, recording
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from pe_core import learned, rope, sinusoidal
-from pe_core.lessons import real_models as recorded
+from pe_core.lessons.real_models import maths as recorded
 
 MODELS = recorded.recording()["models"]
 

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pe_core import sinusoidal, stretching
-from pe_core.figures.lessons import rope as pictures
-from pe_core.lessons import rope as lesson
+from pe_core.lessons.rope import maths as lesson
+from pe_core.lessons.rope import pictures
 from pe_core.ui import recording
 
 seeds = st.integers(0, 10**6)

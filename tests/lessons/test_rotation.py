@@ -5,19 +5,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from pe_core.lessons import rotation
+from pe_core.lessons.rotation import maths
 from pe_core.ui.recording import record
 
 
 def test_a_block_takes_its_pair_to_the_later_position():
-    step = rotation.step(20, 7, 1, 4, base=100)
+    step = maths.step(20, 7, 1, 4, base=100)
     assert (step.start, step.turn) == approx((2, 0.7))
     assert step.after == approx([math.sin(2.7), math.cos(2.7)])
 
 
 @given(st.integers(0, 10**4), st.integers(-500, 500), st.booleans())
 def test_the_distance_falls_to_zero_at_the_row_that_the_caption_names(pos, offset, textbook):
-    landing = rotation.landing(pos, offset, 16, base=10_000, textbook=textbook)
+    landing = maths.landing(pos, offset, 16, base=10_000, textbook=textbook)
     assert landing.offsets[landing.distances.argmin()] == landing.offset
     assert landing.offset == (-offset if textbook else offset)
     assert landing.distances.min() < 1e-5
@@ -25,14 +25,14 @@ def test_the_distance_falls_to_zero_at_the_row_that_the_caption_names(pos, offse
 
 @pytest.mark.parametrize(("pos", "least"), [(20, 14), (10**9, 6)])
 def test_the_product_agrees_to_the_decimals_that_it_claims(pos, least):
-    landing = rotation.landing(pos, 10, 64, base=10_000, textbook=False)
+    landing = maths.landing(pos, 10, 64, base=10_000, textbook=False)
     assert landing.decimals >= least
     assert landing.shift.rotated == approx(landing.shift.direct, abs=0.5 / 10**landing.decimals)
 
 
 @pytest.mark.parametrize("pos", range(45))
 def test_twins_have_one_sine_and_opposite_cosines(pos):
-    ((first, twin), _), (now, _) = rotation.twins(pos, 10)
+    ((first, twin), _), (now, _) = maths.twins(pos, 10)
     assert f"{now[0]:z.2f}" == f"{now[1]:z.2f}"
     assert math.cos(first) == approx(-math.cos(twin), abs=1e-4)
 

@@ -7,12 +7,12 @@ from pytest import approx
 
 from pe_core import sinusoidal
 from pe_core.analysis import comparison
-from pe_core.lessons import similarity
+from pe_core.lessons.similarity import maths
 from pe_core.ui.recording import record
 
 
 def test_the_waves_average_to_the_cosine_of_the_columns_added_so_far():
-    waves = similarity.built_up(10, 3, 16, base=10_000)
+    waves = maths.built_up(10, 3, 16, base=10_000)
     rows = sinusoidal.encode(50 + waves.offsets, 16)[:, :6]
     assert waves.average == approx(rows @ sinusoidal.encode(50, 16)[:6] / 3)
     assert waves.cosines[2] == approx([math.cos(offset / 10) for offset in waves.offsets])
@@ -20,7 +20,7 @@ def test_the_waves_average_to_the_cosine_of_the_columns_added_so_far():
 
 @given(st.integers(1, 256), st.integers(1, 32))
 def test_the_waves_have_every_whole_offset_and_include_the_newest_pair(reach, n_added):
-    waves = similarity.built_up(reach, n_added, 64, base=10_000)
+    waves = maths.built_up(reach, n_added, 64, base=10_000)
     assert set(range(-reach, reach + 1)) <= set(waves.offsets.tolist())
     assert waves.pairs[-1] == n_added - 1
 

@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 import numpy as np
 import pytest
 
-from pe_core.lessons import start as story
+from pe_core.lessons.start import maths as story
 from pe_core.teaching import glossary
 from pe_core.ui import blocks, recording
 
@@ -133,8 +133,8 @@ def test_with_rows_added_every_order_shows_another_mix():
     assert len(shown) == 6
     for order in story.ORDERS:  # as in step 2, a word is most like itself
         assert order[story.mix(order, encoded=True).shares.argmax()] == "dog"
-    before = shares(plus_row(DOG, 0), map(plus_row, [DOG, BITES, MAN], range(3)))[0]
-    after = shares(plus_row(DOG, 2), map(plus_row, [MAN, BITES, DOG], range(3)))[2]
+    before = shares(plus_row(DOG, 0), map(plus_row, [DOG, BITES, MAN], range(3), strict=True))[0]
+    after = shares(plus_row(DOG, 2), map(plus_row, [MAN, BITES, DOG], range(3), strict=True))[2]
     assert f"takes {after:.0%} of its own list, not {before:.0%}" in caption("add", arranged=5)
 
 

@@ -9,19 +9,19 @@ from pytest import approx
 from strategies import bases, layouts, widths
 
 from pe_core import sinusoidal
-from pe_core.lessons import wavelengths
+from pe_core.lessons.wavelengths import maths
 from pe_core.ui.recording import record
 
 
 @given(widths, bases)
 def test_the_loop_is_the_formula(d_model, base):
     plain = sinusoidal.encode(range(5), d_model, base=base)
-    np.testing.assert_allclose(wavelengths.encode_with_loops(5, d_model, base), plain, atol=1e-12)
+    np.testing.assert_allclose(maths.encode_with_loops(5, d_model, base), plain, atol=1e-12)
 
 
 @given(st.integers(0, 10**4), st.integers(0, 1023), widths, bases, layouts)
 def test_a_cells_steps_lead_to_its_value(pos, column, d_model, base, layout):
-    cell = wavelengths.cell(pos, column % d_model, d_model, base=base, layout=layout)
+    cell = maths.cell(pos, column % d_model, d_model, base=base, layout=layout)
     assert cell.angle == approx(pos / base ** (2 * cell.pair / d_model))
     assert cell.value == approx(getattr(math, cell.function)(cell.angle))
 
@@ -36,8 +36,8 @@ def test_pair_0_takes_2_pi_and_no_pair_reaches_2_pi_times_the_base(d_model, base
 
 @pytest.mark.parametrize("column", [4, 5])
 def test_the_wave_passes_through_its_column(column):
-    cell = wavelengths.cell(0, column, 8, base=100)
-    positions, values = wavelengths.wave(cell, range(16, 32), 8, base=100)
+    cell = maths.cell(0, column, 8, base=100)
+    positions, values = maths.wave(cell, range(16, 32), 8, base=100)
     function = [math.sin, math.cos][column % 2]
     assert (positions[0], positions[-1]) == (16, 31)
     assert values == approx([function(pos / 10) for pos in positions])
@@ -45,12 +45,12 @@ def test_the_wave_passes_through_its_column(column):
 
 @pytest.mark.parametrize("first", [1, 56, 999_901])
 def test_no_position_comes_again_in_55_rounds(first):
-    secrets = [wavelengths.game_round(number).pos for number in range(first, first + 55)]
+    secrets = [maths.game_round(number).pos for number in range(first, first + 55)]
     assert sorted(secrets) == list(range(7, 62))
 
 
 def test_a_link_to_a_round_that_was_no_repeat_keeps_its_answer():
-    assert [wavelengths.game_round(number).pos for number in range(1, 8)] == [
+    assert [maths.game_round(number).pos for number in range(1, 8)] == [
         33,
         53,
         51,

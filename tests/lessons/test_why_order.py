@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from pe_core import attention
 from pe_core.analysis import criteria, designs, orders, words
-from pe_core.lessons import why_order
+from pe_core.lessons.why_order import maths
 
 seeds = st.integers(0, 10**6)
 sentences = st.lists(st.sampled_from(["the", "cat", "猫", "🐈", "<b>"]), min_size=1, max_size=12)
@@ -16,7 +16,7 @@ CAT = ["the", "cat", "sat", "on", "the", "mat"]
 
 
 def changes(sentence, order, n_layers, seed, **options):
-    return why_order.compare(sentence, order, n_layers=n_layers, seed=seed, **options).changes
+    return maths.compare(sentence, order, n_layers=n_layers, seed=seed, **options).changes
 
 
 @given(sentences, numbers, st.integers(1, 3), seeds)
@@ -32,7 +32,7 @@ def test_the_encoding_changes_every_output(seed):
 def test_the_two_thes_share_an_output_until_they_are_encoded():
     x, layers = words.vectors(CAT, 4, seed=6), words.weights(3, 4, 4, seed=6)[None]
     for encoded, count in [(False, 5), (True, 6)]:
-        rows = why_order.outputs(x, layers, encoded=encoded)
+        rows = maths.outputs(x, layers, encoded=encoded)
         assert len(np.unique(rows.round(9), axis=0)) == count
 
 
@@ -49,8 +49,8 @@ def test_attentions_two_paths_meet_at_its_output_and_the_recurrent_ones_do_not(s
     x, w = words.vectors(["dog", "bites", "man"], 4, seed=seed), words.weights(3, 4, 2, seed=seed)
     output = attention.attend(x, *w)[0][0]
     for rows, query in [(x, 0), (x[::-1], 2)]:
-        assert why_order.attention_path(rows, w, query=query)[-1] == pytest.approx(output)
-    forwards, backwards = (why_order.recurrent_path(r, w[2], w[0, :2]) for r in (x, x[::-1]))
+        assert maths.attention_path(rows, w, query=query)[-1] == pytest.approx(output)
+    forwards, backwards = (maths.recurrent_path(r, w[2], w[0, :2]) for r in (x, x[::-1]))
     assert np.abs(forwards[-1] - backwards[-1]).max() > 1e-6
 
 
@@ -62,32 +62,32 @@ def test_two_columns_are_too_few_for_any_design(name):
 
 @given(sentences, numbers, seeds)
 def test_both_walks_fit_their_frame(sentence, number, seed):
-    for walks in why_order.walks(sentence, orders.order(len(sentence), number), seed=seed):
+    for walks in maths.walks(sentence, orders.order(len(sentence), number), seed=seed):
         points = np.vstack([walks.typed, walks.reordered])
         assert (points >= walks.bounds[0] - 1e-9).all()
         assert (points <= walks.bounds[1] + 1e-9).all()
 
 
-@given(st.sampled_from(list(why_order.KEYS)), st.integers(-360, 360))
+@given(st.sampled_from(list(maths.KEYS)), st.integers(-360, 360))
 def test_the_shares_on_screen_are_attentions_own(word, turned):
-    asking = why_order.ask(word, turned)
+    asking = maths.ask(word, turned)
     # Each word is one column, so the matrices can list its query and key outright.
-    w_query, w_key = np.tile(asking.query, (3, 1)), np.array([*why_order.KEYS.values()])
+    w_query, w_key = np.tile(asking.query, (3, 1)), np.array([*maths.KEYS.values()])
     _, weights = attention.attend(np.eye(3), w_query, w_key, np.eye(3))
     assert asking.shares == pytest.approx(weights[0])
 
 
 def test_the_first_query_scores_as_it_would_on_paper():
-    asking = why_order.ask("bites", 0)
+    asking = maths.ask("bites", 0)
     assert asking.query.tolist() == [1.9, -0.7]
     assert asking.scores == pytest.approx([3.8 - 0.7, -1.9 - 1.4, -1.9 + 1.4])
-    assert (asking.favourites, why_order.ask("dog", 90).favourites) == (["dog"], ["bites", "man"])
+    assert (asking.favourites, maths.ask("dog", 90).favourites) == (["dog"], ["bites", "man"])
 
 
 @given(seeds)
 def test_the_answers_that_the_two_exercises_give_are_what_the_layers_do(seed):
     sentence = ["the", "dog", "saw", "the", "man", "and", "the", "cat"]
-    outputs = why_order.compare(sentence, list(range(8)), seed=seed).before
+    outputs = maths.compare(sentence, list(range(8)), seed=seed).before
     assert outputs[[3, 6]] == pytest.approx(outputs[[0, 0]])
     swapped = changes(list("abcdefghij"), [*range(8), 9, 8], 2, seed, causal=True)
     assert (swapped == 0).tolist() == [True] * 8 + [False] * 2

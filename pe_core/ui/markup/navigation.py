@@ -3,7 +3,7 @@
 from html import escape
 from urllib.parse import urlencode
 
-from pe_core.teaching import decks
+from pe_core.classroom import decks
 from pe_core.ui.links import carried, in_use, title
 from pe_core.ui.page import Page
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from cachetools import LRUCache
 
+from pe_core.classroom.screens import projector
 from pe_core.ui import recording
-from pe_core.ui.classroom import projector
 from pe_core.ui.markup import controls, scene, sharing
 from pe_core.ui.markup.navigation import Navigation
 from pe_core.ui.page import Page, Request, Sleep

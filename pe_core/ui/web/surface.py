@@ -18,7 +18,7 @@ import streamlit as st
 from pe_core.ui.page import Request
 from pe_core.ui.uploads import FileNeeded
 from pe_core.ui.web import assets, private, process, replies
-from pe_core.ui.web.repeats import Exchange
+from pe_core.ui.web.exchange import Exchange
 
 
 def serve(file: Path, heading: str, names: Mapping[str, Any]) -> NoReturn:

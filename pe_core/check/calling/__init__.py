@@ -1,0 +1,1 @@
+"""Call the author's own function, and keep what it returns."""

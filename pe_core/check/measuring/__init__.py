@@ -1,0 +1,1 @@
+"""Measure a table: its rounding, its frequencies and its positions."""

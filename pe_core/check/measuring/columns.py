@@ -1,0 +1,85 @@
+"""Measure each column's frequency, once the rows' positions are known."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pe_core.arguments import Array
+from pe_core.check.measuring import spans
+from pe_core.check.measuring.precision import FLOAT32
+from pe_core.check.measuring.prepared import Sheet
+from pe_core.check.naming.layouts import Layout
+
+
+@dataclass(frozen=True)
+class Places:
+    """The position of each live row, and how far off it may be."""
+
+    positions: Array
+    doubt: Array
+
+    @classmethod
+    def exactly(cls, positions: Array) -> Places:
+        return cls(positions.astype(float), np.zeros(len(positions)))
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The span of each column's frequency, as a sine and as a cosine: (2, d_model), or NaN."""
+
+    places: Places
+    low: Array
+    high: Array
+    unit: float  # of the arithmetic that was allowed for
+
+    def under(self, layout: Layout) -> tuple[Array, Array]:
+        """Return each column's span as the wave that a layout puts there."""
+        low, high = (np.where(layout.is_cosine, end[1], end[0]) for end in (self.low, self.high))
+        return np.where(layout.pair < 0, np.nan, low), np.where(layout.pair < 0, np.nan, high)
+
+
+def give(frequencies: Array, unit: float = FLOAT32) -> Array:
+    """Return the share of an angle that arithmetic may cost.
+
+    That is a few roundings of the angle, and a few more of the logarithm of the frequency, which
+    exp() magnifies.
+    """
+    return unit * (2 + 2 * np.abs(np.log(np.clip(frequencies, 1e-12, 1e12))))
+
+
+def measure(
+    sheet: Sheet, places: Places, *, near: Array | None = None, unit: float = FLOAT32
+) -> Columns | None:
+    """Return the slowest wave that fits each column, or one `near` a frequency; None if few do."""
+    values = sheet.values(sheet.sample).T
+    slack = sheet.slack(values)
+    positions = places.positions[sheet.picks]
+    share = 2 * unit + places.doubt[sheet.picks] / np.maximum(np.abs(positions), 1e-9)
+
+    def solve(part: Array | slice, start: Array | float, stop: Array | float) -> Array:
+        cells = values[part], slack[part]
+        both = [
+            spans.solve(*cells, is_cosine, positions, give=share, start=start, stop=stop)
+            for is_cosine in (False, True)
+        ]
+        return np.swapaxes(both, 0, 1)  # (low and high, sine and cosine, column)
+
+    if sheet.angles:
+        row = np.abs(positions).argmax()
+        middle = values[:, row] / positions[row]
+        room = slack[:, row] / abs(positions[row]) + share[row] * np.abs(middle)
+        ends = np.array([[np.maximum(middle - room, 0)] * 2, [middle + room] * 2])
+    elif near is None:
+        if sheet.width > 64 and np.isnan(solve(slice(16), 0, spans.TURN)).all():
+            return None
+        ends = solve(slice(None), 0, spans.TURN)
+    else:
+        reach = 0.7 / max(np.abs(positions).max(), 1e-9) + near * give(near, unit)
+        ends = solve(slice(None), np.maximum(near - reach, 0), near + reach)
+        slower = np.isnan(ends[0]).all(axis=0)  # a stretched pair
+        if slower.any():
+            ends[..., slower] = solve(slower, 0, near[slower])
+    low, high = ends
+    if np.isnan(low).all(axis=0).mean() > 0.9:
+        return None
+    return Columns(places, low / (1 + give(low, unit)), high * (1 + give(high, unit)), unit)

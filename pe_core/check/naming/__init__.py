@@ -1,0 +1,1 @@
+"""Name what was measured: a convention, or a mistake."""

@@ -1,0 +1,149 @@
+"""Diagnose T5's buckets: a whole number for each query and key that depends on their offset."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from pe_core import relative
+from pe_core.arguments import Array
+from pe_core.check.diagnosis import Curve, Diagnosis, Objection
+from pe_core.check.measuring import spans
+from pe_core.check.measuring.spans import Span
+from pe_core.check.naming import evidence
+from pe_core.check.reading.intent import Intent
+
+MAX_BUCKETS = 1024
+USUAL_BUCKETS, USUAL_DISTANCE = 32, 128
+
+
+class Rule(NamedTuple):
+    n_buckets: int
+    max_distance: int
+    bidirectional: bool
+    mistake: str | None = None
+
+
+def diagnose(array: Array, meant: Intent) -> Diagnosis | None:
+    """Return None for what is not a table of buckets."""
+    by_offset = _by_offset(array)
+    if by_offset is None:
+        return None
+    offsets, buckets = by_offset
+    rules = [*_rules(offsets, buckets)]
+    rules += [rule._replace(mistake="offset-reversed") for rule in _rules(-offsets, buckets)]
+    rule = min(rules, key=_oddness, default=None)
+    if rule is None and meant.kind != "t5" and (len(set(buckets)) < 4 or 1 in array.shape):
+        return None
+    usual = Rule(USUAL_BUCKETS, USUAL_DISTANCE, bool(buckets[offsets > 0].any()))
+    n_buckets, max_distance, both_ways, mistake = rule or usual
+    right = relative.t5_buckets(
+        offsets, n_buckets=n_buckets, max_distance=max_distance, bidirectional=both_ways
+    )
+    way = "both ways" if both_ways else "causal"
+    settings = f"{n_buckets} buckets up to distance {max_distance:,}, {way}"
+    curve = Curve("key minus query", "bucket", offsets, buckets, right, log=False)
+    headline = f"T5's buckets, valid: {settings}."
+    found = Diagnosis("convention", "t5", len(array), array.shape[1], headline, curve=curve)
+    if 1 not in array.shape:
+        found = replace(found, window=evidence.window(array))
+    if mistake or not rule:
+        found = _pointing(found, array, offsets, buckets, right, settings)
+    if not rule:
+        return replace(found, verdict="unknown", headline="These are not T5's buckets.")
+    if mistake:
+        return found.despite([Objection(mistake)])
+    furthest, n_exact = np.abs(offsets).max(), n_buckets // (4 if both_ways else 2)
+    longer = "check a table whose offsets go past the largest distance, such as 300 by 300."
+    if np.abs(offsets[(offsets < 0) | both_ways]).max(initial=0) <= n_exact + 1:
+        only = "Every offset here has a bucket of its own, which most mistakes also get right."
+        return found.despite([Objection(None, only, "far offsets share buckets", longer)])
+    if _oddness(rule)[1] > 2:
+        odd = f"The buckets fit {settings}, a distance that nobody would choose."
+        return found.despite([Objection(None, odd, "that is meant", "compare with the config.")])
+    if furthest < max_distance:
+        return found.noting(
+            f"No offset reaches {max_distance:,}, so the last bucket is not tested."
+        )
+    return found
+
+
+def _by_offset(array: Array) -> tuple[Array, Array] | None:
+    """Return each offset and its bucket. Offset 0 is the bucket 0 that borders on bucket 1."""
+    if array.ndim != 2 or array.size < 4:
+        return None
+    line = np.append(array[::-1, 0], array[0, 1:]) if array.shape[1] > 1 else array[:, 0]
+    line = line.astype(float)
+    if (line % 1).any() or line.min() != 0 or not 1 < line.max() < 2 * MAX_BUCKETS:
+        return None
+    if not np.array_equal(array[1:, 1:], array[:-1, :-1]):
+        return None
+    zeros = np.flatnonzero(line == 0)
+    centre = int(zeros[0] or zeros[-1])
+    if array.shape[0] == array.shape[1]:  # then each query is its own key
+        centre = len(array) - 1
+    return np.arange(len(line)) - centre, line.astype(int)
+
+
+def _rules(offsets: Array, buckets: Array) -> Iterator[Rule]:
+    """Yield the settings that give these buckets."""
+    both_ways = bool(buckets[offsets > 0].any())
+    one_way = buckets.copy()
+    run = int(np.cumprod(buckets[offsets <= 0][::-1] == -offsets[offsets <= 0][::-1]).sum())
+    if both_ways:
+        sizes = [int(buckets[offsets == 1][0]) - 1]
+        one_way[offsets > 0] -= sizes[0]
+    else:  # or only earlier keys are seen, and it may be one half of a table for both ways
+        sizes = sorted({USUAL_BUCKETS, *range(4, min(2 * run, MAX_BUCKETS) + 1, 2)})
+    used = (offsets <= 0) | both_ways
+    distance, bucket = np.abs(offsets[used]), one_way[used]
+    for size in (each for each in sizes if each >= 2):
+        n_exact = size // 2
+        is_exact = distance <= n_exact
+        if (bucket[is_exact] != distance[is_exact]).any() or (bucket[~is_exact] < n_exact).any():
+            continue
+        # A wide bucket b holds the distances t with floor(n_wide * log(t / n_exact) / L) = b -
+        # n_exact. So each cell bounds L, which is log(max_distance / n_exact).
+        reach = (size - n_exact) * np.log(distance[~is_exact] / n_exact)
+        wide, is_clamped = bucket[~is_exact] - n_exact, bucket.max() < size
+        is_last = is_clamped & (wide == size - n_exact - 1)
+        least = (reach / (wide + 1))[~is_last].max(initial=1e-3) * (1 - 1e-6)
+        most = (reach / wide).min(initial=14) * (1 + 1e-6)
+        span = Span(n_exact * np.exp(least), n_exact * np.exp(most))
+        if max(np.ceil(span.low), n_exact + 1) <= span.high:
+            powers = [d for d in (USUAL_DISTANCE, *2 ** np.arange(2, 21)) if span.holds(d)]
+            far = int(powers[0]) if powers else max(round(spans.roundest(span)[0]), n_exact + 1)
+            mistake = None if is_clamped else "buckets-not-clamped"
+            yield Rule(size * (2 if both_ways else 1), far, both_ways, mistake)
+
+
+def _oddness(rule: Rule) -> tuple[bool, int, bool, bool]:
+    def digits(value: int) -> int:
+        return len(str(value).rstrip("0")) if value.bit_count() > 2 else value.bit_count() - 1
+
+    is_usual = (rule.n_buckets, rule.max_distance) == (USUAL_BUCKETS, USUAL_DISTANCE)
+    return (
+        not is_usual,
+        digits(rule.max_distance),
+        bool(rule.mistake),
+        rule.n_buckets.bit_count() > 1,
+    )
+
+
+def _pointing(
+    found: Diagnosis, array: Array, offsets: Array, buckets: Array, right: Array, settings: str
+) -> Diagnosis:
+    """Add the first wrong cell, in reading order."""
+    wrong = np.flatnonzero(buckets != right)
+    if not len(wrong):
+        return found
+    corner = len(array) - 1 if array.shape[1] > 1 else 0  # where cell (0, 0) is among the offsets
+    at = int(wrong[wrong >= corner][0] if (wrong >= corner).any() else wrong[-1])
+    cell = (max(corner - at, 0), max(at - corner, 0)) if array.shape[1] > 1 else (at, 0)
+    sentence = (
+        f"With {settings}, offset {offsets[at]} (row {cell[0]}, column {cell[1]}) "
+        f"should be in bucket {right[at]}. It is in {buckets[at]}."
+    )
+    window = found.window and evidence.window(array, cell)
+    return replace(found.noting(sentence), first_wrong=cell, window=window)

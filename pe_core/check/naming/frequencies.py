@@ -1,0 +1,128 @@
+"""Name measured frequencies: which layout and base would give them?"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from pe_core.arguments import Array
+from pe_core.check.measuring import spans
+from pe_core.check.measuring.columns import Columns, Places
+from pe_core.check.measuring.precision import FLOAT32
+from pe_core.check.measuring.prepared import Sheet
+from pe_core.check.measuring.spans import Span
+from pe_core.check.naming import bases, stretches
+from pe_core.check.naming.layouts import COSINE_FIRST, Layout
+from pe_core.check.naming.readings import Reading
+from pe_core.check.reading.intent import Intent
+
+LOG_LIMIT = 200  # of a base's logarithm
+
+
+def readings(
+    sheet: Sheet, measured: Columns, layouts: list[Layout], meant: Intent
+) -> list[Reading]:
+    """Return a reading for each layout whose sines and cosines are where the table has them."""
+    found: list[Reading] = []
+    for layout in layouts:
+        fitting = [each.layout for each in found if not each.misfit and not each.base_doubt]
+        is_right = any(not each.mistake for each in fitting)
+        if not (layout.mistake and is_right) or layout.right in fitting:
+            found += _under(sheet, measured, layout, meant)
+    if all(each.misfit for each in found):
+        found += [stretched for each in found for stretched in _stretched(each, meant)]
+    return sorted(found, key=lambda each: (each.misfit, *_oddness(each, meant)))
+
+
+def slips(reading: Reading, meant: Intent) -> dict[str, float]:
+    """Return the known slips that would give a base in the reading's span."""
+    layout, n_pos = reading.layout, meant.shape[0] if meant.shape else reading.sheet.n_pos
+    has_length = layout.form == "table" and layout.spacing == "paper" and meant.kind != "rope"
+    ratio = layout.d_model / n_pos if has_length and n_pos > 3 else 1
+    made = bases.slips(meant.base or bases.PAPER, width_over_length=ratio)
+    return {slip: base for slip, base in made.items() if reading.span.holds(base)}
+
+
+def _under(sheet: Sheet, measured: Columns, layout: Layout, meant: Intent) -> Iterator[Reading]:
+    low, high = measured.under(layout)
+    known = ~np.isnan(low)
+    if known.mean() < (0.15 if layout.exponent.min() < 0 else 0.55):
+        return
+    # The fastest pair turns one radian per token. If it does not, the positions are not as assumed.
+    speed, doubt, places = 1.0, 0.0, measured.places
+    fastest = known & (layout.exponent == 0)
+    if fastest.any() and not ((low[fastest] <= 1) & (high[fastest] >= 1)).any():
+        ends = low[fastest].max(keepdims=True), high[fastest].min(keepdims=True)
+        if not 0 < ends[0][0] <= ends[1][0] or len(sheet.live) < 3:
+            return
+        speed, doubt = (part.item() for part in spans.snap(*ends))
+        size = np.abs(places.positions)
+        places = Places(places.positions * speed, places.doubt * speed + size * doubt)
+    span, all_agree = _span(
+        low / (speed + doubt), high / max(speed - doubt, 1e-30), layout.exponent
+    )
+    reading = Reading(sheet, layout, places, 1, span, measured, speed, unit=measured.unit)
+    if layout.mistake == "multiplied-not-divided":
+        # Past half a turn per token a wave looks like a slower one, and the measurement fails.
+        tries = (
+            replace(reading, base=b, span=Span(b, b)) for b in (meant.base, *bases.COMMON) if b
+        )
+        yield from (each for each in tries if not each.misfit)
+    if span.high < 1 or (layout.mistake and span.low <= 1):
+        return
+    wanted = [meant.base, bases.PAPER, *slips(reading, meant).values()]
+    if base := next((b for b in wanted if b and span.holds(b)), None) or bases.chosen(span):
+        yield replace(reading, base=base)
+    else:
+        # A wide span that came from a few columns must not excuse all the others.
+        base_doubt = min(float(np.log(span.high / span.low)), np.inf if all_agree else 1e-3)
+        yield replace(reading, base=spans.roundest(span)[0], base_doubt=base_doubt)
+
+
+def _span(low: Array, high: Array, exponent: Array) -> tuple[Span, bool]:
+    """Return the bases that suit the columns, fastest first while they agree; and if all do."""
+    order = np.argsort(np.abs(exponent), kind="stable")
+    order = order[(exponent[order] != 0) & ~np.isnan(low[order])]
+    ends = np.sort(-np.log(np.maximum([low[order], high[order]], 1e-300)) / exponent[order], axis=0)
+    least = np.maximum.accumulate(np.append(-LOG_LIMIT, ends[0]))
+    most = np.minimum.accumulate(np.append(LOG_LIMIT, ends[1]))
+    last = np.flatnonzero(least <= most)[-1]
+    return Span(float(np.exp(least[last])), float(np.exp(most[last]))), bool(last == len(order))
+
+
+def _stretched(plain: Reading, meant: Intent) -> Iterator[Reading]:
+    layout = plain.layout
+    is_cache = layout.form != "table" or layout.name in ("cos-then-sin", COSINE_FIRST)
+    if not (is_cache or meant.kind == "rope") or layout.mistake or layout.spacing != "paper":
+        return
+    if not plain.measured or plain.speed != 1 or layout.d_model % 2 or layout.pair.min() < 0:
+        return
+    if plain.unit != FLOAT32 or layout.d_model > 4096:
+        return
+    low, high = np.zeros(layout.pair.max() + 1), np.full(layout.pair.max() + 1, np.inf)
+    ends = plain.measured.under(layout)
+    np.fmax.at(low, layout.pair, ends[0])
+    np.fmin.at(high, layout.pair, ends[1])
+    # The first pairs of a ramp can pass for unslowed ones, and tilt the base. Leave them out.
+    fast = layout.exponent * ((ends[1] >= stretches.NEVER_STRETCHED) | (layout.pair == 1))
+    span, _ = _span(*ends, fast)
+    tries = [meant.base, bases.chosen(span), *bases.COMMON, plain.base, spans.roundest(span)[0]]
+    held = [each for each in tries if each and span.holds(each)]
+    for base in dict.fromkeys([*held, meant.base or bases.PAPER]):
+        if stretch := stretches.name(low, high, base, layout.d_model):
+            known = Span(base, base) if base in (*bases.COMMON, meant.base) else span
+            yield replace(plain, base=base, span=known, base_doubt=0, stretch=stretch)
+            return
+
+
+def _oddness(reading: Reading, meant: Intent) -> tuple[bool, int, bool]:
+    """Rank the readings that fit: right layouts first, then by how usual the base is."""
+    usual = [
+        reading.base == meant.base,
+        reading.base == bases.PAPER,
+        bool(slips(reading, meant)),
+        reading.base in bases.COMMON,
+        not reading.base_doubt,
+        True,
+    ]
+    return bool(reading.layout.mistake), usual.index(True), reading.layout.spacing != "paper"

@@ -1,0 +1,146 @@
+"""Tell from an array's shape and numbers which kind of encoding it is, and hand it on."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pe_core.arguments import Array
+from pe_core.check.diagnosis import Diagnosis, Objection
+from pe_core.check.measuring.prepared import Sheet
+from pe_core.check.naming import biases, buckets, equal_rows, grids, partial_matches, waves
+from pe_core.check.reading import arrays
+from pe_core.check.reading.intent import MAX_POSITIONS, Intent, intent
+
+
+def diagnose(
+    table: Any,
+    *,
+    kind: str | None = None,
+    base: float | None = None,
+    shape: tuple[int, int] | str | None = None,
+    corner: bool = False,
+    positions: ArrayLike | None = None,
+) -> Diagnosis:
+    """Say what a table is. The options say what was meant, and a table that disagrees fails.
+
+    Raises ValueError for a bad option, or for what is not an array of finite numbers.
+
+    >>> from pe_core import sinusoidal
+    >>> found = diagnose(sinusoidal.encode(range(50), 16, base=500, layout="sin-then-cos"))
+    >>> found.verdict, found.base, found.layout
+    ('convention', 500.0, 'sin-then-cos')
+    """
+    meant = intent(kind, base, shape, corner, positions)
+    array = arrays.as_array(table)
+    with np.errstate(all="ignore"):  # NaN marks what could not be measured
+        found, shapes = _identify(array, meant)
+    objections = []
+    if meant.kind and found.kind not in (meant.kind, None) and found.verdict != "unknown":
+        objections.append(Objection("wrong-kind", f"It is {found.kind}, not {meant.kind}."))
+    if meant.shape:
+        seen, whole = ("{:,}x{:,}".format(*each) for each in (shapes[0], meant.shape))
+        if meant.corner and any(np.less_equal(each, meant.shape).all() for each in shapes):
+            found = found.noting(f"Only a corner was seen: {seen} of {whole}.")
+        elif meant.shape not in shapes:
+            objections.append(Objection("wrong-shape", f"It is {seen}, not {whole}."))
+    return found.despite(objections)
+
+
+Identified = tuple[Diagnosis, list[tuple[int, ...]]]  # and the shapes that describe it
+
+
+def _identify(array: Array, meant: Intent) -> Identified:
+    if array.dtype.kind == "c":
+        arrays.require_finite(array)
+        return _two_caches(array, meant)
+    if array.size // array.shape[-1] > MAX_POSITIONS or array.shape[-1] > MAX_POSITIONS:
+        return _too_long(array, meant), [array.shape[-2:]]
+    is_list = array.ndim == 2 and 1 in array.shape
+    shapes = [array.shape[-2:], array.shape[::-1]] if is_list else [array.shape[-2:]]
+    for other in (biases, buckets):
+        if (found := other.diagnose(array, meant)) is not None:
+            return found, shapes
+    arrays.require_finite(array)
+    if is_list and len(array) > 1:  # a file has one frequency on each line
+        found = _flat(array.T, meant)
+        if found.verdict == "unknown":
+            found = partial_matches.unknown(Sheet(array), [], [], meant)
+        return found, shapes
+    if array.ndim == 2:
+        return _flat(array, meant), shapes
+    return _stacked(array, meant)
+
+
+def _flat(table: Array, meant: Intent) -> Diagnosis:
+    if not meant.corner and (found := grids.of_flat(table, meant)) is not None:
+        return found
+    if len(table) < 2 or not equal_rows.is_constant(table, 0) or meant.positions is not None:
+        return waves.diagnose(table, meant)
+    return equal_rows.of_rows(table, meant)
+
+
+def _too_long(array: Array, meant: Intent) -> Diagnosis:
+    top = array[(0,) * (array.ndim - 2)][:1024, :1024]
+    arrays.require_finite(top)
+    note = f"The shape is {array.shape}. Tables are named up to {MAX_POSITIONS:,} rows."
+    found = partial_matches.unknown(Sheet(top), [], [], meant)
+    return replace(found, notes=[note], n_pos=array.shape[-2], d_model=array.shape[-1])
+
+
+def _stacked(array: Array, meant: Intent) -> Identified:
+    """Diagnose three axes or more: a batch, RoPE's two caches or a grid."""
+    last = array.ndim - 1
+    copies = [axis for axis in range(last) if equal_rows.is_constant(array, axis)]
+    if len(copies) == last:  # every row is alike, and the longest axis is position
+        copies.remove(int(np.argmax(array.shape[:-1])))
+    if copies:
+        return _batch(array, copies, meant)
+    if array.shape[-2:] == (2, 2) and np.array_equal(array[..., 0, 1], -array[..., 1, 0]):
+        same = np.array_equal(array[..., 0, 0], array[..., 1, 1])
+        array = array[..., 0] if same else array  # a rotation matrix's first column is (cos, sin)
+    if array.shape[-1] == 2:
+        return _two_caches(_joined(array, -1), meant)
+    if array.ndim == 3:
+        for patches in (array, np.moveaxis(array, 0, -1)):  # channels last, or first
+            if (found := grids.diagnose(patches, meant)) is not None:
+                height, width, d_model = patches.shape
+                return found, [(height * width, d_model), (height, width)]
+    # Items with positions of their own, as padding gives them, are one long table.
+    items = array.swapaxes(0, 1) if array.ndim == 3 and len(array) > array.shape[1] else array
+    both = _two_caches(_joined(array, array.shape.index(2)), meant) if 2 in array.shape else None
+    if both and both[0].verdict != "unknown":
+        return both
+    found = waves.diagnose(items.reshape(-1, array.shape[-1]), meant)
+    if both and found.verdict == "unknown":
+        return both
+    note = f"The batch {array.shape} was read as one table, item after item."
+    return found.noting(note), [items.shape[-2:], (found.n_pos, found.d_model)]
+
+
+def _batch(array: Array, copies: list[int], meant: Intent) -> Identified:
+    item = array[tuple(0 if axis in copies else slice(None) for axis in range(array.ndim))]
+    found, shapes = _identify(item, meant)
+    n_items = max(array.shape[axis] for axis in copies)
+    found = found.noting(f"The shape {array.shape} is a batch of equal tables.")
+    if item.ndim > 2 or n_items <= len(item) or found.verdict == "unknown":
+        return found, shapes
+    other = (n_items, item.shape[1])
+    return found.despite(equal_rows.of_batch(item.shape, other, meant)), [*shapes, other]
+
+
+def _joined(array: Array, axis: int) -> Array:
+    first, second = np.moveaxis(array, axis, 0)
+    return arrays.as_complex(first, second, in_order=False)
+
+
+def _two_caches(both: Array, meant: Intent) -> Identified:
+    """Diagnose cos + i sin: (..., n_pos, width)."""
+    while both.ndim > 2 and equal_rows.is_constant(both, 0):
+        both = both[0]
+    both = both.reshape(-1, both.shape[-1])
+    if max(both.shape) > MAX_POSITIONS:
+        return _identify(both.real, meant)
+    found = waves.diagnose(np.hstack([both.real, both.imag]), meant, form="cos and sin")
+    return found, [both.shape, (len(both), 2 * both.shape[1])]

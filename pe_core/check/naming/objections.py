@@ -1,0 +1,123 @@
+"""A reading fits every cell. Is it right code? These are the objections to its layout and base."""
+
+from collections.abc import Iterator
+
+from pe_core.check.diagnosis import Objection, number
+from pe_core.check.naming import bases, frequencies
+from pe_core.check.naming.layouts import COSINE_FIRST
+from pe_core.check.naming.readings import Reading
+from pe_core.check.reading.intent import Intent
+
+LARGER = "check a larger table, with at least 16 rows and 32 columns, saved in float32."
+# What a table that should be a sinusoid is, when it reads as one of RoPE's caches.
+NOT_A_TABLE = {"sin": "sine-only", "cos": "cosine-only", COSINE_FIRST: "sine-cosine-swapped"}
+
+
+def about_layout(best: Reading, rivals: list[Reading], meant: Intent) -> Iterator[Objection]:
+    layout = best.layout
+    if layout.mistake and best.sheet.angles and best.sheet.n_pos == 1:
+        divided = "positions are divided by these numbers"
+        yield Objection(layout.mistake, "The numbers grow.", divided, "check 1 over each number.")
+        return
+    if layout.mistake:
+        yield Objection(layout.mistake)
+        twins = {each.layout.mistake: each for each in rivals[::-1] if not each.base_doubt}
+        for mistake in sorted(filter(None, twins.keys() - {layout.mistake})):
+            base = number(twins[mistake].base)
+            yield Objection(mistake, f"With base {base}, that gives the same numbers.")
+        return
+    finding = NOT_A_TABLE.get(str(layout.name)) or NOT_A_TABLE.get(layout.form)
+    if finding and meant.kind == "sinusoid":
+        yield Objection(finding)
+    elif finding and finding != "cosine-only" and meant.kind != "rope":
+        sines = finding == "sine-only"
+        yield Objection(
+            finding,
+            "Every column is a sine." if sines else "Each pair has its cosine first.",
+            "it is RoPE's sine cache" if sines else "it is RoPE's complex table, as real numbers",
+            "say which it is, with --kind rope or --kind sinusoid.",
+        )
+
+
+def about_base(best: Reading, rivals: list[Reading], meant: Intent) -> Iterator[Objection]:
+    """Object to a base that was not meant, that a slip makes, or that nobody would choose."""
+    if not best.places.positions.any():
+        evidence = "This is position 0 alone, which nearly every mistake also gets right."
+        yield Objection(None, evidence, "the later rows are right too", LARGER)
+        return
+    if best.layout.mistake:
+        return
+    for rival in rivals:
+        if rival.layout.mistake and rival.layout.right is best.layout and rival.base == best.base:
+            small = "The table is too small or too coarsely rounded to rule out a mistake."
+            yield Objection(rival.layout.mistake, small, "only rounding hides it", LARGER)
+            break
+    right = [best, *(each for each in rivals if _is_alike(each, best))]
+    slips = {slip: each for each in right[::-1] for slip in frequencies.slips(each, meant)}
+    base = f"base {number(best.base)}"
+    if meant.base and best.base != meant.base:
+        evidence = f"The table has {base}, where {number(meant.base)} was meant."
+        yield Objection(next(iter(slips), "wrong-base"), evidence)
+    elif best.base in (meant.base, bases.PAPER):
+        yield from _beside_a_slip(best, slips, meant)
+    elif best.span.high > 100 * best.span.low:
+        yield Objection(None, "The table shows too little to measure its base.", "", LARGER)
+    elif "integer-division" in slips:
+        yield Objection("integer-division")
+    elif slips:
+        yield _made_by_a_slip(right, *next(iter(slips.items())))
+    elif best.base_doubt or not bases.chosen(best.span):
+        corner = " If this is part of a table, add --shape ROWSxCOLS --corner."
+        yield Objection(
+            "wrong-base",
+            f"The waves have {base}, a number that nobody would choose.",
+            "that base is meant",
+            f"give the base that you meant with --base.{corner if best.base < 100 else ''}",
+        )
+    if best.stretch and not best.stretch.is_usual:
+        evidence = f"The slow pairs are slowed {number(best.stretch.factor)} times, unusually."
+        yield Objection(None, evidence, "the config says so", "compare it with the config.")
+
+
+def _is_alike(rival: Reading, best: Reading) -> bool:
+    """Say whether a rival is right code that differs only in how its exponents are spaced."""
+    same_form = (rival.layout.form, rival.layout.name) == (best.layout.form, best.layout.name)
+    return same_form and not rival.layout.mistake
+
+
+def _beside_a_slip(best: Reading, slips: dict[str, Reading], meant: Intent) -> Iterator[Objection]:
+    """The base is the usual one, or the one meant. Would a slip give the same cells?"""
+    layout = best.layout
+    in_use = layout.spacing == "paper" or layout.name != "interleaved"  # by some library
+    for slip, reading in slips.items():
+        if reading.layout.spacing == layout.spacing:
+            excused = bool(meant.base) and layout.pair.max() == 0  # one pair uses no base
+        else:
+            doubled = slip == "exponent-doubled" and layout.spacing == "endpoint"
+            excused = in_use and (bool(meant.base) or not doubled)
+        if not excused:
+            can_say = not meant.base and in_use and reading.layout.spacing != layout.spacing
+            yield Objection(
+                slip,
+                "At this size, right code and a known slip give the same numbers.",
+                f"it has base {number(best.base)} and {layout.spacing} spacing",
+                f"{LARGER[:-1]}, or give --base {best.base:.0f}." if can_say else LARGER,
+            )
+            return
+
+
+def _made_by_a_slip(right: list[Reading], slip: str, reading: Reading) -> Objection:
+    base = (
+        frequencies.slips(reading, Intent())[slip] if slip == "exponent-doubled" else reading.base
+    )
+    evidence = f"The waves have base {number(base)}, which a known slip makes of 10,000."
+    settle = "give the base that you meant with --base."
+    if slip != "exponent-doubled":
+        return Objection(slip, evidence, f"base {number(base)} is meant", settle)
+    # At tiny widths, the other spacing has a usual base with the very same frequencies.
+    for each in right:
+        usual = next(filter(each.span.holds, bases.COMMON), None) or bases.chosen(each.span)
+        if usual and usual <= 1e6:
+            other = f"it has base {number(usual)} and {each.layout.spacing} spacing"
+            return Objection(slip, evidence, other, settle)
+    return Objection(slip, "The waves have base 100,000,000. If that is meant, give --base 1e8.")

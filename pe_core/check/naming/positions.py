@@ -1,0 +1,180 @@
+"""Name the measured positions. A slip that scales every angle looks like other positions."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from pe_core.arguments import Array
+from pe_core.check.diagnosis import Objection, listed, number
+from pe_core.check.measuring import columns, precision, spans
+from pe_core.check.measuring.columns import Places
+from pe_core.check.measuring.spans import Span
+from pe_core.check.naming import bases
+from pe_core.check.naming.readings import Reading
+from pe_core.check.reading.intent import Intent
+
+SAY = "give the positions that you meant with --positions."
+
+
+class Pace(NamedTuple):
+    places: Places  # as they were meant, in the reading's own units
+    objections: list[Objection]
+    factor: float = 1  # of RoPE's linear stretching
+
+
+def name(reading: Reading, meant: Intent, kind: str, *, one_step: bool = False) -> Pace:
+    """`one_step` says that the table is the angles of one step: a list of frequencies."""
+    places, live = reading.places, reading.sheet.live
+    if meant.positions is not None and not one_step:
+        if len(meant.positions) != reading.sheet.n_pos:
+            sizes = f"{len(meant.positions):,} positions and {reading.sheet.n_pos:,} rows"
+            return Pace(places, [Objection("wrong-positions", f"There are {sizes}.")])
+        return _against(reading, meant.positions, kind)
+    if (start := _before_rounding(places.positions)) is not None:
+        counted = Places.exactly(start + np.arange(len(live)))
+        return Pace(counted, [Objection("low-precision-positions")])
+    objections = [*_about_padding(reading)]
+    step = _step(places, one_step)
+    if step is None or step.holds(1):
+        return Pace(places, objections)
+    middle = (step.low + step.high) / 2
+    counts = (places.positions / middle).round()
+    finding = _slip(step, reading, kind, from_start=0 <= counts[0] <= 2)
+    factor = spans.chosen(step.inverse(), 3) if kind == "rope" and 0 < middle < 1 else None
+    if finding == "degrees":
+        return Pace(Places.exactly(counts), [Objection(finding), *objections])
+    if factor and not finding:
+        return Pace(Places(counts / factor, places.doubt), objections, factor)
+    if not finding and 0 <= counts[0] <= 2 and (one_step or len(live) > 2):
+        finding = (
+            None if kind != "rope" and _is_chosen(step, len(live), kind) else "positions-scaled"
+        )
+    if finding and one_step:
+        evidence = f"The first frequency is {number(middle)}, not 1."
+        settle = "check the cos and sin that are made from them, with --positions."
+        objections.append(Objection(finding, evidence, "positions are scaled on purpose", settle))
+    elif finding:
+        evidence = f"From row to row, the position changes by {number(middle)}, not by 1."
+        right = f"the positions are {listed(places.positions)}"
+        objections.append(Objection(finding, evidence, right, SAY))
+    return Pace(places, objections)
+
+
+def _against(reading: Reading, given: Array, kind: str) -> Pace:
+    """Compare the measured positions with those that were meant."""
+    found, doubt, live = reading.places.positions, reading.places.doubt, reading.sheet.live
+    wanted, empty = given[live], np.delete(given, live)
+    if reading.layout.is_cosine.all():  # a cosine hides the sign
+        found = np.copysign(found, wanted)
+    room = doubt + 2 * precision.FLOAT32 * np.abs(wanted) + 1e-9
+    objections = []
+    if (empty > 2).any():  # a padding row is given its library's padding index
+        objections.append(Objection("rows-left-empty", f"Rows of zeros: {len(empty):,}."))
+    far, factors = np.abs(wanted).argmax(), [1.0]
+    if kind == "rope" and 0 < found[far] / (wanted[far] or np.inf) < 1:
+        slowed = Span(abs(found[far]) - room[far], abs(found[far]) + room[far]).inverse()
+        factors += [spans.chosen(Span(*np.multiply(slowed, abs(wanted[far]))), 3) or 1]
+    for factor in factors:
+        if (np.abs(found - wanted / factor) <= room).all() and (factor == 1 or len(live) > 2):
+            return Pace(Places(wanted / factor, doubt), objections, factor)
+    causes = {
+        "degrees": np.radians(wanted),
+        "low-precision-positions": precision.rounded(wanted, precision.BFLOAT16),
+    }
+    named = (cause for cause, made in causes.items() if (np.abs(found - made) <= room).all())
+    evidence = f"The rows are at {listed(found)}."
+    objections.append(Objection(next(named, "wrong-positions"), evidence))
+    return Pace(Places.exactly(wanted), objections)
+
+
+def _before_rounding(positions: Array) -> float | None:
+    """Return the start of the count that 16 bits would round to these positions, if any."""
+    if len(positions) < 3 or positions[-1] < 256 or not (np.diff(positions) == 0).any():
+        return None
+    first, count = positions[0], np.arange(len(positions))
+    run = int((positions != first).argmax())  # the rows that were rounded to the first position
+    if not run:
+        return None
+    edge = math.floor((first + positions[run]) / 2) - run
+    for start in (first, edge, edge + 1):
+        for unit in (precision.BFLOAT16, precision.FLOAT16):
+            if np.array_equal(precision.rounded(start + count, unit), positions):
+                return float(start)
+    return None
+
+
+def _step(places: Places, one_step: bool) -> Span | None:
+    """Return the step, if every position is a whole number of steps and they count up by one."""
+    positions, n_steps = places.positions, len(places.positions) - 1
+    room = places.doubt + 4 * precision.FLOAT32 * np.abs(positions)
+    step = positions[0] if one_step else (positions[-1] - positions[0]) / (n_steps or np.inf)
+    if step == 0:
+        return None
+    counts = round(positions[0] / step) + np.arange(n_steps + 1)
+    used = counts != 0
+    ends = np.sort(np.array([positions - room, positions + room])[:, used] / counts[used], axis=0)
+    span = Span(float(ends[0].max()), float(ends[1].min()))
+    starts_there = (np.abs(positions) <= room)[~used].all()
+    return span if span.low <= span.high and starts_there and span.low * span.high > 0 else None
+
+
+def _slip(step: Span, reading: Reading, kind: str, *, from_start: bool) -> str | None:
+    """Return the known slip that makes this step."""
+    n_pos, exponents = reading.sheet.n_pos, reading.layout.exponent
+    if step.holds(math.pi / 180):
+        return "degrees"
+    if not from_start:
+        return None
+    if exponents.max() > 0 and step.holds(reading.base ** -exponents[exponents > 0].min()):
+        return "pairs-counted-from-one"
+    shortest = {"sinusoid": 3, "rope": 40}.get(kind, math.inf)  # RoPE is stretched up to 40 times
+    if n_pos > shortest and (step.holds(1 / n_pos) or step.holds(1 / (n_pos - 1))):
+        return "position-over-length"
+    return "positions-scaled" if step.holds(-1) and n_pos > 2 else None
+
+
+def _is_chosen(step: Span, n_pos: int, kind: str) -> bool:
+    """Say whether somebody would choose this step, or the range that it covers."""
+    sizes = [Span(*sorted(np.abs(step) * count)) for count in (1, n_pos - 1, n_pos)]
+    if kind == "grid" and any(abs(size.low / spans.TURN - 1) < 2e-3 for size in sizes[1:]):
+        return True  # DETR spreads each side over one turn
+    is_round = any(spans.chosen(size, 3) or size.holds(999) for size in sizes)
+    return is_round and sizes[0].high >= 0.01
+
+
+def _about_padding(reading: Reading) -> Iterator[Objection]:
+    """Libraries zero rows at the start, or after words that are counted from past 0."""
+    live, n_pos = reading.sheet.live, reading.sheet.n_pos
+    gaps = live[-1] - live[0] + 1 - len(live)
+    padding_index = gaps == 1 and len(live) == n_pos - 1 and len(live) > 2 and live[2] == 3
+    first = reading.places.positions[0]
+    at_the_end = live[-1] < n_pos - 1 and first < 1
+    unfilled_start = live[0] > 2 and first == live[0]
+    if (gaps and not padding_index) or at_the_end or unfilled_start:
+        evidence = f"{n_pos - len(live):,} of the {n_pos:,} rows hold only zeros."
+        settle = f"{SAY[:-1]}, and 0 for each row of padding."
+        yield Objection("rows-left-empty", evidence, "those rows are padding", settle)
+
+
+def about_chance(reading: Reading, meant: Intent) -> Iterator[Objection]:
+    """Object where there are so few numbers that almost any row is right for some position."""
+    positions, steps = reading.places.positions, np.diff(reading.places.positions)
+    if reading.sheet.angles or meant.positions is not None:
+        return
+    if positions[0] in (0, 1, 2) and (steps == 1).all():
+        return
+    if len(steps) > 1 and np.ptp(steps) <= 4 * reading.places.doubt.max() + 1e-9:
+        return
+    furthest, frequencies = np.abs(positions).max(), np.unique(reading.frequencies)
+    is_usual = reading.base in (meant.base, bases.PAPER) and not (positions % 1).any()
+    if is_usual and furthest * frequencies[0] < spans.TURN:
+        return
+    # Each pair's cell is some bits of evidence. The fastest pair and the choice among its turns
+    # are spent on finding the position, and the rest must pay for the choice of base and layout.
+    room = reading.sheet.slack(np.array(0.9)) + furthest * frequencies * columns.give(frequencies)
+    spare = -np.log2(np.minimum(room[:-1], 1)).sum() - np.log2(1 + furthest)
+    if len(frequencies) < 4 or spare * min(len(np.unique(positions)), 3) < 20:
+        evidence = "With so few numbers, almost any row is right for some position."
+        yield Objection(None, evidence, f"the positions are {listed(positions)}", SAY)

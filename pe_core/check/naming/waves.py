@@ -1,0 +1,139 @@
+"""Diagnose a table of waves, or of their angles: measure it, name it, then check every cell."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from pe_core.arguments import Array
+from pe_core.check.diagnosis import Diagnosis
+from pe_core.check.measuring import columns, precision, rows
+from pe_core.check.measuring.columns import Columns, Places
+from pe_core.check.measuring.precision import BFLOAT16, FLOAT16
+from pe_core.check.measuring.prepared import Sheet
+from pe_core.check.naming import frequencies, layouts, partial_matches, verdicts
+from pe_core.check.naming.readings import Reading
+from pe_core.check.reading.intent import MAX_WIDTH, Intent
+
+STRAY_CELLS = 2
+
+
+def diagnose(table: Array, meant: Intent, *, form: str = "table", axis: bool = False) -> Diagnosis:
+    """`form` is "table", or "cos and sin" side by side. `axis` marks one axis of a grid."""
+    upright = Sheet(table)
+    sheets = [upright]
+    if form == "table" and not meant.corner and not axis and len(table) > 1:
+        sheets.append(Sheet(table.T, transposed=True))
+    sheets = [each for each in sheets if 2 <= each.width <= MAX_WIDTH and len(each.live)]
+    if form == "table" and upright in sheets and _is_angles(upright):
+        sheets.insert(0, Sheet(table, angles=True))
+
+    usual = _layouts(upright, form, meant) if upright in sheets else []
+    tried: list[Reading] = []
+    for search in (_counted, _located):  # the slow search comes last
+        is_placed = False
+        for sheet, measured in search(sheets, form, meant):
+            named = frequencies.readings(sheet, measured, _layouts(sheet, form, meant), meant)
+            if sheet.width < 8 and measured.places.positions[0] not in (0, 1, 2):
+                named = [each for each in named if not each.layout.mistake]  # they fit by chance
+            fitting = [each for each in named if not each.misfit]
+            if fitting and fitting[0].fits():
+                return verdicts.judge(fitting[0], fitting[1:], meant, axis=axis)
+            tried += named[:1]
+            if named and named[0].misfit < 0.01 and named[0].faults[0].sum() <= STRAY_CELLS:
+                return partial_matches.unknown(
+                    upright, tried, usual, meant
+                )  # no reading will explain them
+            if is_placed := not fitting and _surely_counts(measured):
+                break
+        for sheet in sheets if search is _counted else []:
+            if found := _in_16_bits(sheet, form, meant):
+                return verdicts.judge(found[0], [], meant, axis=axis, cause=found[1])
+        if is_placed:  # the fault is in the columns, so other positions cannot help
+            break
+    return partial_matches.unknown(upright, tried, usual, meant)
+
+
+def _layouts(sheet: Sheet, form: str, meant: Intent) -> list[layouts.Layout]:
+    width = sheet.width
+    if meant.corner and meant.shape:
+        whole = max(meant.shape) if sheet.n_pos == 1 == min(meant.shape) else meant.shape[1]
+        width = min(max(width, whole * (2 if form == "cos and sin" else 1)), 2 * MAX_WIDTH)
+    found = layouts.every("angles" if sheet.angles else form, width, sheet.width)
+    if meant.kind == "rope":
+        return [each for each in found if each.spacing == "paper"]
+    return found
+
+
+def _counted(sheets: list[Sheet], _form: str, _meant: Intent) -> Iterator[tuple[Sheet, Columns]]:
+    """Measure with rows that count from the start."""
+    for sheet in sheets:
+        for places in [rows.of_angles(sheet)] if sheet.angles else rows.counting(sheet):
+            if measured := columns.measure(sheet, places):
+                yield sheet, measured
+
+
+def _located(sheets: list[Sheet], form: str, meant: Intent) -> Iterator[tuple[Sheet, Columns]]:
+    """Measure with rows wherever they are."""
+    for sheet in (each for each in sheets if not each.angles):
+        located = rows.locate(sheet, _layouts(sheet, form, meant), meant)
+        for _, (places, ladder) in zip(range(8), located, strict=False):
+            if measured := columns.measure(sheet, places, near=ladder):
+                yield sheet, measured
+
+
+def _surely_counts(measured: Columns) -> bool:
+    """Say whether many rows count up by one, in column 0 and in several other fast columns."""
+    steps = np.diff(measured.places.positions)
+    turns_once = ((measured.low[:, 0] <= 1) & (measured.high[:, 0] >= 1)).any()
+    n_fast = (measured.low > 0.1).any(axis=0).sum()
+    from_start = 0 <= measured.places.positions[0] <= 2
+    return bool(len(steps) > 64 and from_start and (steps == 1).all() and turns_once and n_fast > 8)
+
+
+def _is_angles(sheet: Sheet) -> bool:
+    """Say whether each row is a multiple of one list of frequencies, all of one sign."""
+    values = precision.as_floats(sheet.table[sheet.sample])
+    top = values[np.abs(values[:, 0]).argmax()]
+    if not values[:, 0].all() or (top * top[0] < 0).any():
+        return False
+    if len(values) == 1:
+        return top[0] > 0 and (top[0] >= top[1:].max() or top[0] == 1)
+    error = np.abs(values - np.outer(values[:, 0], top / top[0]))
+    is_product = (error <= 0.03 * np.abs(values) + 4 * sheet.precision.decimal).all()
+    return bool(is_product and np.ptp(values[:, 0]))
+
+
+def _in_16_bits(sheet: Sheet, form: str, meant: Intent) -> tuple[Reading, str] | None:
+    """Return a right reading that fits if its arithmetic had 16 bits, and what was rounded."""
+    if sheet.angles or len(sheet.live) < 3:
+        return None
+    for places in rows.counting(sheet):
+        if not _counts_in_16_bits(sheet, places):
+            continue
+        loosely = columns.measure(sheet, places, unit=BFLOAT16)
+        right = [each for each in _layouts(sheet, form, meant) if not each.mistake]
+        named = frequencies.readings(sheet, loosely, right, meant) if loosely else []
+        if not named or not named[0].fits() or named[0].speed != 1:
+            continue
+        strict = columns.measure(sheet, places)
+        reading = replace(named[0], measured=strict or loosely)
+        low, high = strict.under(reading.layout) if strict else np.full((2, 1), np.nan)
+        if np.isnan(low).mean() > 0.2:  # many columns are not quite waves
+            return reading, "low-precision-positions"
+        for unit in (BFLOAT16, FLOAT16):
+            held = precision.rounded((low + high) / 2, unit)
+            widespread = np.mean(reading.strictly().faults[0] > 0) > 0.1
+            if widespread and not ((held < low - 3e-8) | (held > high + 3e-8)).any():
+                return reading, "low-precision-frequencies"
+    return None
+
+
+def _counts_in_16_bits(sheet: Sheet, places: Places) -> bool:
+    """Say whether column 0, whose angle is the position, has it exactly or rounded to 16 bits."""
+    values, positions = sheet.values(sheet.sample)[:, 0], places.positions[sheet.picks]
+    return any(
+        (np.abs(wave(precision.rounded(positions, unit)) - values) <= sheet.slack(values)).all()
+        for unit in (precision.FLOAT32, FLOAT16, BFLOAT16)
+        for wave in (np.sin, np.cos)
+    )

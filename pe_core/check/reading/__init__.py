@@ -1,0 +1,1 @@
+"""A file, a paste or any library's array, as a plain array of numbers."""

@@ -1,0 +1,83 @@
+"""What the author says that a table was meant to be. A table that disagrees fails."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pe_core import arguments
+from pe_core.arguments import Array
+
+KINDS = ("sinusoid", "grid", "rope", "alibi", "t5")
+MAX_WIDTH = 32_768
+MAX_POSITIONS = 2**21
+
+
+@dataclass(frozen=True)
+class Intent:
+    kind: str | None = None
+    base: float | None = None
+    shape: tuple[int, int] | None = None
+    corner: bool = False
+    positions: Array | None = None
+
+
+def intent(
+    kind: str | None = None,
+    base: float | None = None,
+    shape: tuple[int, int] | str | None = None,
+    corner: bool = False,
+    positions: ArrayLike | None = None,
+) -> Intent:
+    """Check the options. A shape or positions may be text, as the command takes them.
+
+    >>> meant = intent(shape="4x16", positions="10,8,...,4")
+    >>> meant.shape, meant.positions.tolist()
+    ((4, 16), [10.0, 8.0, 6.0, 4.0])
+    """
+    if kind is not None:
+        arguments.one_of("kind", kind, KINDS)
+    if base is not None:
+        arguments.positive("base", base)
+        if not 1 < base <= 1e30:
+            arguments.refuse("base", base, "above 1 and at most 1e30")
+    size = None if shape is None else _shape(shape)
+    if corner and (size is None or size[1] > MAX_WIDTH):
+        arguments.refuse("shape", shape, f"given with corner, and at most {MAX_WIDTH:,} wide")
+    if corner and kind == "grid":
+        arguments.refuse("kind", kind, "another with corner: a corner shows one axis of a grid")
+    places = None if positions is None else _positions(positions)
+    return Intent(kind, base and float(base), size, bool(corner), places)
+
+
+def _shape(shape: object) -> tuple[int, int]:
+    text = "x".join(map(str, shape)) if isinstance(shape, tuple | list) else str(shape)
+    found = re.fullmatch(r"\(?([1-9]\d{0,8}) *[xX×,] *([1-9]\d{0,8})\)?", text.strip())
+    if not found:
+        arguments.refuse("shape", shape, "rows and columns, such as 50x16")
+    return int(found[1]), int(found[2])
+
+
+def _positions(positions: ArrayLike) -> Array:
+    allowed = "numbers, one for each row, such as 999,500,20 or 0,1,...,49"
+    if isinstance(positions, str):
+        try:
+            positions = _spelled_out(positions)
+        except ValueError, ArithmeticError:
+            arguments.refuse("positions", positions, allowed)
+    places = arguments.finite("positions", positions).ravel()
+    if not places.size or np.abs(places).max() > 1e15:
+        arguments.refuse("positions", positions, allowed)
+    return places
+
+
+def _spelled_out(text: str) -> list[float]:
+    words = text.replace("…", "...").replace(",", " ").strip("[] ").split()
+    if words[-2:-1] != ["..."]:
+        return [float(word) for word in words]
+    *earlier, first, second, last = map(float, words[:-2] + words[-1:])
+    steps = (last - first) / (second - first)
+    if not 1 <= steps < MAX_POSITIONS or abs(steps - round(steps)) > 1e-6:
+        raise ValueError
+    return earlier + np.linspace(first, last, round(steps) + 1).tolist()

@@ -1,0 +1,1 @@
+"""Decks and live rooms. Their rules are here, and need no screen; `screens/` draws them."""

@@ -1,0 +1,155 @@
+"""The form in which she edits one slide, or the deck's title, which is number 0.
+
+Its boxes are fields, so the browser keeps what she types even while it is not yet a legal slide.
+"""
+
+import zlib
+from dataclasses import replace
+from html import escape
+
+from pe_core.classroom import decks, polls
+from pe_core.classroom.decks import Deck, Question, Slide
+from pe_core.classroom.screens import browser_state, scenes
+from pe_core.classroom.screens.widgets import PRIMARY, button, sentence
+from pe_core.teaching import typed
+from pe_core.ui import fields
+
+OWN = "own"
+
+
+def _mark(deck: Deck, number: int) -> str:
+    """Name a slide as it stands, so that a form never overwrites what another tab has changed."""
+    edited = deck.slides[number - 1] if number else deck.title
+    return f"{number} {zlib.crc32(repr(edited).encode())}"
+
+
+def editing(deck: Deck) -> int | None:
+    """Return the number whose form is open."""
+    opened = fields.recall("editing")
+    number = next((n for n in range(len(deck.slides) + 1) if opened.startswith(f"{n} ")), None)
+    return number if number is not None and opened == _mark(deck, number) else None
+
+
+def _drafts(slide: Slide) -> dict[str, str]:
+    own = slide.question if isinstance(slide.question, Question) else None
+    answer = ""
+    if own and own.answer is not None:
+        answer = polls.LETTERS[int(own.answer) - 1] if own.options else f"{own.answer}"
+    return {
+        "title": slide.title,
+        "note": slide.note,
+        "minutes": f"{slide.minutes or ''}",
+        "locked": "yes" if slide.locked else "",
+        "asks": OWN if own else f"{slide.question or ''}",
+        "text": own.text if own else "",
+        "options": "\n".join(own.options) if own else "",
+        "answer": answer,
+        "why": own.why if own else "",
+    }
+
+
+def open_form(deck: Deck, number: int) -> None:
+    drafts = _drafts(deck.slides[number - 1]) if number else {"title": deck.title}
+    for name, value in drafts.items():
+        fields.remember(f"draft_{name}", value)
+    fields.remember("editing", _mark(deck, number))
+
+
+def _draft(name: str) -> str:
+    return fields.recall(f"draft_{name}").strip()
+
+
+def _answer(options: tuple[str, ...]) -> float | None:
+    if not (given := _draft("answer")):
+        return None
+    if options:
+        letters = list(polls.LETTERS[: len(options)])
+        if given.upper() not in letters:
+            raise ValueError(f"the right answer must be a letter from A to {letters[-1]}")
+        return letters.index(given.upper()) + 1
+    if len(values := typed.readings(given)) != 1:
+        raise ValueError("with no choices, the right answer must be one number, such as 6.28")
+    # A whole number must be met exactly. "3.0" asks for rounding.
+    return int(values[0]) if values[0].is_integer() and "." not in given else values[0]
+
+
+def _question() -> Question | int | None:
+    if (asks := _draft("asks")) != OWN:
+        return int(asks) if asks.isdecimal() else None
+    if not _draft("text"):
+        raise ValueError("write your question")
+    options = tuple(filter(None, map(str.strip, _draft("options").splitlines())))
+    return Question(_draft("text"), options, _answer(options), _draft("why"))
+
+
+def _edited(deck: Deck, number: int) -> Deck:
+    if not number:
+        return replace(deck, title=_draft("title"))
+    if not (minutes := _draft("minutes") or "0").isdecimal():
+        raise ValueError("minutes must be a whole number")
+    link, locked = deck.slides[number - 1].link, bool(_draft("locked"))
+    slide = Slide(link, _draft("title"), _draft("note"), int(minutes), locked, _question())
+    return deck.spliced(number - 1, number, slide)
+
+
+def save(deck: Deck) -> bool:
+    """Put the open form into her deck. Return False if it has a fault, which the form will show."""
+    if (number := editing(deck)) is None:
+        return True
+    try:
+        edited = _edited(deck, number)
+    except ValueError:
+        return False
+    if edited != deck:
+        browser_state.keep_deck(edited)
+        fields.remember("editing", _mark(edited, number))
+        fields.remember("undo", "")
+    return True
+
+
+def _box(name: str, label: str, *, lines: int = 1) -> str:
+    named = f'id="draft_{name}" data-field="draft_{name}" autocomplete="off"'
+    box = f'<textarea {named} rows="{lines}"></textarea>'
+    if lines == 1:
+        box = f'<input type="text" {named}>'
+    return f'<div><label for="draft_{name}">{label}</label>{box}</div>'
+
+
+def _slide_boxes(slide: Slide) -> str:
+    choices = {"": "None", OWN: "My own"} | {
+        f"{n}": f"The scene’s: {poll.text}"
+        for n, poll in enumerate(scenes.outline(slide.link).polls, 1)
+    }
+    options = "".join(f'<option value="{k}">{escape(v)}</option>' for k, v in choices.items())
+    own = (
+        _box("text", "Your question")
+        + _box(
+            "options", f"Up to {decks.MAX_OPTIONS} choices, one a line. None for a number", lines=4
+        )
+        + _box("answer", "The right answer: A for the first choice, or the number. None for a poll")
+        + _box("why", "Why it is right")
+    )
+    return (
+        _box("minutes", "Minutes")
+        + _box("note", "Your note. It is never on the projector or the phones", lines=2)
+        + '<label><input type="checkbox" data-field="draft_locked" value="yes"> Lock the controls'
+        '</label><div><label for="draft_asks">Question</label>'
+        f'<select id="draft_asks" data-field="draft_asks">{options}</select></div>'
+        + (own if _draft("asks") == OWN else "")
+    )
+
+
+def form(deck: Deck, number: int) -> str:
+    boxes = _box("title", "Title") + (_slide_boxes(deck.slides[number - 1]) if number else "")
+    try:
+        _edited(deck, number)
+    except ValueError as error:
+        said = f"Not in the deck yet. {escape(sentence(error))}"
+        end = button("slide", "discard 0", "Discard")
+    else:
+        said, end = "Saved as you go.", ""
+    return (
+        f'<div class="pe-form" id="form_{number}">{boxes}<p class="pe-row">'
+        f"{button('slide', 'done 0', 'Done', PRIMARY)}{end}"
+        f'<span role="status">{said}</span></p></div>'
+    )

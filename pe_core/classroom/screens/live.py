@@ -1,0 +1,49 @@
+"""This process's way to the rooms, and how a page waits for news from one."""
+
+import os
+import threading
+from collections.abc import Callable, Hashable
+
+from cachetools import cached
+
+from pe_core.classroom import stores, waking
+from pe_core.classroom.rooms import Room, Rooms
+from pe_core.ui.page import current
+
+LONGEST_WAIT = 600  # seconds; after that, a page that has gone away is forgotten
+RETRY = 3
+
+
+@cached({}, condition=threading.Condition())
+def rooms() -> Rooms:
+    return Rooms(stores.connect(os.environ.get(stores.SETTING, "")))
+
+
+@cached({}, condition=threading.Condition())
+def _waker() -> waking.Waker:
+    waker = waking.Waker(rooms().store)
+    waker.start()
+    return waker
+
+
+def _watch(code: str, seen: dict[str, str | None], seconds: float) -> None:
+    def sleep(who: Hashable, wake: Callable[[], object]) -> None:
+        _waker().watch(who, wake, code, seen, seconds)
+
+    page = current.get()
+    page.sleep, page.shared = sleep, False
+
+
+def watch(room: Room, *keys: str) -> None:
+    """Have this page drawn again when one of these parts of the room changes."""
+    _watch(room.code, {key: room.record.get(key) for key in keys}, LONGEST_WAIT)
+
+
+def wait_for(code: str, key: str) -> None:
+    """Have this page drawn again when a room with this code has opened."""
+    _watch(code, {key: None}, LONGEST_WAIT)
+
+
+def retry() -> None:
+    """Have this page drawn again soon."""
+    _watch("", {}, RETRY)

@@ -1,0 +1,117 @@
+"""The scene behind a slide, recorded once for everyone who looks at it."""
+
+import json
+import threading
+from collections.abc import Mapping
+from functools import lru_cache
+from html import escape
+from typing import NamedTuple
+
+from cachetools import LRUCache, cached
+
+from pe_core.arguments import one_of
+from pe_core.classroom.decks import Deck, Question, Slide
+from pe_core.classroom.polls import Poll
+from pe_core.ui import blocks, links, recording
+from pe_core.ui.page import Page, Request
+
+
+def run(name: str, settings: Mapping[str, str], presses: Mapping[str, str]) -> Page:
+    """Return a scene as the projector has it, with no picture held back, but in small type."""
+    request = Request({**settings, "view": "present"}, presses=presses)
+    page = recording.run(recording.pages()[name], request)
+    for chart in page.of_kind(blocks.Chart):
+        chart.json = json.dumps(
+            json.loads(chart.json) | {"projector": False}, separators=(",", ":")
+        )
+    return page
+
+
+# A hall asks for a new slide all at once. The condition has the rest wait for the first.
+@cached(
+    LRUCache(16),
+    key=lambda name, settings: (name, frozenset(settings.items())),
+    condition=threading.Condition(),
+)
+def shared(name: str, settings: Mapping[str, str]) -> Page:
+    """Return what `run` does. Others hold it too, so leave it as it is."""
+    return run(name, settings, {})
+
+
+class Outline(NamedTuple):
+    scene: str
+    title: str
+    settings: dict[str, str]  # as the address bar will have them
+    polls: list[Poll]
+
+
+def settings_of(page: Page) -> dict[str, str]:
+    return ({"scene": page.scene} if page.scene else {}) | links.in_use(page)
+
+
+def title_of(page: Page) -> str:
+    return page.scenes[page.scene].title if page.scene else page.heading
+
+
+def _poll(asked: blocks.Question) -> Poll:
+    options = list(asked.options)
+    answer = options.index(asked.answer) + 1 if options else asked.answer
+    return Poll(asked.text, options, answer, asked.why, is_markdown=True, marking=asked.marking)
+
+
+@cached(LRUCache(512), condition=threading.Condition())
+def outline(link: str) -> Outline:
+    page = recording.record(f"/{link}")
+    return Outline(page.scene, title_of(page), settings_of(page), list(map(_poll, page.questions)))
+
+
+def title(slide: Slide) -> str:
+    return slide.title or outline(slide.link).title
+
+
+def poll(slide: Slide) -> Poll | None:
+    """Return what the slide asks, if anything."""
+    if isinstance(own := slide.question, Question):
+        return Poll(own.text, own.options, own.answer, own.why)
+    if own is None:
+        return None
+    polls = outline(slide.link).polls
+    # A later version of the lesson may ask fewer questions.
+    gone = Poll("This scene no longer has that question. Go on?", ["Yes", "Not yet"], None, "")
+    return polls[own - 1] if own <= len(polls) else gone
+
+
+def asked_about(slide: Slide) -> list[blocks.Block]:
+    """Return the pictures that the slide's question cannot do without, as in the clock game.
+
+    A lesson marks such a question by keeping it on the projector.
+    """
+    if not isinstance(slide.question, int) or not (asked := poll(slide)):
+        return []
+    page = shared(slide.page, slide.settings)
+    is_kept = any(question.text == asked.text for question in page.questions)
+    return [*page.of_kind(blocks.Chart)] if is_kept else []
+
+
+def relinked(shown: list[blocks.Block], slide: Slide, address: str) -> list[blocks.Block]:
+    """Point the scene's links to itself at `address`, so that they do not leave the show."""
+    itself = links.href(slide.page, {"scene": outline(slide.link).scene, "view": "present"})
+    old, new = (f'href="{escape(link)}&amp;' for link in (itself, address))
+    return [
+        blocks.Html(block.markup.replace(old, new)) if isinstance(block, blocks.Html) else block
+        for block in shown
+    ]
+
+
+@lru_cache(maxsize=64)
+def _scene_names(page: str) -> list[str]:
+    return list(recording.record(f"/{page}").scenes)
+
+
+def check(deck: Deck) -> Deck:
+    """Return the deck, or raise a ValueError if a slide names a scene that this app lacks."""
+    for number, slide in enumerate(deck.slides, 1):
+        one_of(f"slide {number}: its page", slide.page, recording.pages())
+        if scene := slide.settings.get("scene"):
+            one_of(f"slide {number}: its scene", scene, _scene_names(slide.page))
+    return deck

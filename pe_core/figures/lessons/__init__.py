@@ -1,1 +1,0 @@
-"""The pictures that one lesson alone draws. Each module is named after its page."""

@@ -1,0 +1,184 @@
+"""Words and positions in one vector: their rows, their angles, their scores and their products."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pe_core.arguments import Array
+from pe_core.figures import digits, sentences
+from pe_core.figures.canvas import Canvas, around, box, faded
+from pe_core.figures.handles import grab
+from pe_core.figures.heatmaps import heatmap
+from pe_core.figures.lines import curves, line
+from pe_core.figures.style import FIRST, INK, MUTED, SECOND, SERIES, Figure
+from pe_core.lessons.adding_to_words import maths
+from pe_core.lessons.longer_than_training import pictures
+
+N_COLUMNS = 12  # of a word that is drawn
+CELL = 38  # of a small matrix, in pixels
+COMPARED = ("two words, one position", "one word, two positions")
+
+
+def rows(values: Array, names: Sequence[str], boxed: Sequence[int], *, title: str) -> Figure:
+    """Return the start of each named row, with a box round those in `boxed`."""
+    picture = sentences.rows(values[:, :N_COLUMNS], names, title=title, limit=2)
+    picture["data"][0]["ygap"] = 3
+    for row in boxed:
+        sentences.outline_row(picture, row)
+    return picture
+
+
+def drowning(found: maths.Drowning, scale: float, stops: Sequence[float]) -> Figure:
+    """Return both cosines against the size of the words, each with a dot that sets the size."""
+    picture = curves(
+        *(
+            line(found.scales, found.curves[:, i], name, series=i)
+            for i, name in enumerate(COMPARED)
+        ),
+        x_title="word size" if found.boost == 1 else "word size, before multiplying",
+        y_title="cosine",
+        x_range=(found.scales[0] / 1.2, found.scales[-1] * 1.2),
+        y_range=(-1.1 if found.curves.min() < -0.25 else -0.25, 1.1),
+        log="x",
+        title="How alike are two inputs?",
+    )
+    picture["layout"]["xaxis"] |= {"tickformat": "~g", "dtick": 1}
+    values = np.union1d(stops, scale)
+    for i, cosines in enumerate(found.curves[found.scales.searchsorted(values)].T):
+        grab(picture, "scale", values, at=scale, x=values, y=cosines, series=i)
+    return picture
+
+
+def angles(cosines: Array, later: int) -> Figure:
+    """Return the two pairs of inputs as arrows, with the true angle between each two."""
+    sheet, first = Canvas(360, 250), maths.EARLIER
+    names = [
+        f"“cat” at {first} and<br>“dog” at {first}",
+        f"“cat” at {first} and<br>“cat” at {later:,}",
+    ]
+    for i, angle in enumerate(np.arccos(cosines.clip(-1, 1))):
+        foot, colour = 90 + 180 * i + 200j, SERIES[i]
+        length = min(135, 84 / max(np.sin(angle / 2), 0.1))
+        rim = around(foot, 0.6 * length, np.linspace(-angle, angle, 25) / 2)
+        sheet.fill(np.append(foot, rim), faded(colour, 0.22))
+        for tip in around(foot, length, [-angle / 2, angle / 2]):
+            sheet.arrow(np.array([foot, tip]), colour, 2.5)
+        sheet.text(foot - 174j, names[i], colour, 16)
+        sheet.text(foot + 24j, f"<b>{np.degrees(angle):.0f}° apart</b>", colour, 18)
+    return sheet.figure("The angle between their vectors")
+
+
+def quarters(terms: Array, words: Sequence[str]) -> Figure:
+    """Return the four terms of a score, (4, query, key), as the quarters of one picture."""
+    n = len(words)
+    above = -(-n // 4)  # blank rows, for a title
+    spaced = np.pad(terms, [(0, 0), (above, 0), (0, 1)], constant_values=np.nan)
+    grid = np.block([[spaced[0], spaced[1]], [spaced[2], spaced[3]]])[:, :-1]
+    picture = heatmap(grid, x_title="key", y_title="query", limit=_limit(terms), title="Four terms")
+    layout, places = picture["layout"], np.arange(n if n <= 6 else 0)
+    names = [*sentences.labels(words)[: len(places)], *map(str, places)]
+    for side, starts in [("xaxis", [0, n + 1]), ("yaxis", [above, n + 2 * above])]:
+        ticks = {"tickvals": np.add.outer(starts, places).ravel(), "ticktext": names, "ticks": ""}
+        layout[side] |= ticks | {"tickfont": {"size": 12}, "automargin": True, "tickangle": None}
+    layout["annotations"] = [
+        {"x": i % 2 * (n + 1) + (n - 1) / 2, "y": i // 2 * (n + above) + above - 0.5}
+        | {"text": f"{name} <b>{share:.0%}</b>", "font": {"size": 12}}
+        | {"yanchor": "bottom", "showarrow": False}
+        for i, (name, share) in enumerate(zip(maths.TERMS, maths.shares(terms), strict=True))
+    ]
+    return picture
+
+
+def scores(terms: Array, words: Sequence[str]) -> Figure:
+    """Return the sum of the four terms, on the same scale."""
+    title = "Their sum: the scores"
+    return sentences.pairs(terms.sum(axis=0), words, title=title, limit=_limit(terms))
+
+
+def _limit(terms: Array) -> float:
+    return float(f"{max(abs(terms).max(), abs(terms.sum(axis=0)).max()):.2g}")
+
+
+def _numbers(sheet: Canvas, middle: complex, values: Array, colour: str, name: str = "") -> None:
+    """Draw a matrix, or a vector as a column. `middle` counts cells from the sheet's centre."""
+    values = values.reshape(len(values), -1)
+    row, column = np.indices(values.shape)
+    centres = middle + column - column.mean() + 1j * (row - row.mean())
+    for centre, value in zip(_at(centres).ravel(), values.ravel(), strict=True):
+        half = (CELL / 2 - 1) * (1 + 1j)
+        sheet.fill(box(centre - half, 2 * half), faded(colour, 0.28))
+        sheet.text(centre, digits.rounded(value), size=17)
+    if name:
+        sheet.text(_at(middle - 1j * (len(values) / 2 + 0.32)), name, colour, 15)
+
+
+def _at(cells: complex | Array) -> Array:
+    return np.asarray(180 + 172j + CELL * cells)
+
+
+def _signs(sheet: Canvas, signs: dict[complex, str]) -> None:
+    sheet.text(_at(np.array(list(signs))), list(signs.values()), INK, 22)
+
+
+def joined(example: maths.Example) -> Figure:
+    """Return one wide matrix times the word and the position joined end to end."""
+    sheet = Canvas()
+    _numbers(sheet, -3, example.w[:, :2], FIRST, "left half")
+    _numbers(sheet, -1, example.w[:, 2:], SECOND, "right half")
+    _numbers(sheet, 1.5 - 1j, example.word, FIRST, "word")
+    _numbers(sheet, 1.5 + 1j, example.position, SECOND)
+    sheet.text(_at(1.5 + 2.32j), "position", SECOND, 15)
+    _numbers(sheet, 3.5, example.joined, MUTED, "result")
+    _signs(sheet, {0.5: "×", 2.5: "="})
+    return sheet.figure("Join them, then multiply")
+
+
+def apart(example: maths.Example) -> Figure:
+    """Return each half of the matrix times its own vector, and the sum of the two."""
+    sheet = Canvas()
+    sides = [
+        (-2.1j, example.w[:, :2], example.word, example.from_word, FIRST, "left", "word"),
+        (
+            2.1j,
+            example.w[:, 2:],
+            example.position,
+            example.from_position,
+            SECOND,
+            "right",
+            "position",
+        ),
+    ]
+    for y, half, vector, result, colour, side, name in sides:
+        _numbers(sheet, y - 3.4, half, colour, f"{side} half")
+        _numbers(sheet, y - 0.9, vector, colour, name)
+        _numbers(sheet, y + 1.1, result, colour)
+        _signs(sheet, {y - 1.9: "×", y + 0.1: "="})
+        sheet.arrow(_at(np.array([y + 1.8, 0.4 * y + 3])), colour, 2)
+    _signs(sheet, {1.1: "+"})
+    _numbers(sheet, 3.7, example.joined, MUTED, "result")
+    return sheet.figure("Multiply each, then add")
+
+
+def added_first(example: maths.Example) -> Figure:
+    """Return the word plus the position, and then one half of the matrix times that sum."""
+    sheet, total = Canvas(), example.word + example.position
+    _numbers(sheet, -2.5 - 2.4j, example.word, FIRST, "word")
+    _numbers(sheet, -0.5 - 2.4j, example.position, SECOND, "position")
+    _numbers(sheet, 1.5 - 2.4j, total, MUTED, "sum")
+    sheet.arrow(_at(np.array([1.5 - 1.2j, 1.5 + 0.6j])), MUTED, 2)
+    _numbers(sheet, -1 + 1.8j, example.w[:, :2], FIRST, "either half")
+    _numbers(sheet, 1.5 + 1.8j, total, MUTED)
+    _numbers(sheet, 3.5 + 1.8j, example.w[:, :2] @ total, MUTED, "result")
+    _signs(sheet, {-1.5 - 2.4j: "+", 0.5 - 2.4j: "=", 0.5 + 1.8j: "×", 2.5 + 1.8j: "="})
+    return sheet.figure("Add them, then multiply")
+
+
+def by_layer(name: str, scheme: str, found: Array, control: Array, *, of_shares: bool) -> Figure:
+    """Return a measurement after each layer, beside that of a model with no encoding."""
+    series = pictures.SERIES
+    runs = {name: (found, series[scheme]), "No encoding": (control, series["none"])}
+    if of_shares:
+        title, y_title = "How much of the vector is position?", "share of the variance"
+        return pictures.by_layer(runs, title=title, y_title=y_title, top=0.35, tick_format=".0%")
+    title, y_title = "Can we still read the position from it?", "how well (R²)"
+    return pictures.by_layer(runs, title=title, y_title=y_title, top=1, tick_format=".1f")

@@ -1,0 +1,138 @@
+"""Take a pasted or uploaded table and what it was meant to be, and show its verdict.
+
+A file is dropped as soon as it is checked. Only the report and its pictures' numbers are kept.
+"""
+
+from functools import cache
+from html import escape
+from typing import Any, BinaryIO, NamedTuple
+
+from pe_core import check, ui
+from pe_core.check import Diagnosis, examples
+from pe_core.check.reading.intent import intent
+from pe_core.ui.turns import Turns
+from pe_core.ui.uploads import FileNeeded, Given
+
+LARGE = 1_000_000  # bytes; a smaller file never waits
+_large_files = Turns(3, patience=15)  # on its way in, a file takes five times its size
+MAX_MEGABYTES = 11  # the largest that a class brings: the tutorials' 5,000 by 512 in float32
+MARKS = {"paper": "✓ ", "convention": "✓ ", "mistake": "✗ ", "undecided": "? "}
+KINDS = {
+    "any": "Work it out",
+    "sinusoid": "A sinusoid table",
+    "grid": "A grid of patches",
+    "rope": "RoPE",
+    "alibi": "ALiBi",
+    "t5": "T5's buckets",
+}
+
+
+class Meant(NamedTuple):
+    """The command's options, as they were typed."""
+
+    kind: str
+    base: str
+    shape: str
+    corner: str
+    positions: str
+
+    def options(self) -> dict[str, Any]:
+        """Return those that are set, for `check.diagnose`. Raises ValueError for a bad one."""
+        given = {name: text.strip() for name, text in self._asdict().items()}
+        found: dict[str, Any] = {k: v for k, v in given.items() if v not in ("", "any", "whole")}
+        if "base" in found:
+            try:
+                found["base"] = float(found["base"].replace(",", "").replace(" ", ""))
+            except ValueError:
+                raise ValueError("base must be a number, such as 10000") from None
+        intent(**found)
+        return found
+
+
+def meant(*, shown: bool) -> Meant:
+    """Declare the controls for what was meant. They are in the link, for a teacher to set."""
+    where = {"shown": shown, "inline": True}
+
+    def box(name: str, label: str, example: str) -> str:
+        return ui.sentence(name, label, "", placeholder=f"such as {example}", **where)
+
+    return Meant(
+        ui.choice("kind", "Kind (--kind)", KINDS, **where),
+        box("meant_base", "Base (--base)", "10000"),
+        box("shape", "Rows x columns (--shape)", "50x16"),
+        ui.choice(
+            "corner", "I gave (--corner)", {"whole": "All of it", "yes": "A corner"}, **where
+        ),
+        box("positions", "Positions (--positions)", "0,1,...,49"),
+    )
+
+
+def ask() -> Given | None:
+    """Draw the two ways in, and return the last table given."""
+    paste = "Paste a printed array, a list or CSV"
+    return ui.upload("table", "Or upload a file", max_megabytes=MAX_MEGABYTES, paste=paste)
+
+
+def judge(given: Given, wanted: Meant) -> Diagnosis | None:
+    """Draw the verdict on a table and return its diagnosis; or draw why there is none."""
+    try:
+        said = wanted.options()
+    except ValueError as error:
+        ui.note(f"Not checked. Under “Say what you meant”, {error}.", kind="error")
+        return None
+    try:
+        found = _read(given, wanted)
+    except ValueError as error:
+        _box(given.name, "unreadable", str(error), [])
+        return None
+    against = ", ".join("a corner" if k == "corner" else f"{k} {getattr(wanted, k)}" for k in said)
+    verdict(f"{given.name}, checked against {against}" if said else given.name, found)
+    return found
+
+
+def _read(given: Given, wanted: Meant) -> Diagnosis:
+    try:
+        return given.read(_check, wanted, given.stamp)
+    except FileNeeded:
+        if given.n_bytes >= LARGE:
+            _large_files.take(given.stamp)
+        raise
+
+
+def _check(file: BinaryIO, wanted: Meant, stamp: str) -> Diagnosis:
+    try:
+        return check.diagnose(check.read(file, max_megabytes=MAX_MEGABYTES), **wanted.options())
+    except MemoryError:
+        raise ValueError("The server ran short of memory. Give fewer rows: pe[:1000].") from None
+    finally:
+        _large_files.give_back(stamp)
+
+
+@cache
+def example(name: str) -> Diagnosis:
+    """Return the diagnosis of one of the examples."""
+    return check.diagnose(examples.table(name))
+
+
+def verdict(name: str, found: Diagnosis) -> None:
+    """Draw a verdict, with its fix, its two readings or its lead."""
+    _box(name, found.verdict, found.headline, found.reasons or found.notes[:1])
+
+
+def details(found: Diagnosis) -> None:
+    """Draw the rest of the report."""
+    if lines := found.notes if found.reasons else found.notes[1:]:
+        ui.caption(" ".join(map(ui.plain, lines)))
+    if found.scores:
+        marks = {True: "✓ yes", False: "✗ no", None: "cannot tell"}
+        rows = [(score.name, marks[score.passed], score.evidence) for score in found.scores]
+        ui.table(["Requirement", "Met?", "Measured"], rows, label="Scores")
+
+
+def _box(name: str, word: str, headline: str, notes: list[str]) -> None:
+    """All of it is plain text, since a name or a refusal may quote the user."""
+    lines = "".join(f"<div>{escape(note)}</div>" for note in notes)
+    ui.html(
+        f'<div class="pe-verdict" role="status" data-verdict="{word}">{escape(name)}: '
+        f"<b>{MARKS.get(word, '')}{word.capitalize()}.</b> {escape(headline)}{lines}</div>"
+    )

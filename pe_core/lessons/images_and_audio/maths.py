@@ -1,0 +1,115 @@
+"""An image's patches, and Whisper's encoder, where a position is a fiftieth of a second."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pe_core import arguments, grid, learned, sinusoidal, tables
+from pe_core.arguments import Array
+
+D_MODEL, N_POS = 384, 1500  # whisper-tiny
+SECONDS_PER_POSITION = 0.02  # a spectrogram frame every 10 ms, then a convolution of stride 2
+WINDOW_SECONDS = N_POS * SECONDS_PER_POSITION
+ROUNDING = 2**-11  # the gap between 16-bit numbers just under 1
+# By their ids in links: Whisper's layout and spacing, then each swapped for the 2017 paper's.
+CONVENTIONS = {
+    "Whisper's": ("sin-then-cos", "endpoint"),
+    "Paper's spacing": ("sin-then-cos", "paper"),
+    "Interleaved": ("interleaved", "endpoint"),
+}
+
+
+def top_rows(height: int, width: int, d_model: int, *, most: int) -> Array:
+    """Return the 2D sinusoid for as many whole rows of the image as have `most` patches."""
+    return grid.encode(min(height, most // width), width, d_model)
+
+
+def export_patches(table: Array, width: int) -> tables.Table:
+    """Return `top_rows` to take away."""
+    height, d_model = len(table) // width, table.shape[1]
+    return tables.Table(
+        f"The 2D sinusoid for {height} × {width} patches at d_model {d_model}",
+        table.size,
+        lambda: table,
+        f"from pe_core import grid\ntable = grid.encode({height}, {width}, {d_model})",
+        f"sinusoid-2d-{height}x{width}-patches-d{d_model}",
+    )
+
+
+def stored(window: range) -> Array:
+    """Return some rows of the checkpoint's table: (n_pos, 384)."""
+    return learned.table("whisper")[window.start : window.stop]
+
+
+def export_stored(window: range) -> tables.Table:
+    """Return those rows to take away."""
+    return tables.Table(
+        f"Rows {window.start:,} to {window[-1]:,} of whisper-tiny's encoder table",
+        len(window) * D_MODEL,
+        lambda: stored(window),
+        "from pe_core import learned\n"
+        f'table = learned.table("whisper")[{window.start}:{window.stop}]',
+        f"whisper-tiny-positions-{window.start}-{window[-1]}",
+    )
+
+
+def formula(positions: ArrayLike, convention: str = "Whisper's") -> Array:
+    """Return the sinusoid at Whisper's width: (n_pos, 384)."""
+    arguments.one_of("convention", convention, CONVENTIONS)
+    layout, spacing = CONVENTIONS[convention]
+    return sinusoidal.encode(positions, D_MODEL, layout=layout, spacing=spacing)
+
+
+def difference(window: range, column: int, convention: str) -> float:
+    """Return how far the formula is from the checkpoint, at worst, in one column of a window."""
+    return float(np.abs(formula(window, convention) - stored(window))[:, column].max())
+
+
+@lru_cache(maxsize=len(CONVENTIONS))
+def largest_difference(convention: str) -> float:
+    """Return how far the formula is from the checkpoint's table in the worst cell.
+
+    >>> f"{largest_difference(next(iter(CONVENTIONS))):.1e}"
+    '2.4e-04'
+    """
+    return float(np.abs(formula(np.arange(N_POS), convention) - learned.table("whisper")).max())
+
+
+def seconds(positions: ArrayLike) -> Array:
+    """Return how much sound that many positions hold.
+
+    >>> seconds([50, 1500]).tolist()
+    [1.0, 30.0]
+    """
+    return np.asarray(positions) * SECONDS_PER_POSITION
+
+
+def wavelengths() -> Array:
+    """Return the seconds of sound that each pair takes to come full circle: (192,).
+
+    >>> wavelengths()[[0, -1]].round(3).tolist()
+    [0.126, 1256.637]
+    """
+    return seconds(sinusoidal.wavelengths(D_MODEL, spacing="endpoint"))
+
+
+def export_wavelengths() -> tables.Table:
+    """Return `wavelengths` to take away."""
+    return tables.Table(
+        "Seconds per turn of each of Whisper's pairs",
+        D_MODEL // 2,
+        wavelengths,
+        "from pe_core import sinusoidal\n"
+        f'table = {SECONDS_PER_POSITION} * sinusoidal.wavelengths({D_MODEL}, spacing="endpoint")',
+        "whisper-tiny-seconds-per-turn",
+    )
+
+
+def n_turning(duration: float) -> int:
+    """Return how many pairs finish a turn in `duration` seconds.
+
+    >>> n_turning(0.1), n_turning(30)
+    (0, 114)
+    """
+    return int(np.count_nonzero(wavelengths() <= duration))

@@ -1,0 +1,263 @@
+"""Pictures of the trained models: curves over seeds, surprise by character, angles seen."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from pe_core.arguments import Array
+from pe_core.figures import dials, style
+from pe_core.figures.handles import grab, grab_hand
+from pe_core.figures.heatmaps import heatmap
+from pe_core.figures.lines import bars, curves, dots, line
+from pe_core.figures.marks import add, mark_x, mark_y
+from pe_core.figures.style import Figure, Trace
+from pe_core.lab import TRAINED_LENGTH, results
+from pe_core.lessons.longer_than_training.maths import Outcome, symbols
+from pe_core.lessons.rope.pictures import KNOB_RADIUS
+
+# A scheme keeps its colour and dash from picture to picture.
+SERIES = {
+    "sinusoidal": 0,
+    "rope": 1,
+    "alibi": 2,
+    "t5": 3,
+    "shaw": 5,
+    "raw": 4,
+    "none": 6,
+    "learned": 7,
+}
+BASE_SERIES = {10: 4, 10_000: SERIES["sinusoidal"], 10_000_000: 3}
+PER_ROW = 32  # characters; two rows are the training length
+MOST_SURPRISE = 8  # nats at full colour
+MOST_ATTENTION = 0.05  # at full colour; a weight spread over hundreds of keys is far below 1
+
+Runs = Mapping[str, tuple[Array, int]]  # legend name: values (n_seeds, n), series
+
+
+def _over_seeds(x: Array, middle: Array, seeds: Array, name: str, series: int) -> list[Trace]:
+    """Return a band from the lowest seed to the highest, and a line through it."""
+    edge = np.concatenate([seeds.min(axis=0), seeds.max(axis=0)[::-1]])
+    band = {**dials.BARE, "x": np.concatenate([x, x[::-1]]), "y": edge, "mode": "none"}
+    band |= {"fill": "toself", "fillcolor": style.SERIES[series], "opacity": 0.2}
+    return [band | {"legendgroup": name}, line(x, middle, name, series=series, legendgroup=name)]
+
+
+def perplexity(
+    runs: Runs,
+    *,
+    title: str,
+    chosen: str = "",
+    hide_past: bool = False,
+    stop: int = results.MEASURED_LENGTH,
+) -> Figure:
+    """Return perplexity by position, from mean losses. All but a `chosen` curve are faded."""
+    traces = []
+    for name, (curve, series) in runs.items():
+        shown = curve[:, : TRAINED_LENGTH if hide_past else stop]
+        x, seeds = results.in_bands(shown)
+        middle = results.in_bands(shown.mean(axis=0, keepdims=True))[1][0]
+        # Hold the last trained band's level up to the boundary: a line straight to the next
+        # band would show the rise beginning inside the training length.
+        edge = int(np.searchsorted(x, TRAINED_LENGTH))
+        x = np.insert(x, edge, TRAINED_LENGTH)
+        middle, seeds = (np.insert(y, edge, y[..., edge - 1], -1) for y in (middle, seeds))
+        band, stroke = _over_seeds(x, middle, seeds, name, series)
+        if curve.shape[1] == TRAINED_LENGTH and not hide_past:  # a full stop at its last row
+            stroke |= {"mode": "lines+markers", "marker": {"opacity": 1, "line": {"width": 0}}}
+            stroke["marker"]["size"] = [0] * (len(x) - 1) + [12]
+        if name == chosen:
+            stroke["line"]["width"] = 3.5
+        elif chosen in runs:
+            band["opacity"], stroke["opacity"] = 0.05, 0.45
+        traces += [band, stroke]
+    picture = curves(
+        *traces,
+        x_title="position",
+        y_title="perplexity (lower is better)",
+        x_range=(0, stop),
+        y_range=(4, 160),
+        log="y",
+        title=title,
+    )
+    layout = picture["layout"]
+    layout["xaxis"] |= {"dtick": TRAINED_LENGTH, "tickangle": 0}
+    layout["yaxis"] |= {"tickvals": [5, 10, 20, 50, 100]}
+    layout["legend"] |= {"tracegroupgap": 0}
+    mark_x(picture, TRAINED_LENGTH, "training ends")
+    if hide_past:
+        middle_of_plot = {"x": 0.56, "y": 0.5, "xref": "paper", "yref": "paper"}
+        query = {"text": "?", "showarrow": False, "font": {"size": 72, "color": style.MUTED}}
+        layout["annotations"].append(middle_of_plot | query)
+    return picture
+
+
+def grab_position(picture: Figure, positions: range, *, at: int) -> None:
+    """Add a line across a perplexity picture that sets `at`, and drop the label in its way."""
+    picture["layout"]["annotations"] = []
+    grab(picture, "at", positions, at=at, x=positions, label=str(at))
+
+
+def by_layer(runs: Runs, *, title: str, y_title: str, top: float, tick_format: str) -> Figure:
+    """Return a measurement at the input and after each layer."""
+    traces = []
+    for name, (seeds, series) in runs.items():
+        layers = np.arange(seeds.shape[1])
+        band, stroke = _over_seeds(layers, seeds.mean(axis=0), seeds, name, series)
+        traces += [band, stroke | {"mode": "lines+markers", "marker": {"size": 8}}]
+    y_range = (-0.05 * top, 1.05 * top)
+    picture = curves(*traces, x_title="after layer", y_title=y_title, y_range=y_range, title=title)
+    picture["layout"]["xaxis"] |= {
+        "tickvals": layers,
+        "ticktext": ["input", *map(str, layers[:-1])],
+    }
+    picture["layout"]["yaxis"] |= {"tickformat": tick_format}
+    return picture
+
+
+def surprise(text: str, losses: Array, unknown: Array) -> Figure:
+    """Return the text, each character on the colour of its loss, at the position that guessed it.
+
+    Only a scored character has a colour. Grey is for the rest: the first, which is never guessed
+    and stands in the margin, the `unknown` ones, and any past the model's reach.
+    """
+    row, column = np.divmod(np.arange(len(text)) - 1, PER_ROW)
+    row[0], column[0] = 0, -1
+    cells = np.full((max(int(row[-1]) + 1, 8), PER_ROW), np.nan)
+    cells.flat[: len(losses)] = np.where(unknown[1 : len(losses) + 1], np.nan, losses)
+    picture = heatmap(
+        cells,
+        x_title="",
+        y_title="position",
+        value_title="surprise (−ln of its chance)",
+        limit=MOST_SURPRISE,
+        signed=False,
+    )
+    unscored = unknown | (np.arange(len(text)) > len(losses))
+    unscored[0] = True
+    grey = np.full((len(cells), PER_ROW + 1), np.nan)
+    grey[row[unscored], column[unscored] + 1] = 1
+    flat = {"colorscale": [[0, style.MUTED], [1, style.MUTED]], "showscale": False, "opacity": 0.5}
+    # A symbol of several parts, such as a joined emoji, is drawn once, over its middle part.
+    seen = symbols(text)
+    sizes = np.array([len(symbol) for symbol in seen])
+    middles = sizes.cumsum() - sizes + sizes // 2
+    glyphs = ["↵" if "\n" in s else style.plain(s) if s[0].isprintable() else "·" for s in seen]
+    letters = {"x": column[middles], "y": row[middles], "mode": "text", "text": glyphs}
+    picture["data"] += [
+        {"type": "heatmap", "z": grey, "x0": -1, "hoverinfo": "skip", "zmin": 0, "zmax": 1, **flat},
+        {**dials.BARE, **letters, "textfont": {"family": "monospace", "size": 14}},
+    ]
+    layout, rows = picture["layout"], np.arange(0, len(cells), 2)
+    layout["title"] = {"text": "Surprise (grey: not scored)"}
+    layout["xaxis"] |= {"visible": False, "range": [-1.8, PER_ROW - 0.2]}
+    layout["yaxis"] |= {"tickvals": rows, "ticktext": [str(r * PER_ROW) for r in rows]}
+    layout["margin"] = {"l": 52, "r": 0, "t": 4, "b": 4}
+    mark_y(picture, TRAINED_LENGTH / PER_ROW - 0.5)
+    return picture
+
+
+def attention_map(weights: Array) -> Figure:
+    """Return one attention map, with a line where its queries leave the training length."""
+    picture = heatmap(
+        weights,
+        x_title="key",
+        y_title="query",
+        value_title="share of attention",
+        limit=MOST_ATTENTION,
+        signed=False,
+        title="Attention",
+    )
+    if len(weights) > TRAINED_LENGTH:
+        mark_y(picture, TRAINED_LENGTH - 0.5, "training ends")
+        # The corner above the diagonal is masked, so the label hides nothing there.
+        picture["layout"]["annotations"][0] |= {"x": 1, "xanchor": "right", "yanchor": "bottom"}
+    return picture
+
+
+def seen_angles(
+    turning: Array, positions: range, swept: Array, pairs: Array, new: Array, *, at: int, title: str
+) -> Figure:
+    """Return a dial for each of `pairs`, shaded where it pointed in training. Its hand sets `at`.
+
+    `turning` has every hand's angle at each of `positions`, and `new` says which are unshaded.
+    """
+    labels = [f"<b>{pair}: new</b>" if new[pair] else f"{pair}: seen" for pair in pairs]
+    angles, swept = turning[positions.index(at), pairs], swept[pairs]
+    picture = dials.clocks(angles, labels, title=title)
+    centres = dials.dial_centres(len(angles))
+    rim = swept[:, None] * np.linspace(0, 1, 41)
+    # An unfinished turn starts and ends at the centre, which makes it a wedge.
+    radius = np.pad(np.ones_like(rim), [(0, 0), (1, 1)])
+    wedges = dials.strokes(centres, np.pad(rim, [(0, 0), (1, 1)], "edge"), radius)
+    shade = {"mode": "none", "fill": "toself", "fillcolor": style.MUTED, "opacity": 0.4}
+    picture["data"].insert(0, {**dials.BARE, **wedges, **shade})
+    for pair, centre in zip(pairs, centres, strict=True):
+        grab_hand(
+            picture, "at", positions, turning[:, pair], at=at, centre=centre, radius=KNOB_RADIUS
+        )
+    return picture
+
+
+def slowing(times: Array, *, series: int, title: str) -> Figure:
+    """Return how many times slower each hand has been made."""
+    labelled: Trace = {"texttemplate": "%{y:.2~r}", "textposition": "outside"}
+    return curves(
+        bars(np.arange(len(times)), times, series=series, **labelled),
+        x_title="pair, fastest first",
+        y_title="times slower (1 = untouched)",
+        y_range=(0, 1.12 * max(times.max(), *results.FACTORS)),
+        title=title,
+    )
+
+
+def learned_bias(biases: Array, *, at: int) -> Figure:
+    """Return T5's bias by distance, `biases` being (raise, head, distance). A dot sets `raised`."""
+    distances = np.arange(biases.shape[-1])
+    steps = {"color": style.SERIES[SERIES["t5"]], "width": 2, "shape": "hvh"}
+    picture = curves(
+        *(line(distances, head, line=steps) for head in biases[at]),
+        x_title="distance from query to key",
+        y_title="added to the score",
+        x_range=(0, len(distances) - 1),
+        y_range=(biases.min() - 4, biases.max() + 1),
+        title=f"What T5's {biases.shape[1]} heads learned",
+    )
+    first = int(np.argmax(biases[1, 0] != biases[0, 0]))
+    region = {"type": "rect", "x0": first - 0.5, "x1": distances[-1], "y0": 0, "y1": 1}
+    shade = {"yref": "paper", "fillcolor": style.MUTED, "opacity": 0.15, "line": {"width": 0}}
+    middle = (first + distances[-1]) / 2
+    name = {"text": "far keys: one bucket", "x": middle, "y": 0, "yref": "paper"}
+    add(picture, {"shapes": [region | shade], "annotations": [name | {"showarrow": False}]})
+    level, series = biases[:, 0, -1], SERIES["t5"]
+    grab(picture, "raised", results.RAISES, at=at, x=middle, y=level, series=series, label="raise")
+    return picture
+
+
+def looking_far(
+    outcomes: Mapping[str, Outcome], names: Mapping[str, str], raised: Sequence[Outcome], *, at: int
+) -> Figure:
+    """Return each scheme's perplexity against its far attention. T5's dot sets `raised`."""
+    sides = dict.fromkeys(["shaw", "rope"], "top center") | {"raw": "middle left"}
+    sides |= {"sinusoidal": "bottom center", "none": "bottom right"}
+    traces = [
+        dots(100 * share, unsure, series=SERIES[scheme])
+        | {"mode": "markers+text", "text": [names[scheme]]}
+        | {"textposition": sides.get(scheme, "middle right")}
+        for scheme, (share, unsure) in outcomes.items()
+        if scheme != "t5"
+    ]
+    share, unsure = np.transpose(raised)
+    picture = curves(
+        line(100 * share, unsure, series=SERIES["t5"], hoverinfo="skip"),
+        *traces,
+        x_title=f"% of attention {TRAINED_LENGTH} or more back",
+        y_title="perplexity (lower is better)",
+        x_range=(-6, 104),
+        y_range=(4, 160),
+        log="y",
+        title="At 256–511 (dashed: T5, raised)",
+    )
+    picture["layout"]["yaxis"] |= {"tickvals": [5, 10, 20, 50, 100]}
+    x, name, series = 100 * share, names["t5"], SERIES["t5"]
+    grab(picture, "raised", results.RAISES, at=at, x=x, y=unsure, label=name, series=series)
+    return picture

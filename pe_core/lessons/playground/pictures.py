@@ -1,0 +1,157 @@
+"""Pictures of a student's own encoding, and of the head that is built by hand."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from pe_core import sinusoidal
+from pe_core.analysis import anatomy
+from pe_core.analysis.designs import Judged
+from pe_core.arguments import Array
+from pe_core.figures import designs
+from pe_core.figures.dials import BARE, clocks
+from pe_core.figures.handles import grab
+from pe_core.figures.lines import curves, dots, line
+from pe_core.figures.sentences import labels
+from pe_core.figures.style import MUTED, SERIES, Figure, axis, figure
+from pe_core.lessons.playground.training_pictures import RIGHT
+
+OTHER = 6  # grey, for any word but the right one: purple is the query that was turned
+
+
+def similarity(judged: Judged, row: int) -> Figure:
+    """Return how alike `row` is to each position, with the two that collide if there are any."""
+    positions = np.arange(len(judged.table))
+    traces = [line(positions, anatomy.cosines(judged.table, row), f"to {row}")]
+    failure = designs.evidence(judged.scores)
+    has_angle = anatomy.lengths(judged.table) > 0  # a row of zeros points nowhere
+    if failure and failure.name == "distinct" and has_angle[list(failure.rows)].all():
+        rows = np.array(failure.rows)
+        cosines = anatomy.cosines(judged.table, int(rows[0]))
+        stroke = {"color": designs.FAIL, "width": 2, "dash": "dot"}
+        traces.append(line(positions, cosines, f"to {rows[0]}", line=stroke))
+        rings = {"mode": "markers", "marker": designs.RING, "cliponaxis": False}
+        traces.append({**BARE, **rings, "x": rows, "y": cosines[rows]})
+    title = "Similarity" if len(traces) > 1 else f"Similarity to position {row}"
+    picture = curves(
+        *traces,
+        x_title="position",
+        y_title="cosine",
+        x_range=(0, len(positions) - 1),
+        y_range=(-1.1, 1.1),
+        title=title if has_angle[row] else f"Position {row} is all zeros",
+    )
+    picture["layout"]["yaxis"]["dtick"] = 1
+    return picture
+
+
+def waves(wavelengths: Sequence[float], n_pos: int) -> Figure:
+    """Return a wave for each pair, with a handle where its first turn ends."""
+    x, traces = np.linspace(0, 2 * n_pos, 641), []
+    for i, wavelength in enumerate(wavelengths):
+        y = i - 0.22 * np.sin(2 * np.pi * x / wavelength)
+        for part, width, opacity in [(x >= 0, 1.5, 0.45), (x <= wavelength, 3.5, 1)]:
+            stroke = {"color": SERIES[i], "width": width}
+            traces.append(
+                {**BARE, "x": x[part], "y": y[part], "mode": "lines", "line": stroke}
+                | {"opacity": opacity}
+            )
+    pairs = {"tickvals": np.arange(len(wavelengths)), "showgrid": False, "zeroline": False}
+    picture = figure(
+        traces,
+        title="Drag a dot to stretch its wave",
+        xaxis=axis("position", (0, 2.06 * n_pos), zeroline=False),
+        yaxis=axis("pair", (len(wavelengths) - 0.6, -0.65), **pairs),
+    )
+    stops = [tokens for tokens in designs.WAVELENGTHS if tokens <= 2 * n_pos]
+    for i, tokens in enumerate(wavelengths):
+        grab(picture, f"wave{i}", stops, at=tokens, x=stops, y=i, label=f"{tokens:g}", series=i)
+    return picture
+
+
+def arcs(weights: Array, words: Sequence[str], *, query: int, back: int) -> Figure:
+    """Return an arc from each word to the earlier ones, as thick as the weight that it gives them.
+
+    Those of `query` stand out, and it and the word that it seeks have handles.
+    """
+    along, traces = np.linspace(0, np.pi, 25), []
+    for source, key in np.argwhere(weights > 0.02).tolist():
+        if source < back and source != query:
+            continue  # it has no word that far back
+        gap, weight = source - key, float(weights[source, key])
+        # A word's weight on itself is a small loop.
+        x = key + gap / 2 * (1 + np.cos(along)) if gap else key + 0.13 * np.sin(2 * along)
+        y = np.sin(along) * (0.2 + 0.8 * (gap / max(len(words) - 1, 1)) ** 0.5)
+        colour = SERIES[RIGHT if gap == back else OTHER]
+        heads = {"symbol": "triangle-down", "size": 7 + 9 * weight, "color": colour}
+        arc = {"mode": "lines", "line": {"color": colour, "width": 1 + 6 * weight}}
+        shade = {"opacity": 1 if source == query else 0.35}
+        traces.append({**BARE, **arc, **shade, "x": x[:-1], "y": y[:-1]})
+        tip = {"mode": "markers", "marker": heads, "x": x[-2:-1], "y": y[-2:-1]}
+        traces.append({**BARE, **tip, **shade, "hoverinfo": "text", "hovertext": f"{weight:.0%}"})
+    names = labels(words)
+    ticks = {"tickvals": np.arange(len(words)), "ticktext": names, "tickfont": {"weight": 700}}
+    top = max(float(trace["y"].max()) for trace in traces)
+    picture = figure(
+        traces,
+        title="Where each word looks",
+        xaxis=axis("", (-0.5, len(words) - 0.5), showgrid=False, zeroline=False, **ticks)
+        | {"automargin": True},
+        yaxis=axis("", (-0.3 * top, 1.08 * top), visible=False),
+        margin={"l": 4, "r": 4, "t": 4, "b": 24},
+    )
+    places, backs = np.arange(back, len(words)), np.arange(1, query + 1)
+    if len(places):
+        grab(picture, "word", places, at=query, x=places, y=-0.15 * top, series=0)
+        grab(picture, "back", backs, at=back, x=query - backs, y=-0.15 * top, series=1)
+    return picture
+
+
+def recipe(query: int, back: int, d_model: int) -> Figure:
+    """Return the first hands of a word's row, and the same hands turned back to make its query."""
+    own, turned = sinusoidal.angles([query, query - back], d_model)[:, :4]
+    return clocks(
+        own,
+        [f"pair {i}" for i in range(len(own))],
+        then=turned,
+        names=[f"row {query}", f"query: row {query - back}"],
+        title=f"1. Turn the query back by {back}",
+    )
+
+
+def dot_products(n_words: int, query: int, back: int, d_model: int) -> Figure:
+    """Return the query's dot product with the key of each word up to its own."""
+    keys = np.arange(query + 1)
+    values = sinusoidal.similarity(keys - (query - back), d_model)
+    reach = sinusoidal.similarity(np.arange(max(n_words, 2)), d_model)
+    room = 0.12 * np.ptp(reach)
+    right = keys == query - back
+    stroke = {"color": MUTED, "width": 1}
+    picture = curves(
+        line(keys, values, line=stroke),
+        dots(keys[~right], values[~right], series=OTHER, size=9),
+        dots(keys[right], values[right], series=RIGHT, size=14),
+        x_title="position of the key",
+        y_title="dot product",
+        x_range=(-0.5, n_words - 0.5),
+        y_range=(reach.min() - room, reach.max() + room),
+        title="2. Compare it with each key",
+    )
+    picture["layout"]["xaxis"]["dtick"] = 1
+    return picture
+
+
+def any_length(on_target: Array, back: int) -> Figure:
+    """Return the weight on the right word at each position, far past the sentence."""
+    positions = back - 1 + np.unique(np.geomspace(1, len(on_target), 200).astype(int))
+    fill: dict[str, Any] = {"fill": "tozeroy", "fillcolor": "rgba(18,150,143,0.18)"}
+    return curves(
+        line(positions, on_target[positions - back], **fill),
+        x_title="position",
+        y_title="weight",
+        x_range=(back, positions[-1]),
+        y_range=(0, 1.05),
+        log="x",
+        title="3. The right word's weight, in a long text",
+    )

@@ -1,0 +1,224 @@
+"""RoPE's hands, which columns it pairs, and what stretching does to it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from pe_core import rope, stretching
+from pe_core.arguments import Array
+from pe_core.figures import dials
+from pe_core.figures.dials import BARE
+from pe_core.figures.handles import grab, grab_curve, grab_hand
+from pe_core.figures.lines import bars, curves, dots, line
+from pe_core.figures.style import INK, MUTED, PAPER, SERIES, Figure, Trace, axis, figure
+from pe_core.figures.windows import window
+from pe_core.lessons.rope.maths import D_HEAD, Port, hands
+
+METHOD_SERIES = {method: series for series, method in enumerate(stretching.METHODS)}
+UNSTRETCHED = 6  # the grey series
+KNOB_RADIUS = 0.8  # inside the rim, to keep clear of the dial's label
+PANEL = 9.4 - 8.6j  # from one wiring diagram to the next, across and down
+
+
+def turning(
+    query: Array, key: Array, between: Array, *, pos: int, offset: int, base: float
+) -> Figure:
+    """Return a dial for each pair. The query's hand sets `pos`, and the key's sets `offset`."""
+    now = hands(query, pos, base=base)
+    picture = dials.clocks(
+        now,
+        [f"pair {pair}: {turn:.0f}° apart" for pair, turn in enumerate(np.degrees(abs(between)))],
+        then=now + between,
+        per_row=2,
+        title=f"Query at {pos:,} (solid), key at {pos + offset:,} (dashed)",
+    )
+    middle = offset if abs(offset) > 32 else 0
+    positions, offsets = window(pos, 128), range(middle - 32, middle + 33)
+    of_query = hands(query, positions, base=base)
+    of_key = hands(key, pos + np.array(offsets), base=base)
+    for pair, centre in enumerate(dials.dial_centres(len(now), 2)):
+        dial: dict[str, Any] = {"centre": centre, "radius": KNOB_RADIUS}
+        grab_hand(picture, "pos", positions, of_query[:, pair], at=pos, **dial)
+        grab_hand(picture, "offset", offsets, of_key[:, pair], at=offset, series=1, **dial)
+    return picture
+
+
+def score_parts(parts: Array) -> Figure:
+    """Return each pair's part of the score, and their sum."""
+    labelled: Trace = {"texttemplate": "%{y:.2f}", "textposition": "outside", "cliponaxis": False}
+    return curves(
+        bars([f"pair {pair}" for pair in range(len(parts))], parts, series=6, **labelled),
+        bars(["score"], parts.sum(), series=2, **labelled),
+        x_title="",
+        x_range=(-0.5, len(parts) + 0.5),
+        y_title="dot product",
+        y_range=(-len(parts), len(parts)),
+        title="Each pair adds the cosine of its angle",
+    )
+
+
+def shifted(shifts: range, scores: Mapping[str, Array], *, at: int, title: str) -> Figure:
+    """Return each scheme's score by shift, with a dot on it that sets `shift`."""
+    lines = [line(shifts, y, name, series=i) for i, (name, y) in enumerate(scores.items())]
+    picture = curves(
+        *lines,
+        x_title="shift",
+        y_title="score",
+        x_range=(shifts[0] - 3, shifts[-1] + 3),
+        y_range=(-3, 38),
+        title=title,
+    )
+    for series, curve in enumerate(lines):
+        grab_curve(picture, "shift", curve, at=at, series=series)
+    return picture
+
+
+def by_distance(distances: range, scores: Array, *, at: int) -> Figure:
+    """Return the score by distance, with a dot that sets `distance`."""
+    curve = line(distances, scores)
+    picture = curves(
+        curve,
+        x_title="distance from key to query, in tokens",
+        y_title="score per pair",
+        x_range=(distances[0] - 2, distances[-1] + 2),
+        y_range=(-1.1, 1.1),
+    )
+    grab_curve(picture, "distance", curve, at=at)
+    return picture
+
+
+def wirings(ports: Mapping[str, Port], chosen: str, d_head: int) -> Figure:
+    """Return which columns each port feeds to each hand. A colour is one pair, as it was trained.
+
+    The query's columns stand above the hands and the key's below. All but `chosen` are faded.
+    """
+    row, column = np.divmod(np.arange(len(ports)), 2)
+    corners = column * PANEL.real + 1j * row * PANEL.imag
+    parts = [_wiring(port, d_head) for port in ports.values()]
+    trained = np.concatenate([part[0] for part in parts])
+    wires, wedges = (
+        np.concatenate([corner + part[i] for corner, part in zip(corners, parts, strict=True)])
+        for i in (1, 2)
+    )
+    traces: list[Trace] = []
+    for pair in range(d_head // 2):
+        own, colour = trained // 2 == pair, SERIES[pair]
+        stroke = {"mode": "lines", "line": {"color": colour, "width": 2}}
+        fill = {"mode": "none", "fill": "toself", "fillcolor": colour}
+        box = {"symbol": "square", "size": 15, "color": PAPER}
+        tiles: Trace = {
+            "mode": "markers+text",
+            "marker": box | {"line": {"color": colour, "width": 2}},
+        }
+        tiles |= {"text": trained[own].tolist()}
+        traces += [_drawn(wires[own], stroke), _drawn(wedges[own], fill)]
+        traces.append({**BARE, **_points(wires[own, 0]), **tiles})
+    middle = (d_head - 1) / 2
+    names = {"mode": "text", "text": [f"<b>{name}</b>" for name in ports]}
+    traces.append({**BARE, **_points(corners + middle + 3.9j), **names, "cliponaxis": False})
+    frames = [
+        {"type": "rect", "x0": at.real - 1, "x1": at.real + d_head}
+        | {"y0": at.imag - 3.5, "y1": at.imag + 4.7}
+        | (
+            {"line": {"color": INK, "width": 2}}
+            if name == chosen
+            else {"line": {"width": 0}, "fillcolor": PAPER, "opacity": 0.35}
+        )
+        for name, at in zip(ports, corners.tolist(), strict=True)
+    ]
+    last = corners[-1]
+    return figure(
+        traces,
+        title="Query's columns above, hands between, key's below",
+        xaxis=axis(span=(-1.1, last.real + d_head + 0.1), visible=False, constrain="domain"),
+        yaxis=axis(span=(last.imag - 3.6, 4.8), visible=False, constrain="domain", scaleanchor="x"),
+        margin={"l": 0, "r": 0, "t": 4, "b": 4},
+        shapes=frames,
+    )
+
+
+def _wiring(port: Port, d_head: int) -> tuple[Array, Array, Array]:
+    """Return each column's trained number, its wire, and the quarter of a disc that it feeds."""
+    places, numbers = np.arange(d_head), port.columns(d_head)
+    hubs = places[::2] + 0.5
+    quarter = np.append(0, 0.78 * np.exp(0.5j * np.pi * np.linspace(0, 1, 7)))
+    trained, wires, wedges = [], [], []
+    for up, pairing in zip((1, -1), port.pairings, strict=True):
+        for right, members in zip((-1, 1), rope.columns(d_head, pairing=pairing), strict=True):
+            wedge = hubs[:, None] + right * quarter.real + 1j * up * quarter.imag
+            tile = places[members] + 2.6j * up
+            trained.append(numbers[members])
+            wires.append(np.column_stack([tile, tile - 0.5j * up, wedge[:, 4]]))
+            wedges.append(wedge)
+    return np.concatenate(trained), np.concatenate(wires), np.concatenate(wedges)
+
+
+def _points(points: Array) -> Trace:
+    return {"x": points.real, "y": points.imag}
+
+
+def _drawn(paths: Array, style: Trace) -> Trace:
+    """Return paths, (n_paths, n_points) of x + iy, as one trace with gaps between them."""
+    gaps = np.full(len(paths), complex(np.nan, np.nan))
+    return {**BARE, **_points(np.column_stack([paths, gaps]).ravel()), **style}
+
+
+def ported_scores(distances: range, scores: Array, meant: Array) -> Figure:
+    """Return the trained scores as a broad line, under one thin line for each of the positions."""
+    broad = {"color": MUTED, "width": 10}
+    x, y = np.broadcast_arrays(np.append(distances, np.nan), np.pad(scores, [(0, 0), (0, 1)]))
+    return curves(
+        line(distances, meant, "as trained", line=broad, opacity=0.4),
+        line(
+            x.ravel(),
+            y.ravel(),
+            f"as run, at {len(scores)} positions",
+            line={"color": INK, "width": 1.5},
+        ),
+        x_title="distance from key to query",
+        x_range=(distances[0], distances[-1]),
+        y_title="score",
+        y_range=(-4, 4),
+    )
+
+
+def stretched_ladder(
+    before: Array, slowing: Array, method: str, *, most: float, lengths: Sequence[int], at: int
+) -> Figure:
+    """Return the wavelengths before and after, with room for `most`. A line sets `trained`."""
+    pairs = np.arange(len(before))
+    picture = curves(
+        line(pairs, before, "as trained", series=UNSTRETCHED),
+        dots(pairs, before * slowing, "stretched", series=METHOD_SERIES[method], size=6),
+        x_title="pair",
+        x_range=(-1, D_HEAD // 2),
+        y_title="tokens per turn",
+        y_range=(3, max(before[-1] * most, lengths[-1]) * 1.5),
+        log="y",
+        title="Each hand's wavelength",
+    )
+    picture["layout"]["yaxis"]["dtick"] = 1
+    grab(picture, "trained", lengths, at=at, y=lengths, label=f"trained on {at:,}", series=4)
+    return picture
+
+
+def slowings(by_method: Mapping[str, Array], chosen: str) -> Figure:
+    """Return how many times slower each method makes each pair, the chosen one in bold."""
+    traces = []
+    for method, slowing in by_method.items():
+        label = stretching.METHODS[method].label
+        traces.append(line(np.arange(len(slowing)), slowing, label, series=METHOD_SERIES[method]))
+        traces[-1]["line"]["width"] = 4 if method == chosen else 1.5
+    most = max(2, *(slowing.max() for slowing in by_method.values()))
+    picture = curves(
+        *traces,
+        x_title="pair",
+        x_range=(-1, D_HEAD // 2),
+        y_title="times slower",
+        y_range=(0.9, 1.2 * most),
+        log="y",
+        title="All four methods",
+    )
+    picture["layout"]["yaxis"]["tickvals"] = [2**power for power in range(10)]
+    return picture

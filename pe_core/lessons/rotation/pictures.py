@@ -1,0 +1,140 @@
+"""Hands that turn, the blocks that turn them, and where a turned row lands."""
+
+import numpy as np
+
+from pe_core.arguments import Array
+from pe_core.figures import dial_rows
+from pe_core.figures.canvas import Canvas, around, number
+from pe_core.figures.handles import grab
+from pe_core.figures.heatmaps import heatmap
+from pe_core.figures.lines import curves, line
+from pe_core.figures.marks import add
+from pe_core.figures.style import FIRST, GRID, INK, MUTED, SECOND, SERIES, Figure
+from pe_core.figures.windows import LAST_POSITION
+from pe_core.lessons.rotation.maths import Landing, Step
+
+CENTRE, RADIUS = 180 + 150j, 122  # of a large dial
+RULER = 296  # where the sines are read off, under it
+N_COLUMNS = 32  # of a row that is drawn as a strip
+TWIN_SERIES = (0, 2)
+FIRST_TWINS = range(45)  # seven turns of pair 0
+
+
+def turning(
+    pairs: Array, speeds: Array, blocks: Array, pos: int, offset: int, *, title: str, knobs: bool
+) -> Figure:
+    """Return the two hands of each of `pairs`, above the block that turns one into the other."""
+    below = 2 * dial_rows.CELL_HEIGHT + 2
+    sheet = dial_rows.DialRow(pairs, speeds[pairs], pos, offset, below=below)
+    sheet.numbers(blocks[pairs])
+    if knobs:
+        sheet.knobs()
+    return sheet.figure(title)
+
+
+def whole_matrix(matrix: Array, n_boxed: int, *, title: str) -> Figure:
+    """Return the matrix, with a box round its first `n_boxed` rows and columns."""
+    picture = heatmap(matrix, x_title="column", y_title="row", square=True, title=title)
+    frames = [(len(matrix), MUTED, 1), (n_boxed, INK, 1.5)]
+    shapes = [
+        {"type": "rect", "x0": -0.5, "y0": -0.5, "x1": size - 0.5, "y1": size - 0.5}
+        | {"line": {"color": colour, "width": width}}
+        for size, colour, width in frames
+    ]
+    add(picture, {"shapes": shapes})
+    return picture
+
+
+def _large_dial() -> Canvas:
+    sheet = Canvas()
+    sheet.dial(CENTRE, RADIUS)
+    sheet.line(CENTRE + RADIUS * np.array([[-1, 1], [-1j, 1j]]), GRID)
+    return sheet
+
+
+def one_block(step: Step, pair: int, pos: int, offset: int) -> Figure:
+    """Return a hand before and after its turn, with the angles a and t marked."""
+    sheet = _large_dial()
+    sheet.height = 300
+    angle = step.start % (2 * np.pi)
+    sheet.line(around(CENTRE, 26, np.linspace(0, angle, 31)), FIRST, 2)
+    rim = dial_rows.turn_arc(sheet, CENTRE, 0.7 * RADIUS, angle, step.turn)
+    if angle > 0.5:  # a narrower angle has no room for its name
+        sheet.text(around(CENTRE, 39, angle / 2), "<i>a</i>", FIRST, 20)
+    if abs(step.turn) % (2 * np.pi) > 0.2:
+        sheet.text(CENTRE + 1.17 * (rim - CENTRE), "<i>t</i>", SECOND, 20)
+    for (sine, cosine), colour in [(step.after, SECOND), (step.before, FIRST)]:
+        tip = CENTRE + RADIUS * complex(sine, -cosine)
+        sheet.line(
+            [tip.real + 1j * CENTRE.imag, tip, CENTRE.real + 1j * tip.imag], colour, 1, "dot"
+        )
+        sheet.line([CENTRE, tip], colour, 4)
+    sheet.text(CENTRE + RADIUS + 12, "sine", size=14, anchor="start")
+    sheet.text(CENTRE - (RADIUS + 17) * 1j, "cosine", size=14)
+    dial_rows.grab_pos(sheet, CENTRE, RADIUS, step.speed, pos)
+    dial_rows.grab_offset(sheet, CENTRE, RADIUS, step.speed, pos, offset)
+    return sheet.figure(f"Pair {pair}, at angle a and then a + t")
+
+
+def product(step: Step) -> str:
+    """Return after = block × before in LaTeX, with each part named."""
+
+    def named(values: Array, name: str) -> str:
+        rows = (" & ".join(f"{value:z.2f}" for value in row) for row in values.reshape(2, -1))
+        matrix = r"\begin{bmatrix}" + r" \\ ".join(rows) + r"\end{bmatrix}"
+        return rf"\underset{{\text{{{name}}}}}{{{matrix}}}"
+
+    after, before = named(step.after, "new tip"), named(step.before, "old tip")
+    return f"{after} = {named(step.block, 'block')} {before}"
+
+
+def twins(positions: Array, sines: Array, *, title: str, knob: bool) -> Figure:
+    """Return two hands of pair 0, each with a line down to its sine on a ruler."""
+    sheet = _large_dial()
+    ruler = CENTRE.real + 1j * RULER
+    sheet.line(ruler + RADIUS * np.array([-1, 1]), MUTED)
+    sheet.text(ruler - RADIUS - 10, "sine", size=14, anchor="end")
+    on_the_right = sines.argmax()
+    for twin, (pos, sine) in enumerate(zip(positions.tolist(), sines, strict=True)):
+        colour, tip = SERIES[TWIN_SERIES[twin]], around(CENTRE, RADIUS, pos)
+        foot = ruler + RADIUS * sine
+        sheet.line(np.append(CENTRE, tip), colour, 4)
+        sheet.line([tip, foot], colour, 1.5, "dot")
+        sheet.dots(foot, colour, 15 - 6 * twin)
+        aside, anchor = (3, "start") if twin == on_the_right else (-3, "end")
+        sheet.text(foot + aside + 20j, f"<b>{number(sine, 2)}</b>", colour, 16, anchor)
+        corner, anchor = [(2 + 10j, "start"), (358 + 10j, "end")][twin]
+        sheet.text(corner, f"position {pos:,}", colour, 14, anchor)
+    if knob:
+        tips = around(CENTRE, RADIUS, FIRST_TWINS)
+        sheet.handle("start", FIRST_TWINS, tips, at=int(positions[0]), follow="path")
+    return sheet.figure(title)
+
+
+def strips(landing: Landing, pos: int, offset: int) -> Figure:
+    """Return the product, the row that it should be, and their difference."""
+    rotated, direct, _ = landing.shift
+    rows = np.array([rotated, direct, rotated - direct])[:, :N_COLUMNS]
+    names = [f"matrix ×<br>row {pos:,}", f"row {pos + offset:,}", "difference"]
+    title = f"The first {rows.shape[1]} columns of {len(direct)}"
+    picture = heatmap(rows, x_title="column", y_title="", y_labels=names, title=title)
+    picture["data"][0]["ygap"] = 14
+    frame = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": 1.58, "y1": 2.42}
+    add(picture, {"shapes": [frame | {"line": {"color": MUTED, "width": 1}}]})
+    return picture
+
+
+def needle(landing: Landing, pos: int, offset: int) -> Figure:
+    """Return how far the product is from each row, with a handle on the row that it should be."""
+    picture = curves(
+        line(landing.offsets, landing.distances, mode="lines+markers", marker={"size": 4}),
+        x_title="rows after the starting row",
+        y_title="distance",
+        x_range=landing.offsets[[0, -1]].tolist(),
+        y_range=np.array([-0.04, 1.08]) * landing.distances.max(),
+        title="How far is the product from each row?",
+    )
+    picture["layout"]["xaxis"] |= {"nticks": 5 if abs(offset) < 10**4 else 2}
+    stops = landing.offsets[abs(landing.offsets) <= LAST_POSITION]
+    grab(picture, "offset", stops, at=offset, x=stops, label=f"row {pos + offset:,}", series=1)
+    return picture

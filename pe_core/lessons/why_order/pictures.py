@@ -1,0 +1,119 @@
+"""Pictures of one sentence in two orders."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pe_core.analysis import orders
+from pe_core.arguments import Array
+from pe_core.figures import digits, marks
+from pe_core.figures.canvas import FACE, Canvas, box
+from pe_core.figures.dials import BARE
+from pe_core.figures.heatmaps import heatmap
+from pe_core.figures.sentences import drag_words, labels, outline_row
+from pe_core.figures.style import FIRST, GRID, INK, MUTED, SERIES, Figure, Trace
+from pe_core.lessons.why_order import maths
+
+WORD_SERIES = {"dog": 0, "man": 1, "bites": 2}
+TURNS = range(-360, 361, 5)  # degrees by which a reader can turn a query
+GAP = 3.2  # between the two tables, for the ribbons and the tiles, in cells
+ROOM = 5  # letters of a word beside a table
+
+
+def arrows(asking: maths.Asking, turned: int) -> Figure:
+    """Return every word's key, and one word's query with a handle that turns it."""
+    sheet, centre, unit = Canvas(), 180 + 165j, 56
+
+    def place(vectors: ArrayLike) -> Array:
+        return centre + unit * (np.asarray(vectors) @ [1, -1j])
+
+    sheet.line(centre + unit * (np.arange(-2, 3)[:, None] + [-2.6j, 2.6j]), GRID)
+    sheet.line(centre + unit * (np.arange(-2, 3)[:, None] * 1j + [-2.6, 2.6]), GRID)
+    sheet.line(centre + unit * 2.6 * np.array([[-1, 1], [-1j, 1j]]), MUTED)
+    for word, key in maths.KEYS.items():
+        colour, tip = SERIES[WORD_SERIES[word]], place(key)
+        sheet.arrow(np.array([centre, tip]), colour, 3)
+        beyond = tip - 26j * np.sign(key[1])
+        sheet.text(beyond, f"<b>key of “{word}”</b><br>{_written(key)}", colour, 14)
+    tip = place(asking.query)
+    sheet.line(np.append(centre, tip), INK, 3.5)
+    sheet.text(centre + (tip - centre) * (0.62 + 0.24j), "<b>query</b>", size=14)
+    track = place(maths.query_of(asking.word, np.array(TURNS)))
+    sheet.handle("turn", TURNS, track, at=turned, series=7, follow="path")
+    return sheet.figure(title=f"The query of “{asking.word}” is {_written(asking.query)}")
+
+
+def _written(vector: Iterable[float]) -> str:
+    return f"({', '.join(map(digits.rounded, vector))})"
+
+
+def scores(asking: maths.Asking) -> Figure:
+    """Return each word's score, with its arithmetic, beside its share of the attention."""
+    sheet = Canvas()
+    zero, shares = 135, 250  # where the bars start
+    sheet.text([zero + 14j, shares + 50 + 14j], ["<b>score</b>", "<b>share</b>"], size=15)
+    for row, (word, key) in enumerate(maths.KEYS.items()):
+        colour, top = SERIES[WORD_SERIES[word]], (42 + 96 * row) * 1j
+        score, share = asking.scores[row], asking.shares[row]
+        sheet.fill(box(shares + top, 100 + 34j), FACE)
+        sheet.fill(box(zero + top, 18 * score + 34j), colour)
+        sheet.fill(box(shares + top, 100 * share + 34j), colour)
+        sheet.line(zero + top + np.array([-5j, 39j]), MUTED)
+        sheet.text(top + 4 + 17j, f"<b>{word}</b>", colour, 16, "start")
+        sum_ = f"{digits.products(asking.query, key)} = <b>{digits.rounded(score)}</b>"
+        sheet.text(
+            [zero - 12 + top + 53j, shares + 50 + top + 53j], [sum_, f"{share:.0%}"], size=14
+        )
+    return sheet.figure(title="Query times key, number by number")
+
+
+def twins(
+    found: maths.Comparison, words: Sequence[str], order: Sequence[int], *, n_free: int
+) -> Figure:
+    """Return the outputs for two orders side by side, with a ribbon from each word to itself.
+
+    The first `n_free` words can be dragged. The row of any other word is boxed.
+    """
+    n_words, width = found.before.shape
+    left, right = (
+        heatmap(rows, x_title="", y_title="", numbers=".1f", limit=3, y_labels=labels(words, ROOM))
+        for rows in (found.before, found.after)
+    )
+    picture, second = left, width + GAP
+    picture["data"].append(right["data"][0] | {"x0": second})
+    tiles = second - 1.6
+    picture["data"] += _ribbons(orders.untangled(words, order), found.changes, width - 0.45)
+    layout = picture["layout"]
+    middles = np.array([0, second]) + (width - 1) / 2
+    layout["xaxis"] |= {"tickvals": middles, "ticktext": ["as typed", "reordered"], "ticks": ""}
+    layout["xaxis"] |= {"range": [-0.55, second + width - 0.45]}
+    layout["yaxis"] |= {"ticks": "", "tickfont": {"weight": 700, "size": 14}}
+    layout |= {"showlegend": True, "margin": {"l": 8, "r": 2, "t": 28, "b": 24}}
+    layout["title"] = {"text": "Each word's output"}
+    layout["legend"] |= {"x": 0.5, "xanchor": "center"}
+    for row in range(n_free, n_words):
+        marks.add(picture, marks.spot(picture, tiles, row, labels(words, ROOM)[row], 7, dot=False))
+        outline_row(picture, row)
+    if n_free:
+        rows = np.arange(n_free)
+        drag_words(
+            picture, "order", words[:n_free], order[:n_free], x=tiles, y=rows, series=1, room=ROOM
+        )
+    return picture
+
+
+def _ribbons(order: Sequence[int], changes: Array, start: float) -> list[Trace]:
+    along = np.append(np.linspace(0, 1, 16), np.nan)
+    x = np.append(np.linspace(start, start + 1, 15), [start + GAP - 0.1, np.nan])
+    eased = (1 - np.cos(np.pi * np.minimum(along * 15 / 14, 1))) / 2
+    old = np.array(order)[:, None]
+    y = old + (np.arange(len(order))[:, None] - old) * eased
+    kinds = [("same", changes == 0, FIRST, "solid"), ("changed", changes > 0, SERIES[4], "dot")]
+    return [
+        {**BARE, "x": np.tile(x, rows.sum()), "y": y[rows].ravel(), "mode": "lines"}
+        | {"line": {"color": colour, "dash": dash, "width": 4 if len(order) <= 6 else 2}}
+        | {"name": name, "showlegend": True}
+        for name, rows, colour, dash in kinds
+        if rows.any()
+    ]

@@ -1,0 +1,226 @@
+"""The classroom's pages with no server, for what the browser tests do not reach."""
+
+import re
+from dataclasses import replace
+from html import unescape
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.session import scenes as lesson_scenes
+from pe_core.classroom import decks, rooms, stores
+from pe_core.classroom.decks import Deck, Question, Slide
+from pe_core.classroom.screens import live, scenes
+from pe_core.ui import recording
+from pe_core.ui.page import Request
+from pe_core.ui.web import exchange as repeats
+from pe_core.ui.web import replies
+
+ASKS = Slide("Rotation?scene=turning", question=Question("Which?", ("This", "That"), 2))
+
+
+class Tab:
+    def __init__(self, link, **fields):
+        self.request = Request(fields={"address": "http://127.0.0.1/", **fields})
+        self.go(link)
+
+    def go(self, link):
+        self.file = recording.pages()[urlsplit(link).path.removeprefix("./")]
+        self.request = replace(self.request, query=dict(parse_qsl(urlsplit(link).query)))
+        return self.ask()
+
+    def ask(self, *, lost=False, **presses):
+        reply = replies.answer(self.file, replace(self.request, presses=presses))
+        if not lost:
+            exchange = repeats.Exchange(1, self.request)
+            exchange.note(reply)
+            self.request = exchange.request
+            self.html = "".join(text for _, text in reply.pieces.values())
+        return self.go(reply.orders["go"]) if reply.orders["go"] and not lost else self.html
+
+    def fill(self, **fields):
+        self.request = replace(self.request, fields={**self.request.fields, **fields})
+        return self.ask()
+
+    def forward(self, **options):
+        return self.ask(move=re.search(r'value="(\d+ forward)"', self.html)[1], **options)
+
+    def vote(self, text):
+        return self.fill(**{re.search(r'data-field="(vote_[^"]+)"', self.ask())[1]: text})
+
+
+@pytest.fixture(autouse=True)
+def hall(monkeypatch):
+    hall = rooms.Rooms(stores.InProcess())
+    monkeypatch.setattr(live, "rooms", lambda: hall)
+    return hall
+
+
+def class_on(*slides):
+    """Return a teacher at her first slide, and a phone."""
+    teacher = Tab(decks.link(Deck(slides=slides)))
+    teacher.ask(start="")
+    phone = Tab(f"./Join?room={teacher.request.query['room']}")
+    teacher.forward()
+    return teacher, phone
+
+
+def test_a_press_whose_reply_was_lost_moves_the_room_once():
+    teacher, _ = class_on(*[Slide("RoPE")] * 3)
+    teacher.forward(lost=True)
+    assert "<small>2/3</small>" in teacher.forward()
+
+
+def test_a_woken_reply_repeats_the_orders_of_one_that_the_browser_may_have_skipped():
+    teacher, _ = class_on(Slide("RoPE"), Slide("Rotation"))
+    press = {"move": re.search(r'value="(\d+ forward)"', teacher.html)[1]}
+    exchange = repeats.Exchange(1, replace(teacher.request, presses=press))
+    first, woken = (exchange.note(replies.answer(teacher.file, exchange.request)) for _ in "12")
+    assert first["remember"] and not woken["remember"]
+    assert [orders["remember"] for orders in woken["earlier"]] == [first["remember"]]
+
+
+@pytest.mark.parametrize("is_choice", [True, False])
+def test_a_lessons_own_question_can_be_put_to_the_room(is_choice):
+    link, nth, asked = next(
+        (link, nth, asked)
+        for link in lesson_scenes("Wavelengths")
+        for nth, asked in enumerate(recording.record(link).questions, 1)
+        if bool(asked.options) == is_choice
+    )
+    teacher, phone = class_on(Slide(link, question=nth))
+    phone.vote(f"{list(asked.options).index(asked.answer) + 1 if is_choice else asked.answer}")
+    assert "1 of 1 right" in teacher.forward()
+
+
+def test_a_phone_asks_for_the_precision_that_is_marked():
+    _, phone = class_on(Slide("RoPE", question=Question("How many?", answer=506)))
+    assert "a whole number" in phone.ask()
+
+
+def test_a_vote_that_comes_after_the_reveal_is_not_counted_and_says_so():
+    teacher, phone = class_on(ASKS)
+    ballot = re.search(r'data-field="(vote_[^"]+)"', phone.vote("1"))[1]
+    teacher.forward()
+    assert "after the vote had closed" in phone.fill(**{ballot: "2"})
+    assert "0 of 1 right" in teacher.ask()
+
+
+def test_two_tabs_of_one_phone_have_one_vote_and_the_later_stands():
+    teacher, first = class_on(ASKS)
+    second = Tab(f"./Join?room={first.request.query['room']}", **first.request.fields)
+    first.vote("1")
+    second.vote("2")
+    first.ask()
+    assert "1 of 1 right" in teacher.forward()
+
+
+def test_her_second_tab_sees_the_answers_early_and_drives_the_projector():
+    teacher, phone = class_on(ASKS)
+    phone.vote("2")
+    desk = Tab("./Teach", **{name: teacher.request.fields[name] for name in ("room", "deck")})
+    assert "<data>" not in desk.html + teacher.ask()
+    fold = re.search(r'data-field="(fold_\w+)"', desk.html)[1]
+    assert re.findall("<data>(.)", desk.fill(**{fold: "open"})) == ["0", "1"]
+    desk.forward()
+    assert "Your answers" in teacher.ask()
+
+
+def test_a_locked_slide_ignores_the_settings_in_a_phones_address():
+    _, phone = class_on(Slide("Wavelengths?scene=heatmap&base=100", locked=True))
+    before = phone.ask()
+    assert phone.go(f"./Join?room={phone.request.query['room']}&at=1&base=7") == before
+
+
+def test_a_typed_setting_stays_on_the_phone_even_if_it_is_the_default():
+    _, phone = class_on(Slide("Wavelengths?scene=heatmap&base=100"))
+    phone.ask()
+    phone.ask(exact_base="1e4")
+    assert 'aria-valuetext="10000"' in phone.ask()
+
+
+def test_a_hall_shares_one_computation_of_a_slide(monkeypatch):
+    _, phone = class_on(Slide("Rotation?offset=123"))
+    runs, run = [], scenes.run
+    monkeypatch.setattr(scenes, "run", lambda *given: runs.append(given) or run(*given))
+    for _ in range(5):
+        assert "chart_0" in Tab(f"./Join?room={phone.request.query['room']}").html
+    assert len(runs) == 1
+
+
+def test_without_its_database_each_page_says_so_and_the_room_then_goes_on(hall, monkeypatch):
+    def fail(*_):
+        raise ConnectionError("the rooms' database does not answer")
+
+    teacher, phone = class_on(ASKS)
+    phone.vote("2")
+    with monkeypatch.context() as outage:
+        outage.setattr(hall.store, "get", fail)
+        assert "does not answer" in phone.ask()
+        assert re.search("does not answer.*Which", teacher.forward())
+    hall.store = stores.InProcess()
+    teacher.ask()
+    phone.ask()
+    assert "1 of 1 right" in teacher.forward()
+
+
+def test_her_words_stay_text_on_every_screen():
+    words = "<u>*x*</u>"
+    teacher, phone = class_on(
+        Slide("RoPE", words, words, question=Question(words, (words,) * 2, 1, words))
+    )
+    phone.vote("1")
+    screens = []
+    for _ in range(3):
+        screens += [teacher.ask(), phone.ask()]
+        teacher.forward()
+    for html in [
+        *screens,
+        teacher.ask(),
+        teacher.go("./Teach"),
+        teacher.go("./Teach?view=present"),
+    ]:
+        assert "<u>" not in html
+    assert all("&lt;u&gt;*x*" in html for html in screens)
+
+
+NAMES = "deck room show token receipts editing undo draft_minutes draft_asks draft_answer".split()  # noqa: SIM905
+PRESSES = ["slide", "present", "move", "linked", "undo", "end", "return", "add_to_deck"]
+junk = st.text(max_size=8) | st.sampled_from(
+    ["deck||", "x|[1]|", "||1", "{}", '{"a": 1}', "edit 1", "remove 9", "swap 1", "²", "9" * 5000]
+)
+
+
+@settings(max_examples=100)
+@given(
+    st.sampled_from(["./Teach", "./Teach?view=present", "./Teach?deck=x", "./Join?room=BCDFGH"]),
+    st.dictionaries(st.sampled_from(NAMES), junk, max_size=2),
+    st.dictionaries(st.sampled_from(PRESSES), junk, max_size=2),
+)
+def test_nothing_that_a_browser_holds_or_presses_breaks_a_page(link, fields, presses):
+    tab = Tab("./Teach", deck=decks.pack(Deck(slides=(ASKS,))))
+    tab.ask(slide="edit 1")
+    tab.request = replace(tab.request, fields={**tab.request.fields, **fields})
+    tab.go(link)
+    assert "<h1" in tab.ask(**presses)
+
+
+@pytest.mark.parametrize(("mode", "is_drawn"), [("Game", True), ("Watch", False)])
+def test_a_question_comes_with_its_picture_only_if_it_is_about_it(mode, is_drawn):
+    teacher, phone = class_on(Slide(f"Wavelengths?scene=clocks&mode={mode}", question=1))
+    for html in (teacher.html, phone.ask()):
+        assert "pe-asked" in html and "pe-caption" not in html
+        assert ("pe-chart-holder" in html) == is_drawn
+
+
+def test_a_scenes_links_to_itself_stay_in_the_show():
+    def tap(tab, words):
+        return tab.go(unescape(re.search(f'href="([^"]+)"[^>]*>{words}', tab.ask())[1]))
+
+    teacher, phone = class_on(Slide("Playground?scene=invent"))
+    assert "pe-show" in tap(teacher, "one sine")
+    assert 'value="sin(pos)"' in phone.ask()
+    html = tap(phone, "index / length")
+    assert "slide 1 of 1" in html and 'value="pos / n"' in html and "Back to your teacher" in html

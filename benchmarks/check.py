@@ -20,10 +20,10 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import ROOT, Server, serve
 from benchmarks.session import Session, student
 from pe_core import check, sinusoidal, stretching
 from pe_core.arguments import Array
+from tests.harness import ROOT, Server, serve
 
 # The command, then its own high-water mark. A child's ru_maxrss would count its parent's too.
 COMMAND = r"""

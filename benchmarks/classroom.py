@@ -15,9 +15,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from benchmarks import harness
-from benchmarks.harness import Server
-from benchmarks.session import Session, all_scenes, student
+from benchmarks.session import Session, student
+from tests import harness
+from tests.harness import Server, all_scenes
 
 CLASS = 200
 Lesson = Callable[[Session, random.Random], Awaitable[None]]

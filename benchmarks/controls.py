@@ -11,10 +11,12 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import Locator
 
-from benchmarks import harness, headline
-from benchmarks.session import PAGES, scenes, stops
+from benchmarks import headline
+from benchmarks.session import stops
 from benchmarks.stopwatch import Cost, Tab, median
 from pe_core.ui import blocks, recording
+from tests import harness
+from tests.harness import PAGES, scenes
 
 
 def plan(pages: list[str]) -> Iterator[tuple[str, str]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser
 
-from benchmarks import harness
+from tests import harness
 
 NETWORK = {"offline": False, "latency": 100, "downloadThroughput": 5e5, "uploadThroughput": 5e5}
 WATCH = """window.seen = {};

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from playwright.sync_api import Browser
 
-from benchmarks import harness
 from benchmarks.stopwatch import Cost, Tab, median
+from tests import harness
 
 ORDINARY = (sys.executable, "-m", "streamlit", "run", "ordinary.py")
 # Not speed settings: they keep it on this machine and from opening a browser of its own.

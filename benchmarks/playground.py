@@ -13,13 +13,13 @@ from functools import partial
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import harness
 from benchmarks.classroom import crowd, report
-from benchmarks.harness import Server
-from benchmarks.session import Session, scenes
+from benchmarks.session import Session
 from benchmarks.stopwatch import Tab, median
 from pe_core.analysis import designs
 from pe_core.lessons.playground import maths
+from tests import harness
+from tests.harness import Server, scenes
 
 CLASS = 100
 

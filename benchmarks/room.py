@@ -12,12 +12,12 @@ import time
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 
-from benchmarks import harness
 from benchmarks.classroom import megabytes, report
-from benchmarks.harness import Server
 from benchmarks.session import Session, student
 from pe_core.classroom import plans, shows
 from pe_core.classroom.screens import scenes
+from tests import harness
+from tests.harness import Server
 
 SLIDE_SECONDS, VOTE_SECONDS, IDLE_CORES = 3, 5, 0.1
 IDLE_SECONDS = 20

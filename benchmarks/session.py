@@ -18,8 +18,6 @@ from websockets.asyncio.client import ClientConnection, connect
 from pe_core.teaching import typed
 from pe_core.ui import blocks, recording
 
-PAGES = list(recording.pages())
-
 
 class Update(NamedTuple):
     seconds: float
@@ -130,13 +128,3 @@ async def student(url: str) -> AsyncIterator[Session]:
     address = url.replace("http", "ws", 1) + "/_stcore/stream"
     async with connect(address, max_size=None, proxy=None, open_timeout=60) as socket:
         yield Session(socket)
-
-
-def scenes(page: str) -> list[str]:
-    """Return a link to each scene of a page."""
-    names = recording.record(f"/{page}").scenes
-    return [f"./{page}?scene={name}" for name in names] or [f"./{page}"]
-
-
-def all_scenes() -> list[str]:
-    return [href for page in PAGES for href in scenes(page)]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from playwright.sync_api import Browser
 
-from benchmarks.harness import Server
+from tests.harness import Server
 
 SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 

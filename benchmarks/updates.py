@@ -13,7 +13,8 @@ import statistics
 import subprocess
 import sys
 
-from benchmarks import classroom, harness, session
+from benchmarks import classroom, session
+from tests import harness
 
 N_UPDATES = 40
 
@@ -48,7 +49,7 @@ def main() -> None:
     parser.add_argument("--cold", action="store_true", help="leave out the warm run")
     options = parser.parse_args()
     for cold in [True] if options.cold else [True, False]:
-        measure(options.links or session.all_scenes(), cold=cold)
+        measure(options.links or harness.all_scenes(), cold=cold)
     if options.against:
         # That commit's own student speaks to its server, in the scenes that both have.
         released = json.loads((harness.ROOT / "tests/data/released_links.json").read_bytes())

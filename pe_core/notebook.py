@@ -11,10 +11,11 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import plotly.graph_objects as go
+lazy from IPython.display import Markdown, display
 
 from pe_core import figures
 from pe_core.ui import blocks, recording
-from pe_core.ui.markup import prose, questions
+from pe_core.ui.markup import html, prose, questions
 from pe_core.ui.page import Page
 from pe_core.ui.text import plain
 
@@ -43,8 +44,6 @@ class Scene:
         return self.text
 
     def _ipython_display_(self) -> None:
-        from IPython.display import Markdown, display
-
         for part in self._parts():
             display(Markdown(part) if isinstance(part, str) else self.figures[part])
 
@@ -100,9 +99,8 @@ def _markdown(block: blocks.Block) -> str:
         case blocks.Question():
             options = "".join(f"\n- {option}" for option in block.options)
             answer = prose.render(questions.solution(block))
-            return (
-                _portable(f"**Your turn.** {block.text}\n{options}\n\n")
-                + f"<details><summary>Show the answer</summary>{answer}</details>"
+            return _portable(f"**Your turn.** {block.text}\n{options}\n\n") + html(
+                t"<details><summary>Show the answer</summary>{answer}</details>"
             )
     return ""
 

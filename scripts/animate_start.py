@@ -4,7 +4,7 @@ import io
 
 from PIL import Image
 
-from benchmarks import harness
+from tests import harness
 
 OUTPUT = harness.ROOT / "docs" / "start.gif"
 WIDTH = 800  # pixels

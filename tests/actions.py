@@ -6,9 +6,8 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 import zxingcpp
+from harness import settle
 from PIL import Image
-
-from benchmarks.harness import settle
 
 
 def query(page):

@@ -4,8 +4,8 @@ import random
 from urllib.parse import urlencode
 
 import pytest
+from harness import PAGES, all_scenes
 
-from benchmarks.session import PAGES, all_scenes
 from pe_core.teaching import typed
 from pe_core.ui import blocks, recording
 

@@ -5,10 +5,9 @@ import shutil
 import subprocess
 from contextlib import ExitStack, contextmanager
 
+import harness
 import pytest
 from playwright.sync_api import expect
-
-from benchmarks import harness
 
 
 def need(program, package):

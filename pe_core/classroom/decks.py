@@ -5,7 +5,7 @@ import json
 import re
 import zlib
 from dataclasses import MISSING, dataclass, fields, is_dataclass, replace
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 from urllib.parse import parse_qsl, urlencode
 
 from pe_core.arguments import refuse
@@ -22,7 +22,6 @@ _NOT_SETTINGS = {"view", "embed", "embed_options", "deck", "room"}
 NOT_SLIDES = {"Teach", "Join"}
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff]")
 _N_OPTIONS = (0, *range(2, MAX_OPTIONS + 1))
-_Part = TypeVar("_Part")
 
 
 def _words(name: str, value: object, *, least: int = 0) -> None:
@@ -132,7 +131,7 @@ def _as_data(part: Any) -> Any:
     return [_as_data(item) for item in part] if isinstance(part, tuple) else part
 
 
-def _build[Part](kind: type[_Part], data: object) -> _Part:
+def _build[Part](kind: type[Part], data: object) -> Part:
     known = {field.name: field.default is MISSING for field in fields(kind)}  # type: ignore[arg-type]
     name = f"a {kind.__name__.lower()}"
     if not isinstance(data, dict):

@@ -2,7 +2,10 @@
 
 import html
 from collections.abc import Sequence
+from string.templatelib import Template
 from typing import Any
+
+from pe_core.figures.templates import fill
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]
@@ -18,9 +21,22 @@ SERIES = (FIRST, SECOND, "#c79100", "#3f87e0", "#e0564f", "#6f9c2b", MUTED, INK)
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
 
 
-def plain(text: str) -> str:
+class Label(str):
+    """Text for a chart, in the HTML that Plotly reads."""
+
+
+def plain(text: str) -> Label:
     """Escape text that a user typed: Plotly reads some HTML in labels, links included."""
-    return html.escape(text, quote=False).replace("%{", "%&#123;")
+    return Label(html.escape(text, quote=False).replace("%{", "%&#123;"))
+
+
+def label(template: Template) -> Label:
+    """Return a chart's label, in which the template's values stay text.
+
+    >>> label(t"<b>{'<a>'}</b>")
+    '<b>&lt;a&gt;</b>'
+    """
+    return Label(fill(template, plain, Label))
 
 
 def axis(title: str = "", span: Sequence[float] | None = None, **options: Any) -> dict[str, Any]:

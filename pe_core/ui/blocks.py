@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from pe_core.figures import Figure
+from pe_core.ui.markup import Markup
 from pe_core.ui.settings import Setting
 
 
@@ -55,7 +56,7 @@ class Links:
 
 @dataclass
 class Html:
-    markup: str
+    markup: Markup
 
 
 @dataclass

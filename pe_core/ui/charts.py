@@ -1,6 +1,7 @@
 """A Plotly chart that is updated in place, so it never goes blank."""
 
 import base64
+from string.templatelib import Template
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ def chart(
     figure: Figure,
     *,
     alt: str,
-    caption: str = "",
+    caption: str | Template = "",
     height: float = 1,
     picks: dict[str, int] | None = None,
 ) -> None:

@@ -42,7 +42,7 @@ def recall(name: str) -> str:
 
 def remember(name: str, text: str, *, lasting: bool = False) -> None:
     """Have the browser hold `text` until the tab closes or, if `lasting`, for good."""
-    current.get().remembered[name] = text, lasting
+    current.get().orders.remembered[name] = text, lasting
 
 
 def address() -> str:
@@ -67,9 +67,9 @@ def button(name: str, label: str) -> bool:
 def download(label: str, filename: str, make: Callable[[], bytes]) -> None:
     """Draw a button that saves what `make` returns."""
     if button(field_name("download", label, filename), label):
-        current.get().download = filename, make()
+        current.get().orders.download = filename, make()
 
 
 def unshared() -> None:
     """Keep this result from other readers: it depends on more than the request."""
-    current.get().shared = False
+    current.get().caching.shared = False

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from pe_core.teaching import typed
-from pe_core.ui import blocks
+from pe_core.ui import blocks, fields
 from pe_core.ui.page import current
 from pe_core.ui.settings import SENTENCE_LIMIT, SHARED, Setting
 
@@ -61,7 +61,7 @@ def _slider(
     page = current.get()
     low, high = setting.low if least is None else least, setting.high if most is None else most
     now = replace(setting, low=low, high=high)
-    entered = page.request.presses.get(f"exact_{name}", "").strip()
+    entered = page.recall(f"exact_{name}").strip()
     exact = now.read(entered) if entered else None
     wanted = setting.read(page.request.query.get(name, "")) if exact is None else exact
     value = min(max(setting.default if wanted is None else wanted, low), high)
@@ -71,6 +71,8 @@ def _slider(
     refused = entered if exact is None else ""
     label = setting.label
     _add(blocks.Slider(name, label, value, shown, inline, now, stops, play, refused))
+    if exact is not None:
+        fields.remember(f"exact_{name}", "")  # taken: the browser need hold it no longer
     if exact is not None or name in page.request.query:
         _correct(name, "" if value == setting.default else typed.spell(value))
     return value
@@ -143,4 +145,4 @@ def _correct(name: str, text: str) -> None:
     """Have the address bar say what is in use."""
     page = current.get()
     if page.request.query.get(name, "") != text:
-        page.amended.setdefault(name, text)
+        page.orders.amended.setdefault(name, text)

@@ -42,12 +42,12 @@ def here(**settings: float | str) -> str:
 
 def amend(**settings: float | str) -> None:
     """Change some settings in the address bar. An empty one is dropped."""
-    current.get().amended |= _spelled(settings)
+    current.get().orders.amended |= _spelled(settings)
 
 
 def go(link: str) -> None:
     """Send the reader to a link within the app."""
-    current.get().destination = link
+    current.get().orders.destination = link
 
 
 def not_in_link(what: str) -> None:
@@ -77,6 +77,11 @@ def in_use(page: Page) -> dict[str, str]:
         c.name for c in page.controls.values() if isinstance(c, Sentence) and c.typed != c.value
     ]
     return carried(page) | {name: text for name, text in own.items() if name not in too_long}
+
+
+def kept(page: Page) -> dict[str, str]:
+    """Return the settings that a link within this page keeps."""
+    return in_use(page)
 
 
 def title(page: str) -> str:

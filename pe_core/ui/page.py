@@ -3,14 +3,14 @@
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from pe_core import tables
 from pe_core.figures import Figure
 from pe_core.ui.blocks import Block, Chart, Control, Formula, Note, Prose, Question, Table, flatten
+from pe_core.ui.markup import Html
 
-Kind = TypeVar("Kind")
-Sleep = Callable[[str, Callable[[], object]], None]  # takes a reader's id, and what wakes them
+type Sleep = Callable[[str, Callable[[], object]], None]  # takes a reader's id, and what wakes them
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,29 @@ class Scene(NamedTuple):
 
 
 @dataclass
+class Orders:
+    """What the browser is to do besides drawing. static/orders.js carries it out."""
+
+    amended: dict[str, str] = field(default_factory=dict)  # settings; "" drops one
+    remembered: dict[str, tuple[str, bool]] = field(default_factory=dict)  # and whether they last
+    destination: str = ""
+    replaces: bool = False  # whether that takes the place of this address in the history
+    download: tuple[str, bytes] | None = None
+
+
+@dataclass
+class Caching:
+    """Another reader may have the same result if the fields that it read are empty for both."""
+
+    reads: set[str] = field(default_factory=set)
+    shared: bool = True
+    sleep: Sleep | None = None  # set by a page that wants to be drawn again when it has news
+
+
+@dataclass
 class Page:
+    """What a page shows."""
+
     name: str  # in the URL; empty for the Explorer
     lessons: list[str]  # every page's name, in reading order
     request: Request
@@ -49,21 +71,11 @@ class Page:
     blocks: list[Block] = field(default_factory=list)
     table: tables.Table | None = None
     not_in_link: str = ""
-    header: str = ""  # HTML in place of the frame's header and its way on
+    header: Html | None = None  # in place of the frame's header and its way on
     link_to_share: str = ""  # in place of the scene's
 
-    # What the browser is to do besides drawing.
-    amended: dict[str, str] = field(default_factory=dict)  # settings; "" drops one
-    remembered: dict[str, tuple[str, bool]] = field(default_factory=dict)  # and whether they last
-    destination: str = ""
-    replaces: bool = False  # whether that takes the place of this address in the history
-    download: tuple[str, bytes] | None = None
-
-    # Another reader may have this result if the fields that it read are empty for both.
-    reads: set[str] = field(default_factory=set)
-    shared: bool = True
-    sleep: Sleep | None = None  # set by a page that wants to be drawn again when it has news
-
+    orders: Orders = field(default_factory=Orders)
+    caching: Caching = field(default_factory=Caching)
     inside: list[list[Block]] = field(default_factory=list)  # the open folds and columns
 
     def add(self, block: Block) -> None:
@@ -75,15 +87,17 @@ class Page:
         self.blocks.append(block)
 
     def recall(self, name: str) -> str:
-        self.reads.add(name)
-        if name in self.remembered:
-            return self.remembered[name][0]
+        self.caching.reads.add(name)
+        if name in self.orders.remembered:
+            return self.orders.remembered[name][0]
         return self.request.fields.get(name, "")
 
     @property
     def query(self) -> dict[str, str]:
         """Return the settings that the address bar will hold."""
-        return {k: text for k, text in {**self.request.query, **self.amended}.items() if text}
+        return {
+            k: text for k, text in {**self.request.query, **self.orders.amended}.items() if text
+        }
 
     @property
     def presenting(self) -> bool:
@@ -93,7 +107,7 @@ class Page:
         """Return the names of the main scenes, or of those under "Go deeper"."""
         return [name for name, s in self.scenes.items() if s.listed and s.deeper == deeper]
 
-    def of_kind(self, kind: type[Kind]) -> list[Kind]:
+    def of_kind[Kind](self, kind: type[Kind]) -> list[Kind]:
         return [block for block in flatten(self.blocks) if isinstance(block, kind)]
 
     @property

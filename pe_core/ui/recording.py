@@ -43,12 +43,9 @@ def run(file: Path, request: Request, on_block: Callable[[int], None] | None = N
     """Run a page's file from top to bottom."""
     files = pages(file.parents[1] / APP.name if _is_lesson(file) else file)
     page = Page(url_name(file), list(files), request, on_block)
-    token = current.set(page)
-    try:
+    with current.set(page):
         code = _compiled(file, file.stat().st_mtime_ns)
         exec(code, {"__name__": "__main__", "__file__": str(file)})
-    finally:
-        current.reset(token)
     return page
 
 

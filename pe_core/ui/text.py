@@ -2,39 +2,50 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from html import escape
+from string.templatelib import Template
 from typing import Any
 
 from pe_core import arguments
-from pe_core.ui import blocks
+from pe_core.figures.templates import fill
+from pe_core.ui import blocks, markup
 from pe_core.ui.fields import field_name
 from pe_core.ui.links import carried, link, title
+from pe_core.ui.markup.elements import PLAIN, action
 from pe_core.ui.page import Place, current, presenting
 
 
-def caption(markdown: str) -> None:
+class Markdown(str):
+    """Text that is already Markdown, and so is not escaped in a template string."""
+
+
+def _markdown(text: str | Template) -> str:
+    """A string is all Markdown. In a template string, the values are shown as they were typed."""
+    return text if isinstance(text, str) else fill(text, plain, Markdown)
+
+
+def caption(markdown: str | Template) -> None:
     """Write the sentence that says what to notice."""
-    current.get().add(blocks.Prose(markdown, is_caption=True))
+    current.get().add(blocks.Prose(_markdown(markdown), is_caption=True))
 
 
-def prose(markdown: str) -> None:
+def prose(markdown: str | Template) -> None:
     """Write Markdown that the projector view leaves to the lecturer."""
     if not presenting():
-        current.get().add(blocks.Prose(markdown))
+        current.get().add(blocks.Prose(_markdown(markdown)))
 
 
-def plain(text: str) -> str:
+def plain(text: str) -> Markdown:
     r"""Return a user's text as Markdown that shows it as it was typed, on one line.
 
     >>> print(plain("**a** [b]"))
     \*\*a\*\* \[b\]
     """
-    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(text.split()))
+    return Markdown(re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(text.split())))
 
 
-def tint(markdown: str, series: int) -> str:
+def tint(markdown: str | Template, series: int) -> Markdown:
     """Return words in the colour that `series` has in a picture."""
-    return f"[{markdown}]{{.pe-tint .pe-series-{series}}}"
+    return Markdown(f"[{_markdown(markdown)}]{{.pe-tint .pe-series-{series}}}")
 
 
 def formula(latex: str) -> None:
@@ -53,9 +64,10 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], *, label: str
     current.get().add(blocks.Table(header, [[str(cell) for cell in row] for row in rows], label))
 
 
-def html(markup: str) -> None:
-    """Write HTML as it is. Escape whatever a user has typed."""
-    current.get().add(blocks.Html(markup))
+def html(content: str | Template) -> None:
+    """Write HTML. A template string's values are escaped, and a string is written as it is."""
+    finished = markup.Markup(content) if isinstance(content, str) else markup.html(content)
+    current.get().add(blocks.Html(finished))
 
 
 def try_this(links: Mapping[str, str]) -> None:
@@ -74,11 +86,8 @@ def route(pages: Mapping[str, str]) -> None:
 
 def questions(answers: Mapping[str, str]) -> None:
     """Write numbered questions for printing. An empty answer leaves room for a pen."""
-    items = "".join(f"<li>{escape(q)} <b>{escape(a)}</b></li>" for q, a in answers.items())
-    html(
-        f'<ol class="pe-questions">{items}</ol>'
-        '<button type="button" class="pe-button" data-action="print">Print this sheet</button>'
-    )
+    items = [t"<li>{question} <b>{answer}</b></li>" for question, answer in answers.items()]
+    html(t'<ol class="pe-questions">{items}</ol>{action("print", "Print this sheet", PLAIN)}')
 
 
 def columns(widths: int | Sequence[float], *, center: bool = False) -> list[Place]:

@@ -3,12 +3,10 @@
 import io
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from pe_core.ui import blocks
 from pe_core.ui.page import current
-
-Result = TypeVar("Result")
 
 
 class FileNeeded(Exception):
@@ -22,7 +20,7 @@ class Given:
     stamp: str  # new for each thing given
     n_bytes: int
 
-    def read(self, function: Callable[..., Result], *args: Any) -> Result:
+    def read[Result](self, function: Callable[..., Result], *args: Any) -> Result:
         """Return `function(file, *args)`, or raise its ValueError. Only that is kept."""
         request, name = current.get().request, self.upload.name
         data, limit = request.files.get(name), self.upload.max_megabytes

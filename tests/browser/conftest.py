@@ -2,10 +2,9 @@ import os
 import sys
 from urllib.parse import urlsplit
 
+import harness
 import pytest
 from playwright.sync_api import expect
-
-from benchmarks import harness
 
 expect.set_options(timeout=20_000)
 SCREENS = {

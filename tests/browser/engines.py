@@ -5,11 +5,10 @@ import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
+from harness import SETTLED
 from selenium import webdriver
 from selenium.webdriver.support.wait import WebDriverWait
 from servers import need
-
-from benchmarks.harness import SETTLED
 
 
 @contextmanager

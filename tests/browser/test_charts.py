@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 from actions import query
 from browser.pointing import within_axes
+from harness import go, settle
 from PIL import Image
 from playwright.sync_api import expect
-
-from benchmarks.harness import go, settle
 
 ALPHAS = """(canvas) => [...canvas.getContext("2d").getImageData(0, 0, 1, canvas.height).data]
   .filter((_, i) => i % 4 === 3)"""

@@ -3,10 +3,9 @@ from pathlib import Path
 
 import numpy as np
 from actions import follow, query
+from harness import settle
 from implementations import npy, table
 from playwright.sync_api import expect
-
-from benchmarks.harness import settle
 
 DATA = Path(__file__).parents[1] / "data"
 MARKUP = "<img src=x>**b**[a](b)"

@@ -2,14 +2,14 @@ import html
 import io
 import re
 
+import harness
 import numpy as np
 import pytest
 from actions import download, follow, open_lesson, query, scanned, share, slider, value
+from harness import settle
 from PIL import Image
 from playwright.sync_api import expect
 
-from benchmarks import harness
-from benchmarks.harness import settle
 from pe_core import sinusoidal
 
 

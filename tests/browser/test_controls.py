@@ -1,11 +1,10 @@
 import re
 
+import harness
 import pytest
 from actions import answer, follow, open_lesson, query, slider, type_exact, value
+from harness import settle, thumb
 from playwright.sync_api import expect
-
-from benchmarks import harness
-from benchmarks.harness import settle, thumb
 
 
 def test_a_deep_link_can_be_a_fresh_servers_first_request(visit):

@@ -1,9 +1,9 @@
 """A teacher makes a deck, keeps it, and presents it with no room."""
 
 from actions import download, query, share, slider, value
+from harness import go, settle
 from playwright.sync_api import expect
 
-from benchmarks.harness import go, settle
 from pe_core.classroom import decks
 from pe_core.classroom.decks import Deck, Question, Slide
 

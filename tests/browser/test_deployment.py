@@ -8,15 +8,13 @@ import sys
 import zipfile
 from pathlib import Path
 
+import harness
 import psutil
 import pytest
 import servers
 from actions import slider
+from harness import PAGES, ROOT, settle
 from playwright.sync_api import expect
-
-from benchmarks import harness
-from benchmarks.harness import ROOT, settle
-from benchmarks.session import PAGES
 
 TABLE = ROOT / "tests/data/tables/torch_f16.npy"
 

@@ -3,11 +3,10 @@
 import pytest
 from browser import engines
 from browser.engines import settle, until
+from harness import FOLLOW, ROOT, scenes
 from scenes import every_page
 from selenium.webdriver import ActionChains, Keys
 
-from benchmarks.harness import FOLLOW, ROOT
-from benchmarks.session import scenes
 from pe_core.ui import recording
 
 WATCH = """window.faults = [];

@@ -2,10 +2,8 @@
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from harness import go, scenes
 from scenes import every_page
-
-from benchmarks.harness import go
-from benchmarks.session import scenes
 
 OVERFLOW = """() => {
   const main = document.querySelector(".stMain");

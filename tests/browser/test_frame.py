@@ -4,9 +4,8 @@ import re
 
 import pytest
 from actions import answer, follow, query, value
+from harness import settle, thumb
 from playwright.sync_api import expect
-
-from benchmarks.harness import settle, thumb
 
 
 @pytest.mark.parametrize("screen", ["desktop", "phone"])

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 from actions import query, value
 from browser.pointing import by_mouse, by_touch, middle, within_axes
+from harness import go, settle
 from playwright.sync_api import expect
-
-from benchmarks.harness import go, settle
 
 every_pointer = pytest.mark.parametrize(
     ("screen", "drag"), [("desktop", by_mouse), ("phone", by_touch)], ids=["mouse", "touch"]

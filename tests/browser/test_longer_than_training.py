@@ -1,7 +1,7 @@
 from actions import answer, follow, query
+from harness import settle
 from playwright.sync_api import expect
 
-from benchmarks.harness import settle
 from pe_core import lab
 from pe_core.lab import measure
 

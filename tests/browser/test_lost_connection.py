@@ -5,9 +5,8 @@ from pathlib import Path
 import pytest
 import servers
 from actions import follow, query, slider, type_exact
+from harness import ROOT, settle
 from playwright.sync_api import expect
-
-from benchmarks.harness import ROOT, settle
 
 RIGHT_TABLE = (ROOT / "tests/data/tables/torch_repr.txt").read_text(encoding="utf-8")
 

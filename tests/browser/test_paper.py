@@ -6,9 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from harness import go
 from PIL import Image
-
-from benchmarks.harness import go
 
 
 @pytest.mark.parametrize("scene", ["sheet", "key"])

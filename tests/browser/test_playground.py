@@ -1,7 +1,6 @@
 from actions import follow, query
+from harness import settle
 from playwright.sync_api import expect
-
-from benchmarks.harness import settle
 
 
 def picture(page):

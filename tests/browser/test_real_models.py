@@ -2,9 +2,8 @@ from pathlib import Path
 
 import numpy as np
 from actions import query
+from harness import settle
 from playwright.sync_api import expect
-
-from benchmarks.harness import settle
 
 MODELS = Path(__file__).parents[1] / "data" / "models"
 

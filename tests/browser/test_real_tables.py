@@ -1,8 +1,8 @@
 import numpy as np
 from actions import follow, query
+from harness import settle
 from playwright.sync_api import expect
 
-from benchmarks.harness import settle
 from pe_core import learned
 
 

@@ -1,6 +1,6 @@
 """An update redraws only what changed, and must end as a fresh page would."""
 
-from benchmarks.harness import go, settle
+from harness import go, settle
 
 DRAWING = """() => [...document.querySelectorAll(".main-svg :is(path, text)")]
   .filter((part) => !part.closest("defs"))

@@ -7,9 +7,9 @@ import psutil
 import pytest
 import servers
 from actions import download, query, scanned, share, slider, value
+from harness import settle
 from playwright.sync_api import expect
 
-from benchmarks.harness import settle
 from pe_core.classroom import decks, stores
 from pe_core.classroom.decks import Deck, Question, Slide
 

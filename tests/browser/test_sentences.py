@@ -5,9 +5,8 @@ import re
 import pytest
 from actions import follow, query
 from browser.pointing import middle, within_axes
+from harness import go, settle
 from playwright.sync_api import expect
-
-from benchmarks.harness import go, settle
 
 FIELDS = [
     ("Why_order", "recurrence", "sentence"),

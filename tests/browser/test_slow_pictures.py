@@ -2,9 +2,8 @@
 
 from actions import query, slider
 from browser.pointing import middle
+from harness import FOLLOW, go, settle
 from playwright.sync_api import expect
-
-from benchmarks.harness import FOLLOW, go, settle
 
 HOLD_IMAGES = """() => {
   window.held = [];

@@ -5,9 +5,9 @@ import time
 from typing import NamedTuple
 
 import pytest
+from harness import settle
 from playwright.sync_api import expect
 
-from benchmarks.harness import settle
 from tests.actions import query
 
 

@@ -6,10 +6,10 @@ from html import unescape
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
+from harness import scenes as lesson_scenes
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.session import scenes as lesson_scenes
 from pe_core.classroom import decks, rooms, stores
 from pe_core.classroom.decks import Deck, Question, Slide
 from pe_core.classroom.screens import live, scenes
@@ -137,7 +137,7 @@ def test_a_locked_slide_ignores_the_settings_in_a_phones_address():
 def test_a_typed_setting_stays_on_the_phone_even_if_it_is_the_default():
     _, phone = class_on(Slide("Wavelengths?scene=heatmap&base=100"))
     phone.ask()
-    phone.ask(exact_base="1e4")
+    phone.fill(exact_base="1e4")
     assert 'aria-valuetext="10000"' in phone.ask()
 
 

@@ -36,7 +36,7 @@ def test_the_next_idea_keeps_the_size():
 @pytest.mark.parametrize("slip", ["sin(pos", "1/pos", "10^pos^2", "<img src=x>"])
 def test_after_a_slip_the_last_good_picture_stays(scene, slip):
     good = record(scene=scene, even="pos")
-    fields = {name: text for name, (text, _) in good.remembered.items()}
+    fields = {name: text for name, (text, _) in good.orders.remembered.items()}
     bad = record(fields, scene=scene, even=slip)
     assert [c.json for c in bad.of_kind(blocks.Chart)] == [
         c.json for c in good.of_kind(blocks.Chart)
@@ -74,8 +74,8 @@ def test_a_film_is_small_enough_to_send_on_every_key_press(scene):
 
 
 def test_a_solved_challenge_is_remembered():
-    assert "solved_first" not in record(scene="challenges").remembered
-    assert record(scene="challenges", even="pos").remembered["solved_first"] == ("yes", True)
+    assert "solved_first" not in record(scene="challenges").orders.remembered
+    assert record(scene="challenges", even="pos").orders.remembered["solved_first"] == ("yes", True)
 
 
 def test_the_design_is_carried_through_the_scene_that_has_none():

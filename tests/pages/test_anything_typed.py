@@ -63,6 +63,6 @@ def test_every_corner_of_the_sliders(link):
 
 @every_scene
 def test_garbage_in_every_field(link):
-    rng, names = random.Random(link), sorted(recording.record(link).reads)
+    rng, names = random.Random(link), sorted(recording.record(link).caching.reads)
     for junk in [MARKUP, *rng.sample(GARBAGE, 8)]:
         assert_sound(link, dict.fromkeys(names, junk))

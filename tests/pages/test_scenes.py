@@ -11,9 +11,9 @@ from pathlib import Path
 
 import plotly.graph_objects as go
 import pytest
+from harness import scenes
 from scenes import answered, at, every_page, every_scene, variations
 
-from benchmarks.session import scenes
 from pe_core.ui import blocks, recording
 from pe_core.ui.web import replies
 

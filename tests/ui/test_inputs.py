@@ -3,14 +3,14 @@
 import pytest
 
 from pe_core import ui
-from pe_core.ui.markup import controls
+from pe_core.ui.markup import controls, html
 from pe_core.ui.page import Page, Request, current
 
 
 @pytest.fixture
 def open_page():
-    def start(presses=None, **query):
-        current.set(Page("Lesson", ["", "Lesson"], Request(query, presses=presses or {})))
+    def start(fields=None, **query):
+        current.set(Page("Lesson", ["", "Lesson"], Request(query, fields or {})))
         return current.get()
 
     token = current.set(None)
@@ -25,20 +25,20 @@ def pair():
 def test_a_dependent_control_shows_and_links_the_value_in_use(open_page):
     page = open_page(pair="20")
     assert pair() == 3
-    assert 'aria-valuetext="3" data-stops="0 1 2 3"' in controls.bar(page)
+    assert 'aria-valuetext="3" data-stops="0 1 2 3"' in html(controls.bar(page))
     assert ui.here() == "./Lesson?pair=3"
 
 
 def test_an_error_gives_the_range_that_holds_now(open_page):
     page = open_page({"exact_pair": "20"}, pair="2")
     assert pair() == 2
-    assert "Pair must be a whole number from 0 to 3." in controls.bar(page)
+    assert "Pair must be a whole number from 0 to 3." in html(controls.bar(page))
 
 
 def test_a_typed_value_is_used_and_goes_in_the_address(open_page):
     page = open_page({"exact_base": "4,300"})
     assert ui.controls("base") == (4300,)
-    assert page.amended == {"base": "4300"}
+    assert page.orders.amended == {"base": "4300"}
 
 
 @pytest.mark.parametrize("text", ["7", "nan", "1e9", "", "64"])
@@ -51,7 +51,7 @@ def test_an_illegal_or_default_value_leaves_the_address(open_page, text):
 def test_a_choice_is_linked_by_its_id_and_shown_by_its_label(open_page):
     page = open_page(signs="Textbook")
     assert ui.choice("signs", "Signs", {"Ours": "A", "Textbook": "B"}) == "Textbook"
-    assert 'value="Textbook" checked>B<' in controls.bar(page)
+    assert 'value="Textbook" checked>B<' in html(controls.bar(page))
 
 
 def test_here_keeps_the_settings_and_link_resets_them(open_page):
@@ -70,6 +70,6 @@ def test_here_stays_on_the_projector(open_page):
 def test_a_sentence_past_its_limit_is_kept_in_its_box_and_out_of_links(open_page):
     page = open_page(words="x" * 201)
     assert ui.sentence("words", "Words", "dog") == "dog"
-    assert "x" * 201 in controls.bar(page)
+    assert "x" * 201 in html(controls.bar(page))
     assert "the limit is 200" in page.text
     assert ui.here() == "./Lesson"

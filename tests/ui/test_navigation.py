@@ -1,7 +1,7 @@
 import re
 
 from pe_core.ui import recording
-from pe_core.ui.markup import sharing
+from pe_core.ui.markup import html, sharing
 from pe_core.ui.markup.navigation import Navigation
 
 LESSON = """
@@ -24,7 +24,7 @@ def test_the_way_on_leaves_out_the_deeper_scenes_whose_links_still_work(tmp_path
 
     def onward(link):
         page = recording.record(link, app=tmp_path / "app.py")
-        return page.scene, re.search('href="(.*?)"', Navigation(page).way_on())[1]
+        return page.scene, re.search('href="(.*?)"', html(Navigation(page).way_on()))[1]
 
     assert onward("/One?pos=3") == ("main", "./One?scene=final&amp;pos=3")
     assert onward("/One?scene=last") == ("final", "./Two")
@@ -33,6 +33,6 @@ def test_the_way_on_leaves_out_the_deeper_scenes_whose_links_still_work(tmp_path
 
 def test_share_offers_no_table_unless_the_scene_has_one():
     fields = {"share": "open", "address": "https://example.org/pe/"}
-    dialog = sharing.dialog(recording.record("/Longer_than_training?base=100", fields=fields))
+    dialog = html(sharing.dialog(recording.record("/Longer_than_training?base=100", fields=fields)))
     assert "<pre>https://example.org/pe/Longer_than_training?scene=edge&amp;base=100<" in dialog
     assert "Download" not in dialog

@@ -10,6 +10,7 @@ from pe_core.classroom.screens import answers, browser_state, live, projector, s
 from pe_core.classroom.screens.widgets import PRIMARY, button, sentence
 from pe_core.classroom.shows import Show
 from pe_core.ui import fields, links, text
+from pe_core.ui.markup import Markup
 from pe_core.ui.page import current
 
 
@@ -125,7 +126,7 @@ def agenda(source: str) -> None:
     if fields.pressed("present"):
         projector.begin(browser_state.Place(source, ""))
     heading = escape(deck.title or "Your deck")
-    page.header = (
+    page.header = Markup(
         f'<nav class="pe-top pe-present" aria-label="Slides"><h1>{heading}</h1>'
         + button("present", 1, "Begin →", 'rel="next"')
         + f'<a href="{escape(links.link())}">Exit</a></nav>'

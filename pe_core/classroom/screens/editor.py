@@ -10,7 +10,7 @@ from pe_core.classroom.decks import Deck, Slide
 from pe_core.classroom.screens import answers, browser_state, forms, scenes
 from pe_core.classroom.screens.widgets import button, sentence
 from pe_core.ui import blocks, fields, links, text, uploads
-from pe_core.ui.markup import sharing
+from pe_core.ui.markup import Markup, sharing
 from pe_core.ui.page import Page, current
 
 
@@ -37,8 +37,10 @@ def add_scene(page: Page) -> Page:
         kind, said = "success", f"Added as slide {n + 1}.{left_out}"
     page.blocks.append(
         blocks.Html(
-            f'<p class="pe-note pe-added" data-kind="{kind}" role="status">{said} '
-            '<a href="./Teach">Open your deck</a></p>'
+            Markup(
+                f'<p class="pe-note pe-added" data-kind="{kind}" role="status">{said} '
+                '<a href="./Teach">Open your deck</a></p>'
+            )
         )
     )
     return page
@@ -179,7 +181,7 @@ def keeping(deck: Deck) -> None:
             text.note(sentence(error), "error")
         else:
             label = "Link to this deck. It holds your notes and answers"
-            text.html(f'<div class="pe-deck-link">{sharing.copyable(label, url)}</div>')
+            text.html(t'<div class="pe-deck-link">{sharing.copyable(label, url)}</div>')
     given = uploads.upload("deck_file", "Open a deck’s file", max_megabytes=decks.MAX_BYTES / 1e6)
     if given and fields.pressed("deck_file") is not None:
         try:

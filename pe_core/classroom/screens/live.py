@@ -31,7 +31,7 @@ def _watch(code: str, seen: dict[str, str | None], seconds: float) -> None:
         _waker().watch(who, wake, code, seen, seconds)
 
     page = current.get()
-    page.sleep, page.shared = sleep, False
+    page.caching.sleep, page.caching.shared = sleep, False
 
 
 def watch(room: Room, *keys: str) -> None:

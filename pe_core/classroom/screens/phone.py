@@ -13,6 +13,7 @@ from pe_core.classroom.screens.widgets import button, sentence
 from pe_core.classroom.shows import ANSWERS, ASK, PICTURE, Show
 from pe_core.teaching import marking, typed
 from pe_core.ui import blocks, fields, links, text
+from pe_core.ui.markup import Markup
 from pe_core.ui.page import current
 
 # What a lesson offers beside its picture has no place on a slide.
@@ -25,7 +26,7 @@ def follow() -> bool:
     fields.unshared()
     given = page.request.query.get("room", "")
     if page.presenting:  # the projector's address, copied by a student
-        page.destination, page.replaces = links.href("Join", {"room": given}), True
+        page.orders.destination, page.orders.replaces = links.href("Join", {"room": given}), True
     if not given or not fields.address():  # the browser has not sent what it holds yet
         return False
     if not (code := rooms.tidy(given)):
@@ -106,7 +107,7 @@ def _enter(code: str) -> bool:
             seat = links.href("Join", {"room": code, "at": at})
             page.blocks = scenes.relinked(page.blocks, slide, seat)
     number = f" · slide {at} of {len(show.deck.slides)}" if slide else ""
-    page.header = (
+    page.header = Markup(
         f'<nav class="pe-top pe-seat" aria-label="Room"><span>Room <b>{code}</b>{number}</span>'
         f'<a href="./Join">Leave</a></nav><h1 class="pe-heading">{escape(heading)}</h1>'
     )
@@ -176,10 +177,11 @@ def _picture(guest: Guest, slide: Slide, own: dict[str, str]) -> None:
     page, hers = current.get(), guest.settings
     settings = hers | own | {"scene": hers.get("scene", "")}
     scene = scenes.shared(slide.page, settings)
-    presses = {n: v for n, v in page.request.presses.items() if n.startswith("exact_")}
-    if presses and not slide.locked:
-        scene = scenes.run(slide.page, settings, presses)
-        typed_in = [name for name in scene.values if f"exact_{name}" in presses]
+    entered = {n: page.recall(n) for n in page.request.fields if n.startswith("exact_")}
+    if any(entered.values()) and not slide.locked:
+        scene = scenes.run(slide.page, settings, entered)
+        typed_in = [name for name in scene.values if f"exact_{name}" in scene.orders.remembered]
+        page.orders.remembered |= scene.orders.remembered
         own = own | {name: typed.spell(scene.values[name]) for name in typed_in}
         links.amend(**own)
     page.story = scene.story

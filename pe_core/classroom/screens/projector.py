@@ -14,7 +14,8 @@ from pe_core.classroom.screens import answers, browser_state, editor, live, scen
 from pe_core.classroom.screens.widgets import sentence
 from pe_core.classroom.shows import ANSWERS, ASK, PICTURE, Show
 from pe_core.ui import blocks, fields, links, recording, text
-from pe_core.ui.page import Page, Request, current
+from pe_core.ui.markup import Markup
+from pe_core.ui.page import Caching, Page, Request, current
 
 MOVES = {"forward": Show.forward, "back": Show.back, "again": Show.asked_again}
 
@@ -22,11 +23,11 @@ MOVES = {"forward": Show.forward, "back": Show.back, "again": Show.asked_again}
 def run(file: Path, request: Request) -> Page:
     """Return the page that was asked for or, in a tab that presents a deck, the deck's slide."""
     if request.fields.get("show") and request.query.get("view") == "present":
-        blank = Page(recording.url_name(file), [], request, shared=False)
+        blank = Page(recording.url_name(file), [], request, caching=Caching(shared=False))
         return _as(blank, _present)
     page = recording.run(file, request)
-    if page.recall("show") and "show" not in page.remembered:
-        page.remembered["show"] = "", False  # she has left the projector view
+    if page.recall("show") and "show" not in page.orders.remembered:
+        page.orders.remembered["show"] = "", False  # she has left the projector view
     return _as(page, editor.add_scene) if "add_to_deck" in request.presses else page
 
 
@@ -84,13 +85,13 @@ def _present(page: Page) -> Page:
         host, show = _advance(seen)
     except ValueError:
         browser_state.keep_on_screen(None)
-        page.header = '<h1 class="pe-heading">This show is over.</h1>'
+        page.header = t'<h1 class="pe-heading">This show is over.</h1>'
         links.go("./Teach")  # which says what is wrong
         return page
     now = seen._replace(place=show.place())
     browser_state.keep_on_screen(now)
     code, slide = host.code if host else "", show.slide
-    page.header, page.step = slides.header(show, host), show.turn
+    page.header, page.step = Markup(slides.header(show, host)), show.turn
     if host:
         page.link_to_share = links.href("Join", {"room": code})
 
@@ -98,7 +99,7 @@ def _present(page: Page) -> Page:
     asked_for = page.name, page.request.query.get("scene", "")
     elsewhere = slide is not None and asked_for != (slide.page, slide.settings.get("scene", ""))
     if arriving := (now != seen or elsewhere):
-        page.destination, page.replaces = _address(show, code), True
+        page.orders.destination, page.orders.replaces = _address(show, code), True
     if not slide:
         if show.number:
             slides.end(show, host)
@@ -109,7 +110,9 @@ def _present(page: Page) -> Page:
     query = slide.settings | {"view": "present"} if arriving else page.request.query
     is_locked = slide.locked and not show.live
     if is_locked:
-        page.amended = {name: slide.settings.get(name, "") for name in query if name != "view"}
+        page.orders.amended = {
+            name: slide.settings.get(name, "") for name in query if name != "view"
+        }
         query = slide.settings | {"view": "present"}
     page.name, page.request = slide.page, replace(page.request, query=query)
     page.scene = slide.settings.get("scene", "")
@@ -134,13 +137,13 @@ def _picture(page: Page, slide: Slide, host: Host | None, *, is_locked: bool) ->
     address = links.href(slide.page, {"scene": page.scene, "view": "present"})
     page.blocks = scenes.relinked(page.blocks, slide, address)
     page.story, page.table, page.not_in_link = scene.story, scene.table, scene.not_in_link
-    page.remembered |= scene.remembered
+    page.orders.remembered |= scene.orders.remembered
     if is_locked:
         page.controls = {name: replace(c, shown=False) for name, c in scene.controls.items()}
         text.html('<span class="pe-locked" hidden></span>')
         return
     page.controls = scene.controls
-    page.amended = {} if page.destination else scene.amended
+    page.orders.amended = {} if page.orders.destination else scene.orders.amended
     if host:
         settings = scenes.settings_of(scene)
         host.adjust(slide.settings if settings == scenes.outline(slide.link).settings else settings)

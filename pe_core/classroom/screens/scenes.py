@@ -13,12 +13,13 @@ from pe_core.arguments import one_of
 from pe_core.classroom.decks import Deck, Question, Slide
 from pe_core.classroom.polls import Poll
 from pe_core.ui import blocks, links, recording
+from pe_core.ui.markup import Markup
 from pe_core.ui.page import Page, Request
 
 
-def run(name: str, settings: Mapping[str, str], presses: Mapping[str, str]) -> Page:
+def run(name: str, settings: Mapping[str, str], fields: Mapping[str, str]) -> Page:
     """Return a scene as the projector has it, with no picture held back, but in small type."""
-    request = Request({**settings, "view": "present"}, presses=presses)
+    request = Request({**settings, "view": "present"}, fields)
     page = recording.run(recording.pages()[name], request)
     for chart in page.of_kind(blocks.Chart):
         chart.json = json.dumps(
@@ -98,7 +99,9 @@ def relinked(shown: list[blocks.Block], slide: Slide, address: str) -> list[bloc
     itself = links.href(slide.page, {"scene": outline(slide.link).scene, "view": "present"})
     old, new = (f'href="{escape(link)}&amp;' for link in (itself, address))
     return [
-        blocks.Html(block.markup.replace(old, new)) if isinstance(block, blocks.Html) else block
+        blocks.Html(Markup(block.markup.replace(old, new)))
+        if isinstance(block, blocks.Html)
+        else block
         for block in shown
     ]
 

@@ -9,7 +9,7 @@ from pe_core.classroom.screens import answers, scenes
 from pe_core.classroom.screens.widgets import button
 from pe_core.classroom.shows import ANSWERS, ASK, PICTURE, Show
 from pe_core.ui import fields, text
-from pe_core.ui.markup import navigation, sharing
+from pe_core.ui.markup import html, navigation, sharing
 
 
 def clicker(show: Show) -> str:
@@ -37,7 +37,7 @@ def header(show: Show, host: Host | None) -> str:
         room = f'<button type="button" data-action="share" class="pe-code">{host.code}</button>'
     return (
         f'<nav class="pe-top pe-present pe-show" aria-label="Slides">'
-        f"<h1>{number}{escape(heading)}</h1>{room}{clicker(show)}{navigation.SHARE}"
+        f"<h1>{number}{escape(heading)}</h1>{room}{clicker(show)}{html(navigation.SHARE)}"
         '<a href="./Teach">Exit</a></nav>'
     )
 
@@ -49,11 +49,11 @@ def _join_link(host: Host) -> str:
 def way_in(host: Host) -> None:
     where = escape(f"{fields.address().partition('://')[2]}Join")
     text.html(
-        f'<div class="pe-way-in">{sharing.qr_code(_join_link(host))}<div>'
+        f'<div class="pe-way-in">{html(sharing.qr_code(_join_link(host)))}<div>'
         f"<p>Scan the picture, or open<br><b>{where}</b><br>and type</p>"
         f'<p class="pe-code">{host.code}</p><p><small>{escape(_join_link(host))}</small></p>'
         f'<p role="status"><b>{answers.plural(host.n_members(), "phone")}</b> joined</p>'
-        f"{sharing.reach_warning(fields.address())}</div></div>"
+        f"{html(sharing.reach_warning(fields.address()))}</div></div>"
     )
 
 
@@ -66,7 +66,7 @@ def ask(show: Show, host: Host | None, poll: Poll) -> None:
         count = (
             f'<aside><p role="status"><b>{n}</b> of {members} answered</p>'
             f'<progress aria-label="Answered" value="{n}" max="{max(members, 1)}"></progress>'
-            f"{sharing.qr_code(_join_link(host))}</aside>"
+            f"{html(sharing.qr_code(_join_link(host)))}</aside>"
         )
     listed = f"<ol>{options}</ol>" if options else hint
     question = f"<div{answers.fitted(poll)}>{answers.asked(poll)}{listed}</div>"

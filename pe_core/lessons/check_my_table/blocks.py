@@ -4,7 +4,6 @@ A file is dropped as soon as it is checked. Only the report and its pictures' nu
 """
 
 from functools import cache
-from html import escape
 from typing import Any, BinaryIO, NamedTuple
 
 from pe_core import check, ui
@@ -131,8 +130,8 @@ def details(found: Diagnosis) -> None:
 
 def _box(name: str, word: str, headline: str, notes: list[str]) -> None:
     """All of it is plain text, since a name or a refusal may quote the user."""
-    lines = "".join(f"<div>{escape(note)}</div>" for note in notes)
+    lines = [t"<div>{note}</div>" for note in notes]
     ui.html(
-        f'<div class="pe-verdict" role="status" data-verdict="{word}">{escape(name)}: '
-        f"<b>{MARKS.get(word, '')}{word.capitalize()}.</b> {escape(headline)}{lines}</div>"
+        t'<div class="pe-verdict" role="status" data-verdict="{word}">{name}: '
+        t"<b>{MARKS.get(word, '')}{word.capitalize()}.</b> {headline}{lines}</div>"
     )

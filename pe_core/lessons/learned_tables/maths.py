@@ -121,8 +121,8 @@ def export_path(model: str) -> tables.Table:
         f"The rows of {learned.SOURCES[model].checkpoint} on 3 principal components",
         path.size,
         lambda: path,
-        "from pe_core.lessons import learned_tables\n"
-        f'table = learned_tables.recorded("{model}").components.path',
+        "from pe_core.lessons.learned_tables import maths\n"
+        f'table = maths.recorded("{model}").components.path',
         f"{model}-positions-on-3-components",
     )
 

@@ -1,21 +1,18 @@
 """The controls and the scorecard of the scenes in which a student designs an encoding."""
 
 from collections.abc import Callable, Mapping
-from html import escape
-from typing import TypeVar
 
 from pe_core import formula
 from pe_core.analysis import designs
 from pe_core.figures.designs import VERDICTS, WAVELENGTHS
 from pe_core.ui import fields, inputs, links, text
-from pe_core.ui.markup.navigation import anchor
+from pe_core.ui.markup import Html
+from pe_core.ui.markup.elements import anchor
 from pe_core.ui.page import current
-
-Result = TypeVar("Result")
 
 FIRST_TRY = designs.Formulas("sin(pos / 2^i)")  # it fails one requirement, and invites a mend
 FIRST_WAVES = (4, 8, 12, 24)  # they all come round together, so there is a collision to undo
-NAMES = "pos: position · j: column · i: pair, j // 2 · d:&nbsp;columns · n:&nbsp;length"
+NAMES = "pos: position · j: column · i: pair, j // 2 · d:\u00a0columns · n:\u00a0length"
 
 
 def keep_design() -> None:
@@ -73,7 +70,7 @@ def formulas[Result](
         design, result = _last_good(work)
         text.html(_pointer(slip, design))
         return design, result, False
-    text.html(f'<p class="pe-reading" role="status">{NAMES}</p>')
+    text.html(t'<p class="pe-reading" role="status">{NAMES}</p>')
     fields.remember("last_design", f"{design.even}\n{design.odd}")
     return design, result, True
 
@@ -86,25 +83,23 @@ def _last_good[Result](work: Callable[[designs.Design], Result]) -> tuple[design
         return FIRST_TRY, work(FIRST_TRY)
 
 
-def _pointer(slip: formula.Slip, shown: designs.Formulas) -> str:
-    earlier = " and ".join(
-        f"<code>{escape(each)}</code>" for each in (shown.even, shown.odd) if each
-    )
+def _pointer(slip: formula.Slip, shown: designs.Formulas) -> Html:
+    earlier = t"<code>{shown.even}</code>{t' and <code>{shown.odd}</code>' if shown.odd else ''}"
     start, end = slip.start, slip.end
-    before, at, after = map(escape, (slip.text[:start], slip.text[start:end], slip.text[end:]))
+    before, at, after = slip.text[:start], slip.text[start:end], slip.text[end:]
     return (
-        f'<p class="pe-reading pe-slip" role="status"><code>{before}<mark>{at or " "}</mark>'
-        f"{after}</code> {escape(slip.problem)} Still showing {earlier}.</p>"
+        t'<p class="pe-reading pe-slip" role="status"><code>{before}<mark>{at or " "}</mark>'
+        t"{after}</code> {slip.problem} Still showing {earlier}.</p>"
     )
 
 
 def chips(label: str, hrefs: Mapping[str, str], chosen: str | None) -> None:
     """Draw a row of links that stays on the projector, with the `chosen` one marked."""
-    row = "".join(
-        anchor(name, href, 'aria-current="true"' if name == chosen else "")
+    row = [
+        anchor(name, href, t'aria-current="true"' if name == chosen else None)
         for name, href in hrefs.items()
-    )
-    text.html(f'<p class="pe-chips"><b>{escape(label)}</b>{row}</p>')
+    ]
+    text.html(t'<p class="pe-chips"><b>{label}</b>{row}</p>')
 
 
 def presets() -> None:
@@ -119,8 +114,8 @@ def presets() -> None:
 def meter(label: str, share: float, *, goal: float) -> None:
     """Draw a bar that is filled to `share`, with a notch at the `goal`."""
     text.html(
-        f'<p class="pe-meter">{escape(label)} (goal: {goal:.0%})<b>{share:.0%}</b>'
-        f'<span><i style="width: {share:.1%}"></i><u style="left: {goal:.0%}"></u></span></p>'
+        t'<p class="pe-meter">{label} (goal: {goal:.0%})<b>{share:.0%}</b>'
+        t'<span><i style="width: {share:.1%}"></i><u style="left: {goal:.0%}"></u></span></p>'
     )
 
 
@@ -132,9 +127,9 @@ def pass_marks(judged: designs.Judged) -> None:
 
 def scorecard(judged: designs.Judged) -> None:
     """Draw the five requirements, each with its verdict and what was found."""
-    items = "".join(
-        f'<li data-passed="{score.passed}"><span>{VERDICTS[score.passed]}</span>'
-        f"<b>{escape(score.name)}</b> {escape(score.finding)}</li>"
+    items = [
+        t'<li data-passed="{score.passed}"><span>{VERDICTS[score.passed]}</span>'
+        t"<b>{score.name}</b> {score.finding}</li>"
         for score in judged.scores
-    )
-    text.html(f'<ul class="pe-scores" aria-label="Five requirements">{items}</ul>')
+    ]
+    text.html(t'<ul class="pe-scores" aria-label="Five requirements">{items}</ul>')

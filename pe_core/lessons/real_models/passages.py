@@ -1,7 +1,6 @@
 """A passage as a real model read it: each word on the colour of the model's surprise."""
 
 import math
-from html import escape
 
 from pe_core.figures.style import POSITIVE
 from pe_core.lessons.real_models.maths import Reading
@@ -26,27 +25,27 @@ def odds(nats: float) -> str:
 
 def passage(reading: Reading, title: str, *, perplexity: str) -> None:
     """Draw the words, each of which tells its chance when tapped, and what the model writes."""
-    first, *rest = map(escape, reading.words)
+    first, *rest = reading.words
     red, green, blue = POSITIVE
-    words = " ".join(
-        f'<span tabindex="-1" data-chance="Chance of “{word}”: {odds(nats)}" style="background:'
-        f'rgba({red},{green},{blue},{0.75 * min(nats / MOST_SURPRISE, 1) ** 1.5:.2f})">'
-        f"{word}</span>"
+    words = [
+        t' <span tabindex="-1" data-chance="Chance of “{word}”: {odds(nats)}" style="background:'
+        t'rgba({red},{green},{blue},{0.75 * min(nats / MOST_SURPRISE, 1) ** 1.5:.2f})">'
+        t"{word}</span>"
         for word, nats in zip(rest, reading.surprise[1:], strict=True)  # nothing predicts the first
-    )
-    writes = escape(reading.writes).replace("\n", "↵")
+    ]
+    writes = reading.writes.replace("\n", "↵")
     text.html(
-        f'<div class="pe-passage"><p><b>{escape(title)}</b> <span>perplexity '
-        f"<strong>{escape(perplexity)}</strong></span></p>"
-        f'<p class="pe-read">{first} {words}</p>'
-        f'<p class="pe-written"><small>Given the start, it writes:</small> '
-        f"{escape(reading.opening)}<b>{writes}</b></p></div>"
+        t'<div class="pe-passage"><p><b>{title}</b> <span>perplexity '
+        t"<strong>{perplexity}</strong></span></p>"
+        t'<p class="pe-read">{first}{words}</p>'
+        t'<p class="pe-written"><small>Given the start, it writes:</small> '
+        t"{reading.opening}<b>{writes}</b></p></div>"
     )
 
 
 def hidden(title: str) -> None:
     """Hold the place of a passage until the reader has made a prediction."""
     text.html(
-        f'<div class="pe-passage"><p><b>{escape(title)}</b> <span>perplexity <strong>?</strong>'
-        '</span></p><p class="pe-unread">Make your prediction, and it appears here.</p></div>'
+        t'<div class="pe-passage"><p><b>{title}</b> <span>perplexity <strong>?</strong>'
+        t'</span></p><p class="pe-unread">Make your prediction, and it appears here.</p></div>'
     )

@@ -1,17 +1,16 @@
 """The menu, the scene tabs and the way on."""
 
-from html import escape
 from urllib.parse import urlencode
 
 from pe_core.classroom import decks
-from pe_core.ui.links import carried, in_use, title
+from pe_core.ui.links import carried, kept, title
+from pe_core.ui.markup import Html
+from pe_core.ui.markup.elements import action, anchor, button
 from pe_core.ui.page import Page
 
-HERE = 'aria-current="page"'
-SHARE = '<button type="button" data-action="share">Share</button>'
-ADD = (
-    '<button type="button" data-press="add_to_deck" aria-label="Add to deck" class="pe-add">'
-    "<span>Add to </span>deck</button>"
+SHARE = action("share", "Share")
+ADD = button(
+    "add_to_deck", t"<span>Add to </span>deck", "", t'aria-label="Add to deck" class="pe-add"'
 )
 # Each stage of the route begins at one of these pages, and runs on to the next.
 STAGES = {
@@ -23,17 +22,12 @@ STAGES = {
 }
 
 
-def anchor(text: str, href: str, attributes: str = "") -> str:
-    """Return the HTML of a link."""
-    return f'<a href="{escape(href)}" {attributes}>{escape(text)}</a>'
-
-
 class Navigation:
     """The links out of one page at its current settings."""
 
     def __init__(self, page: Page) -> None:
         self.page = page
-        self.shared, self.own = urlencode(carried(page)), urlencode(in_use(page))
+        self.shared, self.own = urlencode(carried(page)), urlencode(kept(page))
         self.alone = bool(page.scene) and not page.scenes[page.scene].listed
         self.main, self.deeper = page.listed(deeper=False), page.listed(deeper=True)
         # The Explorer comes after the story that leads up to it.
@@ -62,75 +56,75 @@ class Navigation:
             return title(lesson), self._to(lesson, "last" if by < 0 else "", view)
         return None
 
-    def _menu(self) -> str:
-        stages: list[list[str]] = []
+    def _menu(self) -> list[Html]:
+        stages: list[list[Html]] = []
         for name in self.lessons:
             if name in STAGES or not stages:
-                stages.append([f"<b>{STAGES.get(name, '')}</b>"])
+                stages.append([t"<b>{STAGES.get(name, '')}</b>"])
             stages[-1].append(anchor(title(name), self._to(name), _here(name, self.page.name)))
-        return "".join(f"<div>{''.join(stage)}</div>" for stage in stages)
+        return [t"<div>{stage}</div>" for stage in stages]
 
-    def _tab(self, name: str) -> str:
+    def _tab(self, name: str) -> Html:
         page = self.page
         text, attributes = page.scenes[name].title, _here(name, page.scene)
         if page.story:
             step = self.main.index(name) + 1
-            text, attributes = f"{step}", f'{attributes} aria-label="Step {step}: {escape(text)}"'
+            text, attributes = f"{step}", t'{attributes} aria-label="Step {step}: {text}"'
         return anchor(text, self._to(page.name, name), attributes)
 
-    def _tabs(self) -> str:
+    def _tabs(self) -> Html:
         if self.alone or not self.main:
-            return ""
-        page, tabs = self.page, "".join(map(self._tab, self.main))
+            return t""
+        page, tabs = self.page, [*map(self._tab, self.main)]
         if page.story:
-            return f'<nav class="pe-steps pe-scenes" aria-label="Steps">{tabs}</nav>'
+            return t'<nav class="pe-steps pe-scenes" aria-label="Steps">{tabs}</nav>'
         deeper = (
-            '<details id="deeper" class="pe-drop"><summary>Go deeper</summary>'
-            f"<div>{''.join(map(self._tab, self.deeper))}</div></details>"
+            t'<details id="deeper" class="pe-drop"><summary>Go deeper</summary>'
+            t"<div>{[*map(self._tab, self.deeper)]}</div></details>"
         )
         visited = self._tab(page.scene) if page.scene in self.deeper else ""
         return (
-            f'<nav class="pe-scenes" aria-label="Scenes"><div class="pe-tabs">{tabs}{visited}</div>'
-            f"{deeper if self.deeper else ''}</nav>"
+            t'<nav class="pe-scenes" aria-label="Scenes"><div class="pe-tabs">{tabs}{visited}</div>'
+            t"{deeper if self.deeper else ''}</nav>"
         )
 
-    def header(self) -> str:
+    def header(self) -> Html:
         page = self.page
         if page.presenting:
             return self._projector_header()
         top = (
-            '<nav class="pe-top" aria-label="Site">'
-            f'<a class="pe-brand" href="{escape(self._to(""))}">'
-            "<span>Positional Encoding </span>Explorer</a>"
-            '<details id="menu" class="pe-drop"><summary>Lessons</summary>'
-            f'<div class="pe-menu">{self._menu()}</div></details>'
-            f"{SHARE}{anchor('Present', self._to(page.name, page.scene, 'present'))}"
-            f"{'' if page.name in decks.NOT_SLIDES or page.on_block else ADD}</nav>"
+            t'<nav class="pe-top" aria-label="Site">'
+            t'<a class="pe-brand" href="{self._to("")}">'
+            t"<span>Positional Encoding </span>Explorer</a>"
+            t'<details id="menu" class="pe-drop"><summary>Lessons</summary>'
+            t'<div class="pe-menu">{self._menu()}</div></details>'
+            t"{SHARE}{anchor('Present', self._to(page.name, page.scene, 'present'))}"
+            t"{'' if page.name in decks.NOT_SLIDES or page.on_block else ADD}</nav>"
         )
         text = page.scenes[page.scene].title if page.story else page.heading
-        heading = f'<h1 class="pe-heading">{escape(text)}</h1>'
-        return top + (self._tabs() + heading if page.story else heading + self._tabs())
+        heading = t'<h1 class="pe-heading">{text}</h1>'
+        return t"{top}{[self._tabs(), heading] if page.story else [heading, self._tabs()]}"
 
-    def _projector_header(self) -> str:
+    def _projector_header(self) -> Html:
         page = self.page
         heading = page.scenes[page.scene].title if page.scenes else page.heading
-        lesson = f"<small>{escape(title(page.name))}</small> " if page.scenes else ""
+        lesson = t"<small>{title(page.name)}</small> " if page.scenes else ""
         steps = [
-            anchor(text, step[1], f'rel="{rel}"')
+            anchor(text, step[1], t'rel="{rel}"')
             for text, rel, by in [("← Previous", "prev", -1), ("Next →", "next", 1)]
             if (step := self._step(by, "present"))
         ]
         return (
-            f'<nav class="pe-top pe-present" aria-label="Slides"><h1>{lesson}{escape(heading)}</h1>'
-            f"{''.join(steps)}{SHARE}{anchor('Exit', self._to(page.name, page.scene))}</nav>"
+            t'<nav class="pe-top pe-present" aria-label="Slides"><h1>{lesson}{heading}</h1>'
+            t"{steps}{SHARE}{anchor('Exit', self._to(page.name, page.scene))}</nav>"
         )
 
-    def way_on(self) -> str:
+    def way_on(self) -> Html:
         if self.page.presenting or not (step := self._step(1)):
-            return ""
+            return t""
         onward = anchor(f"Next: {step[0]} →", step[1])
-        return f'<nav class="pe-next" aria-label="Next">{onward}</nav>'
+        return t'<nav class="pe-next" aria-label="Next">{onward}</nav>'
 
 
-def _here(name: str, current: str) -> str:
-    return HERE if name == current else ""
+def _here(name: str, current: str) -> Html | None:
+    return t'aria-current="page"' if name == current else None

@@ -13,6 +13,7 @@ import { save } from "./uploads.js";
 
 const actions = {
   play,
+  submit: () => {},
   share: () => ask(pause(), keep("share", "open")),
   print: () => print(),
   copy(button) {

@@ -10,7 +10,7 @@ from cachetools import LRUCache
 
 from pe_core.classroom.screens import projector
 from pe_core.ui import recording
-from pe_core.ui.markup import controls, scene, sharing
+from pe_core.ui.markup import controls, html, scene, sharing
 from pe_core.ui.markup.navigation import Navigation
 from pe_core.ui.page import Page, Request, Sleep
 from pe_core.ui.turns import Turns
@@ -53,7 +53,7 @@ def answer(file: Path, request: Request) -> Reply:
         finally:
             _runs.give_back(threading.get_ident())
         weight = _size(reply) + sum(map(len, [*request.query, *request.query.values()]))
-        if page.shared and impersonal(reply) and weight < SHARED_BYTES / 20:
+        if page.caching.shared and impersonal(reply) and weight < SHARED_BYTES / 20:
             with _lock:
                 _shared[key] = reply
     return reply
@@ -73,26 +73,27 @@ def compose(page: Page) -> Reply:
     else:
         body = {"scene": writer.all(page.blocks)}
     slots = {
-        "header": navigation.header() if navigation else page.header,
+        "header": page.header or Navigation(page).header(),
         "bar": controls.bar(page),
         **body,
-        "foot": (navigation.way_on() if navigation else "") + sharing.dialog(page),
+        "foot": t"{navigation and navigation.way_on()}{sharing.dialog(page)}",
     }
-    filename, download = page.download or ("", b"")
+    texts = {name: str(html(content)) for name, content in slots.items()}
+    filename, download = page.orders.download or ("", b"")
     orders = {
         "place": f"{page.name}/{page.scene}/{page.step}",
         "slots": list(slots),
         "own": ["foot"] if page.on_block else list(slots),
         "looks": {"pe-projector": page.presenting, "pe-story": page.story},
-        "reads": sorted(page.reads),
-        "amend": page.amended,
-        "remember": page.remembered,
-        "go": page.destination,
-        "replaces": page.replaces,
+        "reads": sorted(page.caching.reads),
+        "amend": page.orders.amended,
+        "remember": page.orders.remembered,
+        "go": page.orders.destination,
+        "replaces": page.orders.replaces,
         "save": filename,
     }
-    pieces = {name: (_digest(text), text) for name, text in (slots | writer.charts).items()}
-    return Reply(pieces, orders, page.reads, download, page.sleep)
+    pieces = {name: (_digest(text), text) for name, text in (texts | writer.charts).items()}
+    return Reply(pieces, orders, page.caching.reads, download, page.caching.sleep)
 
 
 def _digest(text: str) -> str:

@@ -1,21 +1,27 @@
 """A real server and a real browser, for the benchmarks and the browser tests."""
 
+import asyncio
 import os
 import shutil
 import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import urllib.request
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from pe_core.ui import recording
+
+PAGES = list(recording.pages())
 ROOT = Path(__file__).parent.parent
 APP = (sys.executable, "-m", "pe_core")
 PLAIN = (sys.executable, "-m", "streamlit", "run", "app.py", "--server.address=127.0.0.1")
@@ -66,6 +72,34 @@ def serve(
     finally:
         process.kill()
         process.wait()
+
+
+@contextmanager
+def distant(url: str, round_trip: float) -> Iterator[str]:
+    """Give the address of a relay to the server at `url` that adds `round_trip` seconds."""
+    address, port, loop = urlsplit(url), free_port(), asyncio.new_event_loop()
+
+    async def carry(source: asyncio.StreamReader, sink: asyncio.StreamWriter) -> None:
+        with suppress(ConnectionError):
+            while data := await source.read(2**16):
+                loop.call_later(round_trip / 2, sink.write, data)
+        loop.call_later(round_trip / 2, sink.close)
+
+    async def connect(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", address.port)
+        await asyncio.gather(carry(reader, far_writer), carry(far_reader, writer))
+
+    async def relay() -> None:
+        with suppress(asyncio.CancelledError):
+            await server.serve_forever()
+        await asyncio.gather(*asyncio.all_tasks() - {asyncio.current_task()})
+
+    server = loop.run_until_complete(asyncio.start_server(connect, "127.0.0.1", port))
+    threading.Thread(target=loop.run_until_complete, args=[relay()], daemon=True).start()
+    try:
+        yield f"http://127.0.0.1:{port}{address.path}"
+    finally:
+        loop.call_soon_threadsafe(server.close)
 
 
 def wait_for(url: str) -> None:
@@ -137,3 +171,13 @@ def thumb(page: Page, name: str) -> tuple[float, float]:
         }"""
     )
     return x, y
+
+
+def scenes(page: str) -> list[str]:
+    """Return a link to each scene of a page."""
+    names = recording.record(f"/{page}").scenes
+    return [f"./{page}?scene={name}" for name in names] or [f"./{page}"]
+
+
+def all_scenes() -> list[str]:
+    return [href for page in PAGES for href in scenes(page)]

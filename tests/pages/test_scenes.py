@@ -17,13 +17,17 @@ from scenes import answered, at, every_page, every_scene, variations
 from pe_core.ui import blocks, recording
 from pe_core.ui.web import replies
 
-KEYS = Path(__file__).parent / "keys"
+TESTS = Path(__file__).parents[1]
+NOT_LESSONS = ("Course", "Teach", "Join")
 
 
 @cache
 def keys(name):
-    file = KEYS / f"{(name or 'Explorer').lower()}.py"
-    return runpy.run_path(str(file))["KEYS"] if file.exists() else {}
+    """Return the `KEYS` of a lesson's test file: each question's start, and a way to its answer."""
+    name = (name or "Explorer").lower()
+    files = [TESTS / "lessons" / f"test_{name}.py", TESTS / "pages" / "keys" / f"{name}.py"]
+    found = (runpy.run_path(str(file)).get("KEYS") for file in files if file.exists())
+    return next(filter(None, found), {})
 
 
 def check_words(page):
@@ -35,7 +39,7 @@ def check_words(page):
 
 def check_key(page, question):
     checks = [check for start, check in keys(page.name).items() if question.text.startswith(start)]
-    assert len(checks) == 1, f"tests/pages/keys/ needs exactly one check of: {question.text}"
+    assert len(checks) == 1, f"The lesson's KEYS need exactly one check of: {question.text}"
     expected = checks[0](page.values)
     if question.options:
         assert [o for o in question.options if o.startswith(expected)] == [question.answer]
@@ -103,7 +107,7 @@ def test_every_link_leads_to_its_scene_with_its_settings_applied(name):
             asked = dict(page.request.query)
             assert asked.pop("scene", page.scene) == page.scene, (link, href)
             asked.pop("view", None)
-            for setting, text in asked.items() if page.name not in ("Teach", "Join") else ():
+            for setting, text in asked.items() if page.name not in NOT_LESSONS else ():
                 assert setting in page.controls, (link, href)
                 value = page.values[setting]
                 assert value == (text if isinstance(value, str) else float(text)), (link, href)
@@ -112,6 +116,6 @@ def test_every_link_leads_to_its_scene_with_its_settings_applied(name):
 @every_page
 def test_a_page_has_few_main_scenes(name):
     page = recording.record(f"/{name}")
-    if page.story or name == "Teach":
+    if page.story or name in NOT_LESSONS:
         pytest.skip("not a lesson")
     assert sum(not scene.deeper for scene in page.scenes.values()) <= 4

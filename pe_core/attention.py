@@ -37,6 +37,27 @@ def softmax(scores: Array) -> Array:
     return weights / weights.sum(axis=-1, keepdims=True)
 
 
+class Cache:
+    """A KV cache: the keys and values of the tokens so far, so that none is computed twice.
+
+    Keys go in already turned. A new token therefore needs only its own true position.
+    """
+
+    def __init__(self) -> None:
+        self.keys: list[Array] = []
+        self.values: list[Array] = []
+
+    def __len__(self) -> int:
+        return sum(keys.shape[-2] for keys in self.keys)
+
+    def extend(self, keys: Array, values: Array) -> tuple[Array, Array]:
+        """Keep the new tokens' keys and values, and return those of every token."""
+        self.keys.append(keys)
+        self.values.append(values)
+        xp = keys.__array_namespace__()
+        return xp.concat(self.keys, axis=-2), xp.concat(self.values, axis=-2)
+
+
 def attend(
     x: Array,
     w_query: Array,
@@ -48,13 +69,17 @@ def attend(
     bias: Array | None = None,
     relative_keys: Array | None = None,
     causal: bool = False,
+    mask: Array | None = None,
+    cache: Cache | None = None,
 ) -> tuple[Array, Array]:
     """Return the outputs (n_pos, d_head) and the weights (query, key) of one attention head.
 
         weights = softmax(queries @ keys.T / sqrt(d_head));  outputs = weights @ values
 
     x is (n_pos, d_model) and each w is (d_model, d_head). With no option, nothing here knows
-    which row came first. `causal` hides from each word the words after it.
+    which row came first. `causal` hides from each word the words after it, and `mask`, (query,
+    key), hides those where it is False. With a `cache`, x holds only the new words, and the keys
+    are the cache's followed by theirs.
 
     >>> x = w = np.eye(2)
     >>> outputs, weights = attend(x, w, w, w, causal=True)
@@ -62,7 +87,7 @@ def attend(
     [[1.0, 0.0], [0.33, 0.67]]
     """
     _check_head(x, w_query, w_key, w_value)
-    _check_options(x, w_key, added, turn, bias, relative_keys)
+    _check_options(x, w_key, added, turn, bias, relative_keys, mask, cache)
     xp = x.__array_namespace__()
 
     # 1. At the input: a sinusoidal or learned table, (n_pos, d_model).
@@ -73,6 +98,8 @@ def attend(
     # 2. On the queries and keys: RoPE.
     if turn is not None:
         queries, keys = turn(queries), turn(keys)
+    if cache is not None:
+        keys, values = cache.extend(keys, values)
     queries = queries / math.sqrt(queries.shape[-1])
     scores = queries @ keys.mT
 
@@ -83,7 +110,10 @@ def attend(
         scores = scores + (queries[..., None, :] @ relative_keys.mT)[..., 0, :]
 
     if causal:
-        scores = xp.where(np.tri(x.shape[-2], dtype=bool), scores, -np.inf)
+        n_queries, n_keys = scores.shape[-2:]
+        scores = xp.where(np.tri(n_keys, dtype=bool)[-n_queries:], scores, -np.inf)
+    if mask is not None:
+        scores = xp.where(mask, scores, -np.inf)
     weights = softmax(scores)
     return weights @ values, weights
 
@@ -96,15 +126,28 @@ def _check_head(x: Array, w_query: Array, w_key: Array, w_value: Array) -> None:
 
 
 def _check_options(
-    x: Array, w_key: Array, added: Any, turn: Any, bias: Any, relative_keys: Any
+    x: Array,
+    w_key: Array,
+    added: Any,
+    turn: Any,
+    bias: Any,
+    relative_keys: Any,
+    mask: Any,
+    cache: Any,
 ) -> None:
     n_pos, d_model = x.shape[-2:]
     if turn is not None and not callable(turn):
         arguments.refuse("turn", turn, "a function of the queries or the keys")
+    if not isinstance(cache, Cache | None):
+        arguments.refuse("cache", cache, "an `attention.Cache`")
+    if mask is not None and not (np.asarray(mask).dtype == bool and np.any(mask, axis=-1).all()):
+        arguments.refuse("mask", mask, "True or False for each key, with a True for every query")
+    n_keys = n_pos + len(cache or ())
     for name, array, shape in [
         ("added", added, (n_pos, d_model)),
-        ("bias", bias, (n_pos, n_pos)),
-        ("relative_keys", relative_keys, (n_pos, n_pos, w_key.shape[-1])),
+        ("bias", bias, (n_pos, n_keys)),
+        ("mask", mask, (n_pos, n_keys)),
+        ("relative_keys", relative_keys, (n_pos, n_keys, w_key.shape[-1])),
     ]:
         ends = zip(np.shape(array)[::-1], shape[::-1], strict=False)
         if any(size not in (1, wanted) for size, wanted in ends):

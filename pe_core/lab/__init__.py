@@ -5,8 +5,8 @@ experiments and `results` what they found. docs/models.md has the method.
 """
 
 from pe_core.lab.characters import unseen
-from pe_core.lab.model import SCHEMES, TRAINED_LENGTH
-from pe_core.lab.reading import MAX_CHARACTERS, PASSAGE, attention_maps, losses
+from pe_core.lab.model import MAX_CHARACTERS, SCHEMES, TRAINED_LENGTH
+from pe_core.lab.reading import PASSAGE, attention_maps, losses
 
 __all__ = [
     "MAX_CHARACTERS",

@@ -4,7 +4,7 @@ NumPy runs this forward pass in the app, and JAX differentiates the same lines i
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from pe_core.lab.characters import N_TOKENS
 
 SCHEMES = ("none", "raw", "sinusoidal", "learned", "rope", "alibi", "t5", "shaw")
 TRAINED_LENGTH = 64
+MAX_CHARACTERS = 1024  # attention's time and memory grow with the square of this
 D_MODEL, N_HEADS, N_LAYERS = 64, 4, 3
 D_HEAD = D_MODEL // N_HEADS
 # Both are well inside the training length, so that the row for "far away" gets trained.
@@ -47,12 +48,23 @@ def forward(
     *,
     base: float = 10_000,
     turn: Callable[[Array], Array] | None = None,
+    ids: Array | None = None,
+    mask: Array | None = None,
+    caches: Sequence[attention.Cache] | None = None,
 ) -> Pass:
-    """Run the model on tokens, (..., n_pos). `turn` replaces the RoPE that it was trained with."""
+    """Run the model on tokens, (..., n_pos). `turn` replaces the RoPE that it was trained with.
+
+    `caches` has one for each layer. `ids` holds the position of each cached token and then of
+    each new one, by default 0, 1, 2 and so on. `mask` is that of `attention.attend`.
+    """
     _check_run(weights, tokens, scheme, base, turn)
     xp = weights["embedding"].__array_namespace__()
     n_pos = tokens.shape[-1]
-    positions = np.arange(n_pos)
+    ids = _ids(ids, n_pos + (len(caches[0]) if caches else 0), scheme)
+    positions, n_ids = ids[-n_pos:], int(ids.max()) + 1
+    # Each query's row and each key's column in a table of all pairs of ids. A slice copies nothing.
+    in_order = np.array_equal(ids, np.arange(n_ids))
+    pairs = (slice(-n_pos, None), slice(None)) if in_order else np.ix_(positions, ids)
     x = weights["embedding"][tokens] * TABLE_SCALE
 
     bias = None
@@ -61,20 +73,20 @@ def forward(
     elif scheme == "sinusoidal":
         x = x + sinusoidal.encode(positions, D_MODEL, base=base).astype(np.float32)
     elif scheme == "learned":
-        x = x + weights["table"][:n_pos] * TABLE_SCALE
+        x = x + weights["table"][positions] * TABLE_SCALE
     elif scheme == "rope":
         turn = turn or partial(rope.rotate, positions=positions, base=base)
     elif scheme == "alibi":
-        bias = alibi.bias(n_pos, N_HEADS).astype(np.float32)
+        bias = alibi.bias(n_ids, N_HEADS)[:, *pairs].astype(np.float32)
     elif scheme == "t5":
-        bias = t5_bias(weights, n_pos)
+        bias = t5_bias(weights, n_ids)[:, *pairs]
 
     streams, maps = [x], []
     for layer in range(N_LAYERS):
         relative_keys = None
         if scheme == "shaw":
             table = weights["table"][layer] * TABLE_SCALE
-            relative_keys = relative.shaw_keys(table, n_pos)
+            relative_keys = relative.shaw_keys(table, n_ids)[pairs]
         heads, attended = attention.attend(
             _normalise(x)[..., None, :, :],  # the new axis is the head
             weights[f"query{layer}"],
@@ -84,6 +96,8 @@ def forward(
             bias=bias,
             relative_keys=relative_keys,
             causal=True,
+            mask=mask,
+            cache=caches[layer] if caches else None,
         )
         x = x + heads.swapaxes(-2, -3).reshape(x.shape) @ weights[f"merge{layer}"]
         x = x + xp.maximum(_normalise(x) @ weights[f"up{layer}"], 0) @ weights[f"down{layer}"]
@@ -130,12 +144,22 @@ def check_weights(weights: Weights, scheme: str) -> None:
 
 def _check_run(weights: Weights, tokens: Array, scheme: str, base: float, turn: object) -> None:
     check_weights(weights, scheme)
-    n_pos = _tokens("tokens", tokens).shape[-1]
-    if scheme == "learned" and n_pos > TRAINED_LENGTH:
-        arguments.refuse("tokens' length", n_pos, f"at most the table's {TRAINED_LENGTH} rows")
+    _tokens("tokens", tokens)
     arguments.positive("base", base)
     if not (turn is None or (callable(turn) and scheme == "rope")):
         arguments.refuse("turn", turn, 'None, or a function if the scheme is "rope"')
+
+
+def _ids(ids: Array | None, n_tokens: int, scheme: str) -> Array:
+    if scheme == "learned" and ids is None and n_tokens > TRAINED_LENGTH:
+        arguments.refuse("tokens' length", n_tokens, f"at most the table's {TRAINED_LENGTH} rows")
+    if ids is None:
+        return np.arange(n_tokens)
+    ids = arguments.shaped("ids", ids, n_tokens)
+    n_rows = TRAINED_LENGTH if scheme == "learned" else MAX_CHARACTERS
+    if not np.isin(ids, range(n_rows)).all():
+        arguments.refuse("ids", ids, f"whole numbers from 0 to {n_rows - 1:,}")
+    return ids.astype(int)
 
 
 def _tokens(name: str, tokens: Array) -> Array:

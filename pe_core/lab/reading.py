@@ -7,9 +7,7 @@ import numpy as np
 from pe_core import arguments
 from pe_core.arguments import Array
 from pe_core.lab import characters, measure, trained
-from pe_core.lab.model import N_HEADS, N_LAYERS, TRAINED_LENGTH
-
-MAX_CHARACTERS = 1024  # attention's time and memory grow with the square of this
+from pe_core.lab.model import MAX_CHARACTERS, N_HEADS, N_LAYERS, TRAINED_LENGTH
 
 # Written for this project in the manner of the training text, so no model has seen it.
 PASSAGE = """\

@@ -1,0 +1,81 @@
+"""A chapter is a list of steps over scenes, as a deck is a list of slides.
+
+`ui.steps` draws one, and `progress` says what a reader has done in it.
+"""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+from urllib.parse import parse_qsl
+
+type Values = Mapping[str, Any]  # of a scene's controls, by name
+
+
+@dataclass(frozen=True)
+class Question:
+    """A choice among `options`, each with why it is right or wrong, or else a number.
+
+    Its texts are Markdown. A poll has no answer.
+    """
+
+    text: str
+    answer: str | float | None
+    options: Mapping[str, str] = frozendict()
+    why: str = ""  # of a number
+
+
+@dataclass(frozen=True)
+class Step:
+    """A heading, with any of: text, a scene, a task and questions.
+
+    A step that names only its scene shows all of it, with the scene's own words and controls.
+    """
+
+    name: str  # progress is kept under it, so it outlasts a new title or a new order
+    title: str  # plain text
+    text: str = ""  # Markdown, in place of the scene's lead
+    link: str = ""  # the scene at its first settings, such as "RoPE?scene=shift&apart=2"
+    picture: int | None = None  # show only this one of the scene's pictures, counted from 0
+    controls: Mapping[str, str] | None = None  # free only these, with new labels; "" hides one
+    task: str = ""  # Markdown: what to do
+    goal: Callable[[Values], bool] | None = None  # whether that is done
+    caption: Callable[[Values], str] | None = None  # Markdown, under the one `picture`
+    questions: Sequence[Question | int] = ()  # a number counts the scene's own from 1
+    asked_as: str = ""  # what people type when they look for this step; one search a line
+
+    @property
+    def page(self) -> str:
+        return self.link.partition("?")[0]
+
+    @property
+    def settings(self) -> dict[str, str]:
+        return dict(parse_qsl(self.link.partition("?")[2]))
+
+
+@dataclass(frozen=True)
+class Chapter:
+    name: str  # progress is kept under it
+    title: str
+    steps: Sequence[Step]
+    outcome: str = ""  # what the reader can explain at the end
+
+
+class Link(NamedTuple):
+    text: str
+    href: str
+
+
+class Bookmark(NamedTuple):
+    """Where a reader is in a chapter, and the ways on from there."""
+
+    chapter: Chapter
+    number: int  # of the step, from 0
+    hrefs: Sequence[str]  # of every step
+    after: Link  # where the last step leads
+    done: Collection[str] = ()  # the names of the steps that are ticked
+    tick: str = ""  # the step that Next ticks, as `progress.key` names it
+    bench: str = ""  # the link to the full scene
+
+    @property
+    def step(self) -> Step:
+        return self.chapter.steps[self.number]

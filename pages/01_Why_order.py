@@ -203,9 +203,9 @@ def design() -> None:
     ui.try_this(
         {
             f"Next idea: {following}": ui.here(design=following),
-            "Binary runs out of digits": ui.link(design="binary digits", width=4),
-            "One fast pair collides": ui.link(design="full sinusoid", width=2, length=64),
-            "Edit this formula": ui.link(
+            "Binary runs out of digits": ui.here(design="binary digits", width=4, length=""),
+            "One fast pair collides": ui.here(design="full sinusoid", width=2, length=64),
+            "Edit this formula": ui.here(
                 "Playground", even=chosen.even, odd=chosen.odd, length=length, width=width
             ),
         }
@@ -228,8 +228,8 @@ def scorecard() -> None:
     )
     ui.try_this(
         {
-            "Two columns are too few for these": ui.link(width=2, length=64),
-            "Bounded can still drown a word": ui.link(
+            "Two columns are too few for these": ui.here(width=2, length=64),
+            "Bounded can still drown a word": ui.here(
                 "Adding_to_words", scene="drowning", d_model=512, scale=0.02
             ),
         }

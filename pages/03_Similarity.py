@@ -44,7 +44,9 @@ def matrix() -> None:
         )
     ui.try_this(
         {
-            "Further is not always less alike": ui.here(d_model=8, base=10_000, measure="cosine"),
+            "Further is not always less alike": ui.here(
+                d_model=8, base=10_000, measure="cosine", n_pos=""
+            ),
             "Distances at base 100": ui.here(base=100, measure="distance"),
             "Distances at base one million": ui.here(base=10**6, measure="distance"),
         }

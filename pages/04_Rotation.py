@@ -5,9 +5,10 @@ from pe_core.figures.canvas import number
 from pe_core.figures.digits import rounded
 from pe_core.lessons.rotation import maths, pictures
 
-USE_IT = {"Use such a matrix to look back at a word": ui.link("Playground", scene="head")}
-
 ui.start_page("Why is a shift a rotation?")
+USE_IT = {
+    "Use such a matrix to look back at a word": ui.here("Playground", scene="head", d_model="")
+}
 
 
 @ui.scene("Hands turn")
@@ -205,7 +206,7 @@ def error() -> None:
     )
     ui.try_this(
         {
-            "With the textbook's sign": ui.here(signs="Textbook"),
+            "With the textbook's sign": ui.here(signs="Textbook", offset=offset or ""),
             "Rounding at one billion": ui.here(pos=10**9, signs="Ours"),
         }
     )

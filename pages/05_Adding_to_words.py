@@ -265,7 +265,7 @@ def depth() -> None:
     ui.try_this(
         {
             "RoPE leaves almost no trace": ui.here(model="RoPE"),
-            "The same models on longer texts": ui.link("Longer_than_training"),
+            "The same models on longer texts": ui.here("Longer_than_training"),
         }
     )
     ui.show_source(measure.position_share, measure.probe, earlier=True)

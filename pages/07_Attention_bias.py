@@ -18,7 +18,7 @@ def slopes() -> None:
     n_heads, head = pick_head(0)
     ui.offer_table(lesson.export_slopes(n_heads))
     ui.prose(
-        f"Attention gives every two words a [score]({ui.link('Why_order', scene='attention')}). "
+        f"Attention gives every two words a [score]({ui.here('Why_order', scene='attention')}). "
         "ALiBi subtracts slope × distance from it, and each head has its own fixed slope."
     )
     values = alibi.slopes(n_heads)
@@ -88,7 +88,7 @@ def effect() -> None:
         {
             "The steepest head": ui.here(head=int(values.argmax())),
             "The gentlest head": ui.here(head=int(values.argmin())),
-            "Does it help on long texts?": ui.link("Longer_than_training"),
+            "Does it help on long texts?": ui.here("Longer_than_training"),
         }
     )
     ui.show_source(alibi.bias, attention.attend, lesson.reach)
@@ -125,7 +125,9 @@ def t5() -> None:
     ui.try_this(
         {
             "The same distance the other way": ui.here(offset=-offset),
-            "A decoder looks back more finely": ui.link(sees="Causal", offset=-10),
+            "A decoder looks back more finely": ui.here(
+                sees="Causal", offset=-10, n_buckets="", max_distance=""
+            ),
             "A million tokens back": ui.here(offset=-(10**6)),
         }
     )
@@ -170,8 +172,8 @@ def compare() -> None:
     )
     ui.try_this(
         {
-            "GPT-2's size": ui.link(n_heads=12),
-            "Which still work on longer texts?": ui.link("Longer_than_training"),
+            "GPT-2's size": ui.here(n_layers=12, n_heads=12, n_rows=1024),
+            "Which still work on longer texts?": ui.here("Longer_than_training"),
         }
     )
     ui.show_source(lesson.compare)

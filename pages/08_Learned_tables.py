@@ -62,13 +62,15 @@ def heatmap() -> None:
             ),
             alt=f"The sinusoid of the same width, with a row for all {n_pos:,} positions.",
             caption=f"[identity] The formula has a row for all {n_pos:,}.{faded} "
-            f"[Can a model use new rows?]({ui.link('Longer_than_training')})",
+            f"[Can a model use new rows?]({ui.here('Longer_than_training')})",
         )
     ui.try_this(
         {
-            "Most of GPT-2's columns are nearly empty": ui.here(model="GPT-2", columns="All"),
-            "BERT's is rougher": ui.here(model="BERT", length=50),
-            "ViT's repeats every 14 patches": ui.link(model="ViT", length=100),
+            "Most of GPT-2's columns are nearly empty": ui.here(
+                model="GPT-2", columns="All", first=""
+            ),
+            "BERT's is rougher": ui.here(model="BERT", columns="", length=50),
+            "ViT's repeats every 14 patches": ui.here(model="ViT", columns="", length=100),
         }
     )
     ui.exercise(
@@ -114,10 +116,10 @@ def similarity() -> None:
         offsets()
     ui.try_this(
         {
-            "GPT-2's far rows point opposite ways": ui.link(apart=780),
-            "BERT's rows differ at 10 apart": ui.link(model="BERT", apart=10),
-            "ViT: 14 apart is closer than 2": ui.link(model="ViT", apart=14),
-            "BERT changes at 128": ui.link(model="BERT", show="Pairs"),
+            "GPT-2's far rows point opposite ways": ui.here(model="", show="", apart=780),
+            "BERT's rows differ at 10 apart": ui.here(model="BERT", show="", apart=10),
+            "ViT: 14 apart is closer than 2": ui.here(model="ViT", show="", apart=14),
+            "BERT changes at 128": ui.here(model="BERT", show="Pairs"),
         }
     )
     ui.quiz(
@@ -195,7 +197,7 @@ def helix() -> None:
             )
     ui.try_this(
         {
-            "From one end, a spiral": ui.link(angle=0),
+            "From one end, a spiral": ui.here(model="", angle=0),
             "From the side": ui.here(angle=90),
             "BERT's is a tangle": ui.here(model="BERT"),
         }
@@ -264,7 +266,7 @@ def shift() -> None:
     tests = {"Gaps": "Every third row", "Far half": "The second half"}
     beyond = ui.choice("scored", "Tested on", tests) == "Far half"
     ui.prose(
-        f"One matrix [shifts every sinusoid row]({ui.link('Rotation')}). Can one shift {name}'s? "
+        f"One matrix [shifts every sinusoid row]({ui.here('Rotation')}). Can one shift {name}'s? "
         "Fit a matrix to some rows and try it on the others. A miss of 100% is as bad as no move."
     )
     ours, theirs, control = (
@@ -290,7 +292,7 @@ def shift() -> None:
     ui.try_this(
         {
             "Fit the first half, test the second": ui.here(scored="Far half"),
-            "BERT's is the hardest to shift far": ui.link(model="BERT"),
+            "BERT's is the hardest to shift far": ui.here(model="BERT", scored=""),
         }
     )
 

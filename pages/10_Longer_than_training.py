@@ -18,6 +18,7 @@ NAMES = {
     "none": "No encoding",
 }
 SCHEMES = {in_link: NAMES[scheme] for in_link, scheme in lesson.SCHEME_IN_LINK.items()}
+WHOLE_LAYER = {"layer": "", "head": ""}
 TEXT_LIMIT = results.MEASURED_LENGTH
 
 ui.start_page("Trained on 64 characters: what happens at 512?")
@@ -82,7 +83,7 @@ def edge() -> None:
             {
                 "Follow RoPE alone": ui.here(reveal="Now", highlight="RoPE"),
                 "Follow no encoding at all": ui.here(reveal="Now", highlight="No encoding"),
-                "Why do three keep working?": ui.link(scene="far_keys"),
+                "Why do three keep working?": ui.here(scene="far_keys", raised=""),
             }
         )
         ui.fold("The numbers")(numbers)
@@ -197,7 +198,7 @@ def far_keys() -> None:
     by = ui.slider("raised", "Raise T5's far scores by", results.RAISES, 0, play=True)
     ui.prose(
         "Why do some work? They give far characters low "
-        f"[scores]({ui.link('Why_order', scene='attention')}): ALiBi by design, T5 and Shaw by "
+        f"[scores]({ui.here('Why_order', scene='attention')}): ALiBi by design, T5 and Shaw by "
         "learning. Drag T5's far scores up to undo that."
     )
     outcomes, raised = lesson.outcomes(), lesson.raised_outcomes()
@@ -234,7 +235,7 @@ def far_keys() -> None:
     ui.try_this(
         {
             "Break T5": ui.here(raised=9),
-            "See how little T5 looks back": ui.link(scene="text", scheme="T5"),
+            "See how little T5 looks back": ui.here(scene="text", scheme="T5", **WHOLE_LAYER),
         }
     )
     ui.prose("Each dot is one trained model, the first of the three trainings.")
@@ -291,8 +292,8 @@ def text() -> None:
         )
     ui.try_this(
         {
-            "T5 looks only near": ui.link(scheme="T5"),
-            "RoPE looks too far": ui.link(scheme="RoPE", layer="2"),
+            "T5 looks only near": ui.here(scheme="T5", **WHOLE_LAYER),
+            "RoPE looks too far": ui.here(scheme="RoPE", layer="2", head=""),
             "The learned table ends": ui.here(scheme="Learned"),
         }
     )
@@ -359,8 +360,8 @@ def stretch() -> None:
     ui.try_this(
         {
             "Linear harms even short texts": ui.here(method="Linear"),
-            "Dynamic NTK does best at 8 times": ui.link(method="Dynamic NTK"),
-            "Twice the length costs little": ui.link(method="Dynamic NTK", times="2"),
+            "Dynamic NTK does best at 8 times": ui.here(method="Dynamic NTK", times="8"),
+            "Twice the length costs little": ui.here(method="Dynamic NTK", times="2"),
         }
     )
     ui.exercise(
@@ -411,7 +412,7 @@ def published() -> None:
         f"[measured] Inside the training length ours are almost equal too: "
         f"{inside(ours['sinusoidal']):.2f} and {inside(results.curve('learned')):.2f}."
     )
-    ui.try_this({"Why our T5 keeps working": ui.link(scene="far_keys")})
+    ui.try_this({"Why our T5 keeps working": ui.here(scene="far_keys", raised="")})
 
 
 ui.end_page()

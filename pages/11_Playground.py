@@ -52,7 +52,6 @@ MAP = (
 )
 
 ui.start_page("Can you invent an encoding?")
-designer.keep_design()
 
 
 def draw_table(judged: designs.Judged, height: float, row: int | None = None) -> None:
@@ -184,11 +183,11 @@ def head() -> None:
     ui.prose("Sharpness multiplies every dot product, so the largest takes more of the weight.")
     ui.try_this(
         {
-            "Three words back": ui.here(back=3),
-            "Too few columns": ui.here(d_model=8, sharpness=4),
-            "Only one hand": ui.here(d_model=2, word=last),
-            "Too blurred": ui.here(sharpness=0.25),
-            "GPT-2 learned such a head": ui.link("Real_models", scene="head"),
+            "Three words back": ui.here(back=3, d_model="", sharpness=""),
+            "Too few columns": ui.here(d_model=8, sharpness=""),
+            "Only one hand": ui.here(d_model=2, sharpness="", word=last),
+            "Too blurred": ui.here(d_model="", sharpness=0.25),
+            "A head in GPT-2 that looks back": ui.here("Real_models", scene="head"),
         }
     )
     ui.exercise(
@@ -244,10 +243,11 @@ def train() -> None:
     )
     ui.try_this(
         {
-            "The sinusoid fails later": ui.link(encoding="full sinusoid"),
-            "RoPE keeps working": ui.link(encoding="rope"),
-            "RoPE cannot find half way": ui.link(encoding="rope", task="half"),
-            "A task for the raw index": ui.link(encoding="raw index", task="first"),
+            "The sinusoid fails later": ui.here(encoding="full sinusoid", task="", width=""),
+            "At 16 columns, RoPE keeps working": ui.here(encoding="rope", task="", width=""),
+            "At 8, it seldom does": ui.here(encoding="rope", task="", width=8, seed=""),
+            "RoPE cannot find half way": ui.here(encoding="rope", task="half"),
+            "A task for the raw index": ui.here(encoding="raw index", task="first"),
         }
     )
     ui.quiz(

@@ -1,4 +1,8 @@
-"""The controls. Each one's name is its URL parameter, and each shows the value in use."""
+"""The controls. Each one's name is its URL parameter, and each shows the value in use.
+
+A control leaves the reader's value in the address, even when it cannot use it or has it as its
+default, since another scene may give the same name another range or default.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -73,8 +77,11 @@ def _slider(
     _add(blocks.Slider(name, label, value, shown, inline, now, stops, play, refused))
     if exact is not None:
         fields.remember(f"exact_{name}", "")  # taken: the browser need hold it no longer
-    if exact is not None or name in page.request.query:
-        _correct(name, "" if value == setting.default else typed.spell(value))
+    # A shared setting has one default everywhere, so the address need not hold it.
+    is_implied = name in SHARED and wanted == setting.default
+    text = "" if wanted is None or is_implied else typed.spell(wanted)
+    if page.request.query.get(name, "") != text:
+        page.orders.amended.setdefault(name, text)
     return value
 
 
@@ -97,7 +104,6 @@ def choice(
     default, wanted = next(iter(labels)), current.get().request.query.get(name, "")
     value = wanted if wanted in labels else default
     _add(blocks.Choice(name, label, value, shown, inline, labels))
-    _correct(name, "" if value == default else value)
     return value
 
 
@@ -121,8 +127,6 @@ def sentence(
     fits = len(text) <= limit
     value = text if fits else default
     _add(blocks.Sentence(name, label, value, shown, inline, text, placeholder, code))
-    if text == default:
-        _correct(name, "")
     if fits:
         return text
     problem = (
@@ -139,10 +143,3 @@ def _add(control: blocks.Control) -> None:
     page.controls[control.name] = control
     if control.inline and control.shown:
         page.add(control)
-
-
-def _correct(name: str, text: str) -> None:
-    """Have the address bar say what is in use."""
-    page = current.get()
-    if page.request.query.get(name, "") != text:
-        page.orders.amended.setdefault(name, text)

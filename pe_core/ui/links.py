@@ -1,4 +1,8 @@
-"""Links within the app, and what Share offers. They are relative, to work under any base path."""
+"""Links within the app, and what Share offers. They are relative, to work under any base path.
+
+The address holds what the reader typed or chose, for every scene of a lesson. A link that is
+clicked keeps all that it does not name. A link that is shared holds only what is on screen.
+"""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -6,9 +10,11 @@ from urllib.parse import urlencode
 
 from pe_core import tables
 from pe_core.teaching import typed
-from pe_core.ui.blocks import Sentence
+from pe_core.ui.blocks import Choice, Sentence, Slider
 from pe_core.ui.page import Page, current
 from pe_core.ui.settings import SENTENCE_LIMIT, SHARED
+
+LONGEST_KEPT = 3000  # characters in one setting; web servers allow a whole address about 8,000
 
 
 def href(page: str, settings: Mapping[str, float | str]) -> str:
@@ -33,11 +39,23 @@ def link(page: str | None = None, **settings: float | str) -> str:
     return href(page, settings)
 
 
-def here(**settings: float | str) -> str:
-    """Return a link to this scene as it is now, but for these settings."""
-    page = current.get()
-    view = "present" if page.presenting else ""
-    return href(page.name, {"scene": page.scene, "view": view, **in_use(page), **settings})
+def here(page: str | None = None, /, **settings: float | str) -> str:
+    """Return a link that changes these settings and keeps the reader's others.
+
+    Without `page` it stays in this scene unless `scene=` names another. An empty setting goes back
+    to its default.
+    """
+    this = current.get()
+    if page is not None:
+        return keeping(this, page, settings)
+    view = "present" if this.presenting else ""
+    return keeping(this, this.name, {"scene": this.scene, "view": view, **settings})
+
+
+def keeping(source: Page, target: str, settings: Mapping[str, float | str]) -> str:
+    """Return the link from `source` to the page `target`, with the reader's other settings kept."""
+    own = kept(source) if target == source.name else carried(source)
+    return href(target, {"scene": "", "view": "", **own, **settings})
 
 
 def amend(**settings: float | str) -> None:
@@ -70,18 +88,38 @@ def carried(page: Page) -> dict[str, str]:
     return settings
 
 
-def in_use(page: Page) -> dict[str, str]:
-    """Return the carried settings, and those of the page's controls that are off their defaults."""
-    own = {name: text for name, text in page.query.items() if name in page.controls}
-    too_long = [
-        c.name for c in page.controls.values() if isinstance(c, Sentence) and c.typed != c.value
-    ]
-    return carried(page) | {name: text for name, text in own.items() if name not in too_long}
-
-
 def kept(page: Page) -> dict[str, str]:
-    """Return the settings that a link within this page keeps."""
-    return in_use(page)
+    """Return the reader's settings for all of this page's scenes, which its links keep."""
+    return {
+        name: text
+        for name, text in page.query.items()
+        if name not in ("scene", "view", "embed", "embed_options") and len(text) <= LONGEST_KEPT
+    }
+
+
+def in_use(page: Page) -> dict[str, str]:
+    """Return the settings that give this picture again: those of its controls, less defaults."""
+    settings = {}
+    for name in page.query:
+        match page.controls.get(name):
+            case Slider(value=value, setting=setting) if value != setting.default:
+                settings[name] = value
+            case Choice(value=value, options=options) if value != next(iter(options)):
+                settings[name] = value
+            case Sentence(value=value, typed=text) if value == text:
+                settings[name] = value
+    return _spelled(settings)
+
+
+def limited(page: Page) -> list[str]:
+    """Return a sentence for each slider that cannot reach the reader's value in this picture."""
+    return [
+        f"{slider.label} stops at {slider.value:,} in this picture. Your {wanted:,.10g} is kept."
+        for name, text in page.query.items()
+        if isinstance(slider := page.controls.get(name), Slider)
+        for wanted in typed.readings(text)[:1]
+        if not slider.setting.low <= wanted <= slider.setting.high
+    ]
 
 
 def title(page: str) -> str:

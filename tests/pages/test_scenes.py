@@ -11,14 +11,12 @@ from pathlib import Path
 
 import plotly.graph_objects as go
 import pytest
-from harness import scenes
-from scenes import answered, at, every_page, every_scene, variations
+from scenes import NOT_LESSONS, answered, at, every_page, every_scene, variations
 
 from pe_core.ui import blocks, recording
 from pe_core.ui.web import replies
 
 TESTS = Path(__file__).parents[1]
-NOT_LESSONS = ("Course", "Teach", "Join")
 
 
 @cache
@@ -93,24 +91,6 @@ def test_the_code_that_ran_did_run(link):
         if not all(functions_run_by(varied).values()):
             forget_results()  # it may have run for an earlier student
             assert all((ran := functions_run_by(varied)).values()), (varied, ran)
-
-
-@every_page
-def test_every_link_leads_to_its_scene_with_its_settings_applied(name):
-    for link in scenes(name):
-        html = "".join(text for _, text in replies.compose(answered(link)).pieces.values())
-        scene = html[html.index("</h1>") :]  # past the menu, whose links carry unused settings
-        for href in {
-            h.replace("&amp;", "&") for h in re.findall(r'(?:href|link)="(\./[^"]*)"', scene)
-        }:
-            page = recording.record(href)
-            asked = dict(page.request.query)
-            assert asked.pop("scene", page.scene) == page.scene, (link, href)
-            asked.pop("view", None)
-            for setting, text in asked.items() if page.name not in NOT_LESSONS else ():
-                assert setting in page.controls, (link, href)
-                value = page.values[setting]
-                assert value == (text if isinstance(value, str) else float(text)), (link, href)
 
 
 @every_page

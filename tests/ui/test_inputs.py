@@ -3,6 +3,7 @@
 import pytest
 
 from pe_core import ui
+from pe_core.ui import links
 from pe_core.ui.markup import controls, html
 from pe_core.ui.page import Page, Request, current
 
@@ -22,11 +23,22 @@ def pair():
     return ui.slider("pair", "Pair", range(32), 0, high=511, most=3)
 
 
-def test_a_dependent_control_shows_and_links_the_value_in_use(open_page):
+def test_a_limited_control_shows_and_shares_its_limit_and_keeps_the_readers_value(open_page):
     page = open_page(pair="20")
     assert pair() == 3
     assert 'aria-valuetext="3" data-stops="0 1 2 3"' in html(controls.bar(page))
-    assert ui.here() == "./Lesson?pair=3"
+    assert links.in_use(page) == {"pair": "3"}
+    assert ui.here() == "./Lesson?pair=20"
+    (said,) = links.limited(page)
+    assert "3" in said and "20" in said
+
+
+def test_a_value_that_is_this_scenes_default_is_kept_for_other_scenes_and_not_shared(open_page):
+    page = open_page(pair="0", signs="Ours", other="1")
+    pair(), ui.choice("signs", "Signs", ["Ours", "Textbook"])
+    assert links.kept(page) == {"pair": "0", "signs": "Ours", "other": "1"}
+    assert links.in_use(page) == {}
+    assert not links.limited(page)
 
 
 def test_an_error_gives_the_range_that_holds_now(open_page):
@@ -55,10 +67,11 @@ def test_a_choice_is_linked_by_its_id_and_shown_by_its_label(open_page):
 
 
 def test_here_keeps_the_settings_and_link_resets_them(open_page):
-    open_page(sentence="cats chase mice", seed="4", base="100", junk="1")
+    open_page(sentence="cats chase mice", seed="4", base="100")
     ui.sentence("sentence", "Sentence", "dog bites man")
     ui.slider("seed", "Seed", range(9), 1)
-    assert ui.here(seed=5) == "./Lesson?base=100&sentence=cats+chase+mice&seed=5"
+    assert ui.here(seed=5, base="") == "./Lesson?sentence=cats+chase+mice&seed=5"
+    assert ui.here("RoPE", scene="a") == "./RoPE?scene=a&base=100&sentence=cats+chase+mice"
     assert ui.link(seed=5) == "./Lesson?seed=5"
 
 
@@ -67,9 +80,9 @@ def test_here_stays_on_the_projector(open_page):
     assert ui.here(seed=5) == "./Lesson?view=present&seed=5"
 
 
-def test_a_sentence_past_its_limit_is_kept_in_its_box_and_out_of_links(open_page):
+def test_a_sentence_past_its_limit_is_kept_in_its_box_and_is_not_shared(open_page):
     page = open_page(words="x" * 201)
     assert ui.sentence("words", "Words", "dog") == "dog"
     assert "x" * 201 in html(controls.bar(page))
     assert "the limit is 200" in page.text
-    assert ui.here() == "./Lesson"
+    assert links.in_use(page) == {}

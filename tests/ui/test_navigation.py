@@ -34,5 +34,5 @@ def test_the_way_on_leaves_out_the_deeper_scenes_whose_links_still_work(tmp_path
 def test_share_offers_no_table_unless_the_scene_has_one():
     fields = {"share": "open", "address": "https://example.org/pe/"}
     dialog = html(sharing.dialog(recording.record("/Longer_than_training?base=100", fields=fields)))
-    assert ">https://example.org/pe/Longer_than_training?scene=edge&amp;base=100<" in dialog
+    assert ">https://example.org/pe/Longer_than_training?scene=edge<" in dialog
     assert "Download" not in dialog

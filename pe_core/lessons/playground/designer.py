@@ -15,13 +15,6 @@ FIRST_WAVES = (4, 8, 12, 24)  # they all come round together, so there is a coll
 NAMES = "pos: position · j: column · i: pair, j // 2 · d:\u00a0columns · n:\u00a0length"
 
 
-def keep_design() -> None:
-    """Have the links between scenes carry the design, even through a scene that has none."""
-    wavelengths = (f"wave{i}" for i in range(len(FIRST_WAVES)))
-    for name in ("kind", "even", "odd", "length", "width", "row", *wavelengths):
-        inputs.sentence(name, name, "", shown=False)
-
-
 def length() -> int:
     return inputs.slider("length", "Length", (16, 24, 32, 48, 64, 96, 128, 192, 256), 32)
 

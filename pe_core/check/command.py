@@ -9,9 +9,9 @@ from typing import Any, TextIO
 from threadpoolctl import threadpool_limits
 
 from pe_core.check.diagnosis import FIELDS
-from pe_core.check.naming.kinds import diagnose
 from pe_core.check.reading.files import MAX_MEGABYTES, read
 from pe_core.check.reading.intent import KINDS, intent
+from pe_core.check.steps import diagnose, read_reference
 
 
 def main(argv: list[str]) -> int:
@@ -36,16 +36,23 @@ def main(argv: list[str]) -> int:
     meant.add_argument("--shape", metavar="ROWSxCOLS")
     meant.add_argument("--corner", action="store_true", help="FILE is the top left of --shape")
     meant.add_argument("--positions", metavar="A,B,...", help="such as 999,500,20 or 0,1,...,49")
+    meant.add_argument("--like", metavar="FILE", help="a table or a config.json to agree with")
     # argparse would take a list that starts with a minus sign for another option.
     if "--positions" in argv[:-1]:
         at = argv.index("--positions")
         argv = [*argv[:at], f"--positions={argv[at + 1]}", *argv[at + 2 :]]
     options = vars(parser.parse_intermixed_args(argv))
-    files, as_json = options.pop("files"), options.pop("json")
+    files, as_json, like = map(options.pop, ("files", "json", "like"))
     try:
         intent(**options)
     except ValueError as error:
         parser.error(f"--{error}")
+    if like is not None:
+        try:
+            with open(like, "rb") as file:
+                options["like"] = read_reference(file)
+        except (OSError, ValueError, MemoryError) as error:
+            parser.error(f"--like {like!a}: {_why(error)}")
     with threadpool_limits(1, "blas"):  # on matrices this small, more threads only spin
         return max(_report(name, options, as_json=as_json) for name in files)
 

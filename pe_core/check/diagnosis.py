@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from pe_core.analysis import criteria
 from pe_core.arguments import Array
 from pe_core.check.naming.mistakes import MISTAKES
+from pe_core.check.reading.intent import Ladder
 
 FIELDS = (
     *("verdict", "kind", "n_pos", "d_model", "base", "layout", "spacing", "first_position"),
@@ -67,6 +68,9 @@ class Diagnosis:
     scores: list[criteria.Score] = field(default_factory=list)
     curve: Curve | None = field(default=None, compare=False)
     window: Window | None = field(default=None, compare=False)
+    # What the table was measured to be, in words by name: {"base": "10,000"}. `like` compares them.
+    traits: dict[str, str] = field(default_factory=dict, compare=False)
+    ladder: Ladder | None = field(default=None, compare=False)
     direction: str | None = None  # these two are of `check.rotation` alone
     offset_only: bool | None = None
 

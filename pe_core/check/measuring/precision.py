@@ -11,6 +11,8 @@ from pe_core.arguments import Array
 
 # The gap between 1 and the next number up.
 FLOAT32, FLOAT16, BFLOAT16 = 2.0**-23, 2.0**-10, 2.0**-7
+MASKED = -9_900  # a bias below this hides a key: libraries write -10,000 or less, then round it
+CELLS_AT_ONCE = 30_000  # so that checking every cell of a large table takes little memory
 HUGE = 1e30  # whatever lies beyond is just as wrong, and clipping it keeps squares finite
 
 

@@ -14,7 +14,6 @@ from pe_core.check.reading.intent import Intent
 
 MAX_HEADS = 4096
 LAST = 256  # the last slope is 1 / 256, which makes 256 the series' base
-MASKED = -1e4  # a bias at or below this hides a key
 
 
 def diagnose(array: Array, meant: Intent) -> Diagnosis | None:
@@ -55,6 +54,7 @@ def diagnose(array: Array, meant: Intent) -> Diagnosis | None:
         f"ALiBi's {what} for {n_heads} heads, valid: {name}.",
         [f"The slopes are {listed(slopes)}."],
         curve=Curve("head", "slope", np.arange(n_heads), slopes, slopes if name else right),
+        traits={"kind": "alibi", "heads": f"{n_heads:,}", "slopes": name or listed(slopes)},
         window=None if is_list else evidence.window(array[0] if array.ndim == 3 else array),
     )
     if objection:
@@ -144,7 +144,7 @@ def _measure(bias: Array, kept: Precision) -> tuple[Array, Array] | None:
             if not on_line[offset <= 0].all():
                 return None
             holds = {
-                "masked": rows <= MASKED * 0.99,
+                "masked": rows <= precision.MASKED,
                 "zero": rows == 0,
                 "mirrored": np.abs(rows - own + slope * offset) <= slack,
                 "continued": on_line,

@@ -34,6 +34,19 @@ def readings(
     return sorted(found, key=lambda each: (each.misfit, *_oddness(each, meant)))
 
 
+def of_reference(
+    sheet: Sheet, places: Places, layouts: list[Layout], meant: Intent
+) -> Iterator[Reading]:
+    """Yield the readings with a reference's stretched frequencies, which need follow no rule."""
+    if not meant.ladder or (not meant.ladder.method and meant.ladder.frequencies.all()):
+        return
+    base, frequencies, method, factor = meant.ladder
+    stretch = stretches.Stretch(method, factor, frequencies, 0 * frequencies, is_usual=True)
+    for layout in layouts:
+        if not layout.mistake and layout.d_model == 2 * len(frequencies):
+            yield Reading(sheet, layout, places, base, Span(base, base), stretch=stretch)
+
+
 def slips(reading: Reading, meant: Intent) -> dict[str, float]:
     """Return the known slips that would give a base in the reading's span."""
     layout, n_pos = reading.layout, meant.shape[0] if meant.shape else reading.sheet.n_pos

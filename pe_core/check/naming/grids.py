@@ -58,6 +58,8 @@ def diagnose(patches: Array, meant: Intent, n_class: int = 0) -> Diagnosis | Non
         findings=[*worst.findings, *(["class-row"] if n_class else [])],
         notes=[f"A grid of {size}. This is the part that follows the {name}.", *worst.notes],
         scores=[],
+        traits=worst.traits
+        and worst.traits | {"kind": "grid", "grid": size, "width": str(d_model)},
     )
     if worst.first_wrong:
         row, column = worst.first_wrong

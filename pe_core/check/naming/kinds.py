@@ -32,8 +32,11 @@ def diagnose(
     >>> found.verdict, found.base, found.layout
     ('convention', 500.0, 'sin-then-cos')
     """
-    meant = intent(kind, base, shape, corner, positions)
-    array = arrays.as_array(table)
+    return identify(arrays.as_array(table), intent(kind, base, shape, corner, positions))
+
+
+def identify(array: Array, meant: Intent) -> Diagnosis:
+    """Name an array, and object if its kind or shape is not the one that was meant."""
     with np.errstate(all="ignore"):  # NaN marks what could not be measured
         found, shapes = _identify(array, meant)
     objections = []

@@ -123,6 +123,10 @@ MISTAKES = {
         "it should work at any width", "At an odd width, fill one cosine fewer than sines."
     ),
     "raises": Mistake("the function fails", "Run it with these arguments, and read the traceback."),
+    "unlike-reference": Mistake(
+        "this is not the encoding of the reference",
+        "Use the reference's settings: trained weights expect exactly its numbers.",
+    ),
     "wrong-kind": Mistake("this is another kind of encoding", "Check which array was saved."),
     "wrong-base": Mistake(
         "the base is not the one that was meant",

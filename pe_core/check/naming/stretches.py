@@ -21,7 +21,7 @@ Rule = Callable[..., Array]  # takes `factor`
 
 
 class Stretch(NamedTuple):
-    method: str
+    method: str | None
     factor: float
     frequencies: Array  # (n_pairs,)
     doubt: Array  # as a share of each

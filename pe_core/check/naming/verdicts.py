@@ -13,7 +13,7 @@ from pe_core.check.naming import objections as doubts
 from pe_core.check.naming import positions as pacing
 from pe_core.check.naming.layouts import COSINE_FIRST
 from pe_core.check.naming.readings import Reading
-from pe_core.check.reading.intent import Intent
+from pe_core.check.reading.intent import Intent, Ladder
 
 USED_BY = {
     ("interleaved", "paper"): "the paper and DistilBERT",
@@ -54,6 +54,7 @@ def judge(
 
     every = _every_position(best, shown.places.positions * pace.factor)
     found = _describe(shown, kind, every, pace.factor, valid=not objections)
+    found = _with_traits(found, best, pace)
     if certain:
         found = replace(found, notes=[f"What was meant: {found.notes[0]}"])
     found = evidence.attach(found, best, right if objections else best, point=bool(certain))
@@ -81,7 +82,7 @@ def _describe(reading: Reading, kind: str, every: Array, factor: float, valid: b
         options += [f"{layout.name} pairing"] if layout.name else []
     if method:
         times = number(reading.stretch.factor if reading.stretch else factor)
-        options.append(f"{stretching.METHODS[method].label} stretching by {times}")
+        options.append(f"{_label(method)} stretching by {times}")
     if not one_step:
         start = f"first position {number(first)}"
         options.append(start if counts_up else f"positions {listed(positions)}")
@@ -126,6 +127,41 @@ def _describe(reading: Reading, kind: str, every: Array, factor: float, valid: b
         stretching=method,
         findings=[finding for finding, words in extras.items() if words],
     )
+
+
+def _with_traits(found: Diagnosis, seen: Reading, pace: pacing.Pace) -> Diagnosis:
+    """Add what the table is, which for a mistake is not what the rest of the report describes."""
+    layout, sheet, stretch = seen.layout, seen.sheet, seen.stretch
+    method, factor = ("linear" if pace.factor != 1 else None), pace.factor
+    if stretch:
+        method, factor = stretch.method, stretch.factor * factor
+    is_rope, positions = found.kind == "rope", seen.places.positions * pace.factor
+    backwards = is_rope and positions.max() <= 0 and positions.min() < 0
+    traits = {
+        "kind": found.kind,
+        "layout" if layout.form == "table" else "pairing": layout.name,
+        "columns that turn" if is_rope else "width": f"{layout.d_model:,}",
+        "direction": is_rope and ("clockwise" if backwards else "counterclockwise"),
+        "positions run": not sheet.angles and ("across" if sheet.transposed else "down"),
+        "scale": not sheet.angles and f"{sheet.amplitude:.3g}",
+        "shift": not sheet.angles and f"{sheet.offset:.3g}",
+    }
+    if found.first_position is not None:
+        traits["first position"] = number(found.first_position)
+        listing = found.positions and not backwards and len(positions) > 1
+        traits["positions"] = listed(positions) if listing else "steps of 1"
+    ladder = None
+    if not layout.mistake:
+        traits |= {"base": number(seen.base), "spacing": layout.spacing}
+        traits |= {"stretching": _label(method) if method else "none", "factor": number(factor)}
+        pairs, first = np.unique(layout.pair, return_index=True)
+        frequencies = seen.frequencies[first[pairs >= 0]] / pace.factor
+        ladder = Ladder(seen.base, frequencies, method, factor) if seen.base > 1 else None
+    return replace(found, traits={k: str(v) for k, v in traits.items() if v}, ladder=ladder)
+
+
+def _label(method: str) -> str:
+    return stretching.METHODS[method].label if method in stretching.METHODS else method
 
 
 def _plain(position: float) -> float | None:

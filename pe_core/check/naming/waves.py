@@ -30,6 +30,16 @@ def diagnose(table: Array, meant: Intent, *, form: str = "table", axis: bool = F
 
     usual = _layouts(upright, form, meant) if upright in sheets else []
     tried: list[Reading] = []
+    for sheet in sheets if meant.ladder else []:
+        choices = [*rows.counting(sheet)]
+        if meant.positions is not None and len(meant.positions) == sheet.n_pos:
+            choices = [Places.exactly(meant.positions[sheet.live])]
+        for places in choices:
+            for each in frequencies.of_reference(
+                sheet, places, _layouts(sheet, form, meant), meant
+            ):
+                if each.fits():
+                    return verdicts.judge(each, [], meant, axis=axis)
     for search in (_counted, _located):  # the slow search comes last
         is_placed = False
         for sheet, measured in search(sheets, form, meant):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,6 +15,15 @@ MAX_WIDTH = 32_768
 MAX_POSITIONS = 2**21
 
 
+class Ladder(NamedTuple):
+    """Each pair's radians per token, and the settings that give them."""
+
+    base: float
+    frequencies: Array  # (n_pairs,)
+    method: str | None = None  # of stretching
+    factor: float = 1
+
+
 @dataclass(frozen=True)
 class Intent:
     kind: str | None = None
@@ -21,6 +31,7 @@ class Intent:
     shape: tuple[int, int] | None = None
     corner: bool = False
     positions: Array | None = None
+    ladder: Ladder | None = None  # a reference's
 
 
 def intent(

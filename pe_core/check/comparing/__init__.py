@@ -1,0 +1,1 @@
+"""Compare a table with a reference: another table, or a model's config."""

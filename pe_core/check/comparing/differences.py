@@ -1,0 +1,186 @@
+"""Say how a table differs from a reference. The numbers decide, and the traits explain."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from pe_core.arguments import Array
+from pe_core.check.comparing.references import Reference
+from pe_core.check.diagnosis import Diagnosis, Objection
+from pe_core.check.measuring import precision
+from pe_core.check.measuring.precision import FLOAT32
+from pe_core.check.naming import evidence
+
+UNLIKE = "unlike-reference"
+ARITHMETIC = 1e-5  # of a value: what float32's exp and pow can cost the slowest frequency
+DRIFT = 4 * FLOAT32  # of a wave for each token: two roundings of its angle, in each of two tables
+APPLIED = ("pairing", "direction", "first column that turns")  # equal caches may be applied apart
+OF_FREQUENCIES = ("base", "spacing", "stretching", "factor")
+# A config does not say where a model's code keeps these, so a cache may lack them and be right.
+ELSEWHERE = {
+    ("pairing", "half-split"): "its columns are reordered as it is applied, as in transformers",
+    ("scale", "1"): "the model's attention factor is applied elsewhere",
+}
+
+
+def compare(found: Diagnosis, table: Array, reference: Reference) -> Diagnosis:
+    """Return the diagnosis with the verdict that the reference leaves."""
+    cells = _lined_up(table, reference.table)
+    cell = _first_difference(*cells, found) if cells else None
+    is_copy = cells is not None and cell is None
+    pair = _other_frequency(found, reference)
+    unlike = [
+        trait
+        for trait, theirs in reference.traits.items()
+        if found.traits.get(trait, theirs) != theirs
+        and (trait in APPLIED or not is_copy)
+        and (trait not in OF_FREQUENCIES or pair or not (found.ladder and reference.ladder))
+    ]
+    unlike = ["kind"] if "kind" in unlike else unlike
+    objections = [*_about_traits(found, reference, unlike)]
+    if not objections and not is_copy and (pair or cell):
+        objections.append(Objection(UNLIKE, pair or "Their cells differ."))
+    is_whole_copy = is_copy and cells is not None and cells[0].size == table.size
+    if not objections and not is_whole_copy:
+        objections += _about_the_rest(found, table, reference, is_copy=is_copy)
+    found = _without_doubts(found, reference, is_copy=is_whole_copy, differs=bool(unlike))
+    if cells and cell:
+        found = _pointing(found, *cells, cell)
+    found = found.despite(objections)
+    if not found.ok:
+        return found
+    if cells and cells[0].shape != getattr(reference.table, "shape", ()) and is_copy:
+        found = found.noting("The reference is longer. The rows that both have were compared.")
+    return replace(found, headline=f"It agrees with {reference.name}. {found.headline}".strip())
+
+
+def distance(found: Diagnosis) -> tuple[bool, bool, int]:
+    """Rank the comparisons of one table with several references, the closest first."""
+    return not found.ok, found.verdict != "undecided", len(" ".join(found.reasons))
+
+
+def _about_traits(found: Diagnosis, reference: Reference, unlike: list[str]) -> Iterator[Objection]:
+    certain = []
+    for trait in unlike:
+        yours, theirs = found.traits[trait], reference.traits[trait]
+        words = f"{trait.capitalize()}: {yours}, where {reference.name} has {theirs}."
+        is_cache_and_config = reference.table is None and APPLIED[-1] not in found.traits
+        if is_cache_and_config and (right_if := ELSEWHERE.get((trait, yours))):
+            settle = "compare it with the model's own cache, or give your code to check.rotation."
+            yield Objection(UNLIKE, words, right_if, settle)
+        else:
+            certain.append(words)
+    if certain:
+        names = ", ".join(unlike)
+        yield Objection(UNLIKE, f"It differs in {names}. {' '.join(certain)}")
+
+
+def _about_the_rest(
+    found: Diagnosis, table: Array, reference: Reference, *, is_copy: bool
+) -> Iterator[Objection]:
+    """Nothing differs where the two could be set side by side. Is that enough?"""
+    theirs = reference.table
+    if found.verdict == "mistake":
+        return
+    if found.verdict == "unknown" and len(reference.traits) > 1:
+        yield Objection(UNLIKE, f"It is not the encoding of {reference.name}.")
+    elif len(reference.traits) <= 1 and theirs is not None and not is_copy:
+        shapes = f"Its shape is {table.shape}, where the reference has {theirs.shape}."
+        yield Objection(UNLIKE, shapes)
+    elif len(reference.traits) <= 1:
+        little = f"There is too little in {reference.name} to compare all of the table with."
+        yield Objection(None, little, "", "give a whole table of the model's as the reference.")
+    elif "first position" not in reference.traits and found.traits.get("first position") == "1":
+        late = "The first row is position 1, and a model's is position 0."
+        yield Objection("wrong-positions", late, "it is a later part", "give --positions.")
+
+
+def _without_doubts(
+    found: Diagnosis, reference: Reference, *, is_copy: bool, differs: bool
+) -> Diagnosis:
+    """Withdraw the objections that the reference answers, or that its differences say better."""
+
+    def stands(objection: Objection) -> bool:
+        if objection.finding in reference.findings or (is_copy and objection.settled_by):
+            return False
+        return not differs or not (
+            objection.settled_by or objection.finding in ("wrong-base", "wrong-kind")
+        )
+
+    kept = [*filter(stands, found.objections)]
+    if kept == found.objections and not (is_copy and found.verdict == "unknown"):
+        return found
+    raised = {each.finding for each in found.objections}
+    findings = [each for each in found.findings if each not in raised]
+    found = replace(found, verdict="convention", headline="", objections=[], findings=findings)
+    if is_copy and not kept:
+        shared = [f"Both are consistent with {each}." for each in sorted(filter(None, raised))]
+        return replace(found, notes=shared, scores=[], first_wrong=None)
+    return found.despite(kept)
+
+
+def _other_frequency(found: Diagnosis, reference: Reference) -> str | None:
+    """Say which pair is the first to turn at another speed, if one does."""
+    if not (found.ladder and reference.ladder):
+        return None
+    yours, theirs = found.ladder.frequencies, reference.ladder.frequencies
+    for pair, (one, other) in enumerate(zip(yours, theirs, strict=False)):
+        if abs(one - other) > ARITHMETIC * other:
+            return (
+                f"Pair {pair} turns {one:.6g} radians per token, "
+                f"where {reference.name} has {other:.6g}."
+            )
+    return None
+
+
+def _lined_up(yours: Array, theirs: Array | None) -> tuple[Array, Array] | None:
+    """Return the rows that both have, if they are tables of one form."""
+    if theirs is None or np.iscomplexobj(yours) != np.iscomplexobj(theirs):
+        return None
+    if yours.ndim == theirs.ndim == 2 and 1 in yours.shape and yours.shape == theirs.shape[::-1]:
+        theirs = theirs.T  # a list, whichever way it was written
+    is_list = 1 in (len(yours), len(theirs), yours.shape[-1])
+    if yours.shape[1:] != theirs.shape[1:] or (
+        len(yours) != len(theirs) and (is_list or yours.ndim > 2)
+    ):
+        return None
+    n_rows = min(len(yours), len(theirs))
+    return yours[:n_rows].reshape(-1, yours.shape[-1]), theirs[:n_rows].reshape(-1, yours.shape[-1])
+
+
+def _first_difference(yours: Array, theirs: Array, found: Diagnosis) -> tuple[int, int] | None:
+    """Return the first cell that differs by more than rounding and float32 arithmetic can."""
+    positions = np.arange(len(yours)) + (found.first_position or 0)
+    if found.positions and len(found.positions) >= len(yours):
+        positions = np.nan_to_num(np.array(found.positions[: len(yours)], float))
+    drift = DRIFT * np.abs(positions[:, None]) * (1 not in yours.shape)
+    height, cells = max(1, precision.CELLS_AT_ONCE // yours.shape[1]), []
+    for part in (np.real, np.imag)[: 1 + np.iscomplexobj(yours)]:
+        kept = precision.infer(part(yours)), precision.infer(part(theirs))
+        for top in range(0, len(yours), height):
+            a, b = (precision.as_floats(part(each[top : top + height])) for each in (yours, theirs))
+            room = kept[0].slack(a) + kept[1].slack(b) + ARITHMETIC * np.abs(b)
+            wrong = np.abs(a - b) > room + drift[top : top + height]
+            wrong &= np.maximum(a, b) > precision.MASKED
+            if wrong.any():
+                row, column = divmod(int(wrong.argmax()), yours.shape[1])
+                cells.append((top + row, column))
+                break
+    return min(cells, default=None)
+
+
+def _pointing(found: Diagnosis, yours: Array, theirs: Array, cell: tuple[int, int]) -> Diagnosis:
+    """Point at the first cell that differs from the reference's, in place of any other."""
+    gap = complex(yours[cell]) - complex(theirs[cell])
+    part = np.imag if abs(gap.imag) > abs(gap.real) else np.real
+    where = f"row {cell[0]}, column {cell[1]}"
+    if np.iscomplexobj(yours):
+        where += f" of the {'sines' if part is np.imag else 'cosines'}"
+    sentence = (
+        f"The first cell that differs is {where} (counting from 0): it is "
+        f"{part(yours)[cell]:.7g} and should be {part(theirs)[cell]:.7g}."
+    )
+    window = evidence.window(part(yours), cell)
+    window = window._replace(expected=evidence.window(part(theirs), cell).yours)
+    return replace(found, notes=[sentence], first_wrong=cell, window=window, scores=[])

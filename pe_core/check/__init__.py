@@ -1,26 +1,20 @@
-"""Say what a table of positional encodings is, from its numbers alone: measure, then name.
+"""Say what a table of positional encodings is, or what a piece of code does about position.
 
-In       reader, text, pastes   a file -> an array
-         arrays, intent         any library's array; what the author meant
-         functions, rotations   call the author's own function
-         kinds                  which kind it is: waves, grids, biases (ALiBi) or buckets (T5)
-Measure  precision, sheet       rounding, padding, amplitude and offset
-         spans                  the one measurement, which `columns` and `rows` both use
-Name     layouts, bases         what right and wrong code can write
-         naming, stretches      the readings that suit the frequencies
-         readings               a reading predicts every cell
-Judge    doubts, pacing         objections to the layout, the base and the positions
-         repeats                rows that are all alike
-         verdicts, leads        the report, with a reading or without one
-         evidence, mistakes     the first wrong cell; the mistakes in words
-Out      diagnosis, command     the result; `pe-explorer check`
-         examples               right and wrong implementations to try it on
+steps.py       the way from a table to its verdict; start here
+reading/       a file or any library's array -> numbers, and what was meant
+calling/       the author's function, position ids or model -> what it does
+measuring/     rounding, frequencies and positions
+naming/        the code that gives those numbers, checked cell by cell
+comparing/     how it differs from a reference
+diagnosis.py   the report; command.py is `pe-explorer check`
+examples.py    right and wrong implementations to try it on
 """
 
 from pe_core.check.calling.functions import function
+from pe_core.check.calling.position_ids import positions
 from pe_core.check.calling.rotations import rotation
 from pe_core.check.diagnosis import Diagnosis
-from pe_core.check.naming.kinds import diagnose
 from pe_core.check.reading.files import read
+from pe_core.check.steps import diagnose
 
-__all__ = ["Diagnosis", "diagnose", "function", "read", "rotation"]
+__all__ = ["Diagnosis", "diagnose", "function", "positions", "read", "rotation"]

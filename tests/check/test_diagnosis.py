@@ -251,7 +251,10 @@ def test_a_bad_option_is_named(options):
 
 
 def test_every_mistake_has_a_line_in_the_manual():
-    manual = re.findall(r"`([a-z\d-]+)`", MANUAL.read_text(encoding="utf-8"))
+    manual = re.findall(
+        r"`([a-z\d-]+)`",
+        "".join(page.read_text("utf-8") for page in MANUAL.parent.glob("checking*.md")),
+    )
     assert set(MISTAKES) <= set(manual)
 
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from pe_core import arguments
 from pe_core.check.diagnosis import Diagnosis, Objection
-from pe_core.check.naming.kinds import diagnose
 from pe_core.check.reading.arrays import as_array
 from pe_core.check.reading.intent import intent
+from pe_core.check.steps import diagnose
 
 # Longer than wide, past where bfloat16 loses count, wider than long, and the first one shorter.
 EVEN_SIZES = ((50, 32), (300, 64), (20, 128), (40, 32))

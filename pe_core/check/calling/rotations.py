@@ -13,9 +13,9 @@ from pe_core.arguments import Array
 from pe_core.check.calling import functions
 from pe_core.check.diagnosis import Diagnosis, Objection
 from pe_core.check.measuring import precision
-from pe_core.check.naming.kinds import diagnose
 from pe_core.check.reading.arrays import as_array
 from pe_core.check.reading.intent import intent
+from pe_core.check.steps import diagnose
 
 LENGTHS = (300, 32)  # past where bfloat16 loses count; or short, for code with a small cache
 Turn = Callable[[Array, Array], Array]

@@ -115,6 +115,18 @@ MISTAKES = {
         "the angles do not follow the positions that are passed in",
         "Compute the angles from `positions`, not from the row's index.",
     ),
+    "cache-position-lost": Mistake(
+        "new tokens are counted from position 0, whatever came before them",
+        "A new token's position is the number of real tokens in the cache.",
+    ),
+    "padding-counted": Mistake(
+        "padding is counted as positions",
+        "Count real tokens alone: ids = (mask.cumsum(-1) - 1).clip(0).",
+    ),
+    "texts-not-restarted": Mistake(
+        "a packed text does not start at position 0",
+        "Start the ids again at 0 for each text.",
+    ),
     "depends-on-size": Mistake(
         "the encoding changes with the size that is asked for",
         "Use n_pos only for the number of rows, and d_model wherever the width appears.",

@@ -22,9 +22,9 @@ def as_array(values: Any) -> Array:
     if isinstance(values, Mapping):
         return _named(values)
     if isinstance(values, tuple | list) and values and hasattr(values[0], "detach"):
-        values = [_from_torch(part) for part in values]
+        values = [to_numpy(part) for part in values]
     try:
-        array = np.asarray(_from_torch(values))
+        array = np.asarray(to_numpy(values))
     except (ValueError, TypeError, RuntimeError) as error:
         raise ValueError("The table must be rows of numbers. Give them all one length.") from error
     if not np.can_cast(array.dtype, complex, "same_kind"):
@@ -69,7 +69,8 @@ def require_finite(array: Array, *, masked: bool = False) -> None:
     )
 
 
-def _from_torch(values: Any) -> Any:
+def to_numpy(values: Any) -> Any:
+    """Return a PyTorch tensor as an array. NumPy takes other libraries' arrays as they are."""
     if not hasattr(values, "detach"):
         return values
     tensor = values.detach().cpu().resolve_conj()

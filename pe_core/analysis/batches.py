@@ -50,12 +50,15 @@ def packing_mask(texts: ArrayLike) -> Array:
 
 
 def packed_ids(texts: ArrayLike) -> Array:
-    """Start the ids again at each text: a token's id is how many of its own text came before it.
+    """Start the ids again wherever a new text begins: (..., n_pos).
 
     >>> packed_ids([0, 0, 0, 1, 1]).tolist()
     [0, 1, 2, 0, 1]
     """
-    return np.asarray(packing_mask(texts).sum(axis=-1) - 1)
+    texts = _row("texts", texts)
+    places = np.arange(texts.shape[-1])
+    is_start = np.diff(texts, prepend=np.nan) != 0
+    return np.asarray(places - np.maximum.accumulate(places * is_start, axis=-1))
 
 
 def window_mask(n_pos: int, window: int, *, keep: Sequence[int] = ()) -> Array:

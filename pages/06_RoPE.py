@@ -125,7 +125,7 @@ def pairings() -> None:
     positions, distances = range(6), range(21)
     meant = lesson.PORTS["Interleaved"].scores(query, key, positions, distances)[0]
     scores = lesson.PORTS[chosen].scores(query, key, positions, distances)
-    error, drift = lesson.faults(scores, meant)
+    error, drift = lesson.error_and_drift(scores, meant)
     verdict = {
         "Interleaved": "The hands get the pairs that they were trained with: **no error**.",
         "Half-split": f"Scores are wrong by up to **{error:.2f}**. They still depend on distance "
@@ -245,7 +245,7 @@ def decay() -> None:
     if kind == "Random":
         query, key = lesson.unit_pairs(d_head // 2, seed=seed)
     else:
-        query, key = lesson.level_pairs(d_head // 2, at_right_angles=kind == "At right angles")
+        query, key = lesson.aligned_pairs(d_head // 2, at_right_angles=kind == "At right angles")
     scores = lesson.by_distance(query, key, distances, base=base)
     ui.chart(
         pictures.by_distance(distances, scores, at=distance),

@@ -1,4 +1,4 @@
-"""Each caption is about the picture above it."""
+import math
 
 import numpy as np
 import pytest
@@ -29,3 +29,11 @@ def test_a_large_grid_shows_its_first_rows_whole_and_says_so():
     page = recording.record("/Images_and_audio?scene=halves&rows=32&across=32")
     assert page.figures[0]["layout"]["yaxis"]["range"] == [6 * 32 - 0.5, -0.5]
     assert "first 6 rows" in page.text
+
+
+KEYS = {
+    "At d_model 4, what is entry 0": lambda values: math.sin(1),
+    # MAE does (He et al. 2022), and ViT does not (Dosovitskiy et al. 2021).
+    "Do vision transformers use sinusoids?": lambda values: "Some",
+    "How many times a second": lambda values: 1500 / 30 / math.tau,
+}

@@ -1,3 +1,4 @@
+import cmath
 import math
 
 import numpy as np
@@ -97,3 +98,31 @@ def test_which_hands_keep_their_speed(rule, trained, base):
     ours = stretching.frequencies(method, 128, factor=8, trained_length=trained, base=base)
     kept = np.isclose(sinusoidal.frequencies(128, base=base) / ours, 1, rtol=1e-12)
     assert (kept == (trained / sinusoidal.wavelengths(128, base=base) >= turns)).all()
+
+
+def what_was_already_true(values):
+    """A pair is a complex number: see what stays the same when two positions move together."""
+    steps, scores = set(), set()
+    for pos in range(50):
+        ours, theirs = cmath.rect(1, pos + 3), cmath.rect(1, pos)
+        steps.add(round(cmath.phase(ours / theirs), 9))
+        scores.add(round(((1 + 2j + ours) * (4 - 3j + theirs).conjugate()).real, 9))
+    return "A shift turns each hand" if len(steps) == 1 < len(scores) else "A score sees"
+
+
+def why_the_added_score_moves(values):
+    """Of the four terms of (query + row) . (key + row), find those that a shift changes."""
+
+    def terms(pos):
+        query, key, ours, theirs = 1 + 2j, 4 - 3j, cmath.rect(1, pos + 3), cmath.rect(1, pos)
+        return [(a * b.conjugate()).real for a in (query, ours) for b in (key, theirs)]
+
+    moved = [abs(a - b) > 1e-9 for a, b in zip(terms(2), terms(102), strict=True)]
+    return "Each word also meets" if moved == [False, True, True, False] else "Rounding"
+
+
+KEYS = {
+    "The sinusoid of 2017 has these clock hands": what_was_already_true,
+    "The dot product of two sinusoid rows": why_the_added_score_moves,
+    "A model trained on 4,096 tokens": lambda values: 10_000 * 4096 / 16_384,
+}

@@ -61,10 +61,10 @@ def shifted(shifts: range, apart: int) -> list[Array]:
     return [rule(QUERY, KEY, key_pos + apart, key_pos) for rule in (added, rotary, biased)]
 
 
-def level_pairs(n_pairs: int, *, at_right_angles: bool) -> Array:
+def aligned_pairs(n_pairs: int, *, at_right_angles: bool) -> Array:
     """Return a query and a key whose pairs have length 1 and all point one way: (2, d_head).
 
-    >>> level_pairs(2, at_right_angles=True).tolist()
+    >>> aligned_pairs(2, at_right_angles=True).tolist()
     [[1, 0, 1, 0], [0, 1, 0, 1]]
     """
     return np.tile([[1, 0], [0, 1] if at_right_angles else [1, 0]], n_pairs)
@@ -92,10 +92,10 @@ def pair_by_pair(query: Array, key: Array) -> tuple[Array, Array]:
     return np.angle(between), between.real
 
 
-def hands(vector: Array, positions: ArrayLike, *, base: float) -> Array:
+def hand_angles(vector: Array, positions: ArrayLike, *, base: float) -> Array:
     """Return the angle of each pair once the vector is turned to each position: (..., n_pairs).
 
-    >>> hands(np.array([1, 0]), [0, 1], base=10).tolist()
+    >>> hand_angles(np.array([1, 0]), [0, 1], base=10).tolist()
     [[0.0], [1.0]]
     """
     turned = rope.rotate(vector, positions, base=base)
@@ -138,10 +138,10 @@ PORTS = {
 }
 
 
-def faults(scores: Array, meant: Array) -> tuple[float, float]:
+def error_and_drift(scores: Array, meant: Array) -> tuple[float, float]:
     """Return the largest error in scores, (position, distance), and the most that position adds.
 
-    >>> faults(np.array([[1, 5], [1, 7]]), np.array([1, 4]))
+    >>> error_and_drift(np.array([[1, 5], [1, 7]]), np.array([1, 4]))
     (3.0, 2.0)
     """
     return float(abs(scores - meant).max()), float(np.ptp(scores, axis=0).max())

@@ -13,7 +13,7 @@ from pe_core.figures.handles import grab, grab_curve, grab_hand
 from pe_core.figures.lines import bars, curves, dots, line
 from pe_core.figures.style import INK, MUTED, PAPER, SERIES, Figure, Trace, axis, figure
 from pe_core.figures.windows import window
-from pe_core.lessons.rope.maths import D_HEAD, Port, hands
+from pe_core.lessons.rope.maths import D_HEAD, Port, hand_angles
 
 METHOD_SERIES = {method: series for series, method in enumerate(stretching.METHODS)}
 UNSTRETCHED = 6  # the grey series
@@ -25,7 +25,7 @@ def turning(
     query: Array, key: Array, between: Array, *, pos: int, offset: int, base: float
 ) -> Figure:
     """Return a dial for each pair. The query's hand sets `pos`, and the key's sets `offset`."""
-    now = hands(query, pos, base=base)
+    now = hand_angles(query, pos, base=base)
     picture = dials.clocks(
         now,
         [f"pair {pair}: {turn:.0f}° apart" for pair, turn in enumerate(np.degrees(abs(between)))],
@@ -35,8 +35,8 @@ def turning(
     )
     middle = offset if abs(offset) > 32 else 0
     positions, offsets = window(pos, 128), range(middle - 32, middle + 33)
-    of_query = hands(query, positions, base=base)
-    of_key = hands(key, pos + np.array(offsets), base=base)
+    of_query = hand_angles(query, positions, base=base)
+    of_key = hand_angles(key, pos + np.array(offsets), base=base)
     for pair, centre in enumerate(dials.dial_centres(len(now), 2)):
         dial: dict[str, Any] = {"centre": centre, "radius": KNOB_RADIUS}
         grab_hand(picture, "pos", positions, of_query[:, pair], at=pos, **dial)

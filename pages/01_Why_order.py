@@ -1,12 +1,13 @@
 import math
 
 from pe_core import ui
-from pe_core.analysis import criteria, designs, orders, words
+from pe_core.analysis import criteria, designs, words
 from pe_core.attention import attend, softmax
 from pe_core.figures import designs as design_pictures
 from pe_core.figures import sentences
 from pe_core.lessons.playground import designer
-from pe_core.lessons.why_order import maths, paths, pictures
+from pe_core.lessons.why_order import maths, orders, paths, pictures
+from pe_core.lessons.why_order.scorecard import scorecard as draw_scorecard
 from pe_core.ui import examples
 
 SENTENCE = "dog bites man"
@@ -221,7 +222,7 @@ def scorecard() -> None:
     ui.prose("Each simple idea fails somewhere. Touch a mark to see why.")
     winners = [name for name, row in rows.items() if row.n_passed == len(row.scores)]
     ui.chart(
-        design_pictures.scorecard(rows),
+        draw_scorecard(rows),
         alt=" ".join(f"{name} fails {row.failures}." for name, row in rows.items()),
         caption=f"[measured] Passing all five at this size: **{', '.join(winners) or 'none'}**. "
         "The last requirement lets one matrix mean “the word before” at every position.",

@@ -4,13 +4,12 @@ from pe_core.figures import dial_rows
 from pe_core.figures.canvas import number
 from pe_core.figures.digits import rounded
 from pe_core.figures.heatmaps import MOST_INTERLEAVED
-from pe_core.lessons.wavelengths import maths as wavelengths
-from pe_core.lessons.wavelengths import pictures
+from pe_core.lessons.wavelengths import maths, pictures
 
 ui.start_page("How fast does each column turn?")
 
 
-def arithmetic(cell: wavelengths.Cell, pos: int, d_model: int, base: float) -> str:
+def arithmetic(cell: maths.Cell, pos: int, d_model: int, base: float) -> str:
     """One cell's sum, written out."""
     return (
         rf"$\{cell.function}({pos} / {base}^{{{2 * cell.pair}/{d_model}}})$ = "
@@ -35,7 +34,7 @@ def heatmap() -> None:
         f"each pair of waves is slower than the last.{again}"
     )
     encoding = consecutive.encode(shown.start, n_pos, d_model, base=base, layout=layout)
-    cell = wavelengths.cell(pos, column, d_model, base=base, layout=layout)
+    cell = maths.cell(pos, column, d_model, base=base, layout=layout)
     near = figures.window(pos, min(n_pos, 128))
     left, right = ui.columns([3, 2])
     with left:
@@ -47,7 +46,7 @@ def heatmap() -> None:
         )
     with right:
         ui.chart(
-            pictures.wave(*wavelengths.wave(cell, near, d_model, base=base), pos, column),
+            pictures.wave(*maths.wave(cell, near, d_model, base=base), pos, column),
             alt=f"Column {column} as a wave, from position {near.start:,} to {near[-1]:,}.",
         )
     aside = " A table this wide is drawn with its sines and cosines apart." if split else ""
@@ -86,9 +85,9 @@ def formula() -> None:
         "The letter *i* counts **pairs** of columns: pair *i* puts the sine of one angle in column "
         "2*i*, and its cosine in column 2*i* + 1. Click any number to see its arithmetic."
     )
-    rows = wavelengths.corner(8, n_columns, d_model, base=base)
-    cell = wavelengths.cell(row, column, d_model, base=base)
-    numbers, maths = ui.columns(2)
+    rows = maths.corner(8, n_columns, d_model, base=base)
+    cell = maths.cell(row, column, d_model, base=base)
+    numbers, formulas = ui.columns(2)
     with numbers:
         ui.chart(
             pictures.corner(rows, row, column, d_model),
@@ -97,23 +96,23 @@ def formula() -> None:
             f"{arithmetic(cell, row, d_model, base)}.",
             picks={"entry": column, "row": row},
         )
-    with maths:
+    with formulas:
         ui.formula(
             r"\begin{aligned} \text{angle} &= \frac{pos}{base^{\,2i/d_\text{model}}} \\[4pt]"
             r"PE(pos,\ 2i) &= \sin(\text{angle}) \\ PE(pos,\ 2i+1) &= \cos(\text{angle})"
             r"\end{aligned}"
         )
-        ui.listing(wavelengths.encode_with_loops)
+        ui.listing(maths.encode_with_loops)
     ui.try_this({"All the columns of d_model 8": ui.here(d_model=8)})
-    asked = wavelengths.cell(9, 2, 4, base=100)
+    asked = maths.cell(9, 2, 4, base=100)
     ui.exercise(
         "At d_model 4 and base 100, what is column 2 of position 9?",
         answer=asked.value,
         angle=asked.angle,
         why="Column 2 is the sine of pair 1, whose angle is 9 / 100^(2/4) = 0.9.",
         mistakes={
-            wavelengths.cell(9, 2, 4, base=100**2).value: "You used i = 2. Column 2 is in pair 1.",
-            wavelengths.cell(9, 3, 4, base=100).value: "That is the cosine. Columns count from 0.",
+            maths.cell(9, 2, 4, base=100**2).value: "You used i = 2. Column 2 is in pair 1.",
+            maths.cell(9, 3, 4, base=100).value: "That is the cosine. Columns count from 0.",
         },
     )
 
@@ -164,7 +163,7 @@ def clocks() -> None:
 
 def game() -> None:
     nth = ui.slider("round", "Round", range(1, 21), 1, high=10**6)
-    secret = wavelengths.game_round(nth)
+    secret = maths.game_round(nth)
     fastest = sinusoidal.wavelengths(2)[0]
     ui.prose("These are the two hands of d_model 4 at base 100. Their dials are marked in tokens.")
     ui.chart(

@@ -1,6 +1,5 @@
 from pe_core import alibi, attention, relative, ui
-from pe_core.lessons.attention_bias import maths as lesson
-from pe_core.lessons.attention_bias import pictures
+from pe_core.lessons.attention_bias import maths, pictures
 from pe_core.ui import examples
 
 HEADS = (*range(1, 17), 20, 24, 32, 40, 48, 64, 96, 112, 128)
@@ -16,7 +15,7 @@ def pick_head(default: int) -> tuple[int, int]:
 @ui.scene("ALiBi's slopes")
 def slopes() -> None:
     n_heads, head = pick_head(0)
-    ui.offer_table(lesson.export_slopes(n_heads))
+    ui.offer_table(maths.export_slopes(n_heads))
     ui.prose(
         f"Attention gives every two words a [score]({ui.here('Why_order', scene='attention')}). "
         "ALiBi subtracts slope × distance from it, and each head has its own fixed slope."
@@ -33,10 +32,10 @@ def slopes() -> None:
             pictures.slopes(values, head),
             alt=f"{n_heads} slopes from {values.max():.3g} to {values.min():.3g}.",
         )
-    order = "" if lesson.is_sorted(values) else " Past a power of two, the heads start steep again."
+    order = "" if maths.is_sorted(values) else " Past a power of two, the heads start steep again."
     ui.caption(
         f"[identity] Head {head} has slope **{values[head]:.3g}**. Move a key "
-        f"**{lesson.halving_distance(values[head]):.3g}** tokens further away, and it gets half as "
+        f"**{maths.halving_distance(values[head]):.3g}** tokens further away, and it gets half as "
         f"much attention, compared with the others.{order}"
     )
     ui.try_this(
@@ -54,7 +53,7 @@ def slopes() -> None:
 
     @ui.fold("As a table of queries and keys")
     def table() -> None:
-        bias = alibi.bias(lesson.N_POS, n_heads)[head]
+        bias = alibi.bias(maths.N_POS, n_heads)[head]
         ui.chart(
             pictures.by_query_and_key(bias, f"What head {head} adds"),
             alt=f"A bias of 0 on the diagonal, falling to {bias.min():.3g} in the corners.",
@@ -68,15 +67,15 @@ def slopes() -> None:
 @ui.scene("Its effect")
 def effect() -> None:
     (n_heads, head), seed = pick_head(1), examples.seed()
-    query = ui.slider("query", "Word", range(lesson.N_POS), lesson.N_POS - 1, shown=False)
+    query = ui.slider("query", "Word", range(maths.N_POS), maths.N_POS - 1, shown=False)
     ui.prose(
         "Each row shows how one random word shares its attention among itself and earlier words. "
         "A steep head sees only near words, and a gentle one still sees them all."
     )
-    cases = {"No bias": None, f"ALiBi, head {head}": alibi.bias(lesson.N_POS, n_heads)[head]}
+    cases = {"No bias": None, f"ALiBi, head {head}": alibi.bias(maths.N_POS, n_heads)[head]}
     for side, (title, bias) in zip(ui.columns(2), cases.items(), strict=True):
-        weights = lesson.example_weights(bias, seed=seed)
-        reach = lesson.reach(weights)[query]
+        weights = maths.example_weights(bias, seed=seed)
+        reach = maths.reach(weights)[query]
         with side:
             ui.chart(
                 pictures.attention(weights, title, query=query),
@@ -91,7 +90,7 @@ def effect() -> None:
             "Does it help on long texts?": ui.here("Longer_than_training"),
         }
     )
-    ui.show_source(alibi.bias, attention.attend, lesson.reach)
+    ui.show_source(alibi.bias, attention.attend, maths.reach)
 
 
 @ui.scene("T5's buckets")
@@ -99,7 +98,7 @@ def t5() -> None:
     sees = ui.choice("sees", "Sees", {"Both ways": "Both ways", "Causal": "Only back"})
     n_buckets = ui.slider("n_buckets", "Buckets", (4, 8, 16, 32, 64), 32, step=4)
     limit = ui.slider("max_distance", "Max distance", (48, 64, 96, 128, 192, 256), 128)
-    buckets = lesson.Buckets(n_buckets, limit, bidirectional=sees == "Both ways")
+    buckets = maths.Buckets(n_buckets, limit, bidirectional=sees == "Both ways")
     offset = ui.shared("offset", stops=buckets.offsets)
     ui.offer_table(buckets.export())
     ui.prose(
@@ -156,7 +155,7 @@ def compare() -> None:
                 "once" if scheme.layers == 1 else f"{scheme.layers}×",
                 "no limit" if scheme.last_position is None else f"{scheme.last_position:,}",
             )
-            for scheme in lesson.compare(n_layers=n_layers, n_heads=n_heads, n_rows=n_rows)
+            for scheme in maths.compare(n_layers=n_layers, n_heads=n_heads, n_rows=n_rows)
         ],
         label="All the schemes",
     )
@@ -176,7 +175,7 @@ def compare() -> None:
             "Which still work on longer texts?": ui.here("Longer_than_training"),
         }
     )
-    ui.show_source(lesson.compare)
+    ui.show_source(maths.compare)
 
 
 @ui.scene("Shaw's vectors", deeper=True)
@@ -186,7 +185,7 @@ def shaw() -> None:
         "Shaw et al. learn a vector for each offset, up to a limit, and add it to the key. "
         "The query multiplies it, so each word can prefer its own distances."
     )
-    offsets, extra = lesson.shaw_example(clip, seed=seed)
+    offsets, extra = maths.shaw_example(clip, seed=seed)
     left, right = ui.columns(2)
     with left:
         ui.chart(
@@ -203,7 +202,7 @@ def shaw() -> None:
             caption="[measured] Random vectors. Unlike in ALiBi, each query gets its own numbers.",
         )
     ui.try_this({"Only left, here and right": ui.here(clip=1), "No order at all": ui.here(clip=0)})
-    ui.show_source(relative.shaw_rows, relative.shaw_keys, lesson.shaw_bias)
+    ui.show_source(relative.shaw_rows, relative.shaw_keys, maths.shaw_bias)
 
 
 ui.end_page()

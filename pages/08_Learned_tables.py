@@ -3,8 +3,7 @@ from statistics import median
 from pe_core import learned, ui
 from pe_core.analysis import anatomy
 from pe_core.figures.cells import MAX_SIDE
-from pe_core.lessons.learned_tables import maths as lesson
-from pe_core.lessons.learned_tables import pictures
+from pe_core.lessons.learned_tables import maths, pictures
 
 NAMES = {"gpt2": "GPT-2", "bert": "BERT", "vit": "ViT"}
 IN_LINK = {"GPT-2": "gpt2", "BERT": "bert", "ViT": "vit"}
@@ -13,7 +12,7 @@ ui.start_page("What do real models learn instead?")
 model = IN_LINK[ui.choice("model", "Model", {key: NAMES[each] for key, each in IN_LINK.items()})]
 name, table = NAMES[model], learned.table(model)
 n_rows, d_model = table.shape
-real, formula = lesson.recorded(model), lesson.recorded(model, "sinusoid")
+real, formula = maths.recorded(model), maths.recorded(model, "sinusoid")
 
 
 @ui.scene("The table")
@@ -21,16 +20,16 @@ def heatmap() -> None:
     busiest = (
         ui.choice("columns", "Columns", {"Busiest": "Busiest", "All": "In order"}) == "Busiest"
     )
-    starts = range(0, d_model - lesson.WINDOW + 1, 32)
+    starts = range(0, d_model - maths.WINDOW + 1, 32)
     first = None if busiest else ui.slider("first", "First column", starts, 320, step=2)
     n_pos = n_rows * ui.slider("length", "Input, % of the table", range(10, 201, 5), 125) // 100
     ui.prose(
         f"{name} has no formula: it keeps {n_rows:,} rows of numbers, one for each position, and "
         "training chose them all. Orange numbers are positive, and blue ones negative."
     )
-    rows, sinusoid = lesson.first_rows(model, n_pos, first)
-    ui.offer_table(lesson.export_rows(model, rows, first))
-    share = lesson.busiest_columns(model)[1][lesson.N_BUSIEST - 1]
+    rows, sinusoid = maths.first_rows(model, n_pos, first)
+    ui.offer_table(maths.export_rows(model, rows, first))
+    share = maths.busiest_columns(model)[1][maths.N_BUSIEST - 1]
     missing = f" The last **{n_pos - n_rows:,}** positions have no row." if n_pos > n_rows else ""
     left, right = ui.columns(2)
     with left:
@@ -44,12 +43,12 @@ def heatmap() -> None:
                 first_column=first or 0,
             ),
             alt=f"{name}'s table, which ends at row {n_rows - 1:,}, under {n_pos:,} positions.",
-            caption=f"[measured] The {lesson.N_BUSIEST} of {d_model} columns that change most hold "
+            caption=f"[measured] The {maths.N_BUSIEST} of {d_model} columns that change most hold "
             f"**{share:.0%}** of the variance.{missing}",
         )
     with right:
         faded = " Averaging rows fades the fastest waves." if n_pos > MAX_SIDE else ""
-        some = f"{lesson.N_BUSIEST} of its sines" if busiest else "column"
+        some = f"{maths.N_BUSIEST} of its sines" if busiest else "column"
         ui.chart(
             pictures.ending_table(
                 sinusoid,
@@ -82,7 +81,7 @@ def heatmap() -> None:
         mistakes={1024: "That is the rows. Each has 768 numbers.", 0: "No formula continues it."},
     )
     ui.fold("The first and last rows")(ends)
-    ui.show_source(learned.table, lesson.first_rows)
+    ui.show_source(learned.table, maths.first_rows)
 
 
 def ends() -> None:
@@ -174,7 +173,7 @@ def pairs() -> None:
 def helix() -> None:
     angles = range(0, 181, 3)
     angle = ui.slider("angle", "Tilt (°)", angles, 60, play=True)
-    ui.offer_table(lesson.export_path(model))
+    ui.offer_table(maths.export_path(model))
     ui.prose(
         f"Each row is a point in {d_model} dimensions. Keep the three directions in which the rows "
         "differ most (the principal components), and join the points in order."
@@ -211,10 +210,10 @@ def waves() -> None:
         "Training was free to put any numbers here. Did it choose waves? Compare it with a random "
         "walk, in which each row is the row before plus noise."
     )
-    walk = lesson.recorded(model, "random walk").spectrum
+    walk = maths.recorded(model, "random walk").spectrum
     top = real.spectrum.strongest(2)
-    first, second = lesson.two_main_shares(model)
-    walk_first, walk_second = lesson.two_main_shares(model, "random walk")
+    first, second = maths.two_main_shares(model)
+    walk_first, walk_second = maths.two_main_shares(model, "random walk")
     shape = {
         "gpt2": f"One wavelength, and almost equal shares of the variance (**{first:.0%}** and "
         f"**{second:.0%}**): a sine and a cosine. The walk's are {walk_first:.0%} and "
@@ -271,7 +270,7 @@ def shift() -> None:
     )
     ours, theirs, control = (
         found.misses.far_half if beyond else found.misses.gaps
-        for found in (real, formula, lesson.recorded(model, "shuffled"))
+        for found in (real, formula, maths.recorded(model, "shuffled"))
     )
     conclusion = (
         f"The sinusoid's fit misses too, by up to {theirs.max():.0%}, though it has an exact "
@@ -282,12 +281,12 @@ def shift() -> None:
     )
     ui.chart(
         pictures.misses(
-            lesson.OFFSETS, {name: ours, "Sinusoid": theirs, f"{name}, shuffled": control}
+            maths.OFFSETS, {name: ours, "Sinusoid": theirs, f"{name}, shuffled": control}
         ),
-        alt=f"Misses at offsets {lesson.OFFSETS}: {name} from {ours[0]:.0%} to {ours[-1]:.0%}, "
+        alt=f"Misses at offsets {maths.OFFSETS}: {name} from {ours[0]:.0%} to {ours[-1]:.0%}, "
         f"the sinusoid at most {theirs.max():.0%}, shuffled rows at least {control.min():.0%}.",
         caption=f"[measured] {name}'s matrix misses by **{ours[0]:.0%}** of the move at offset 1, "
-        f"and **{ours[-1]:.0%}** at offset {lesson.OFFSETS[-1]}. {conclusion}",
+        f"and **{ours[-1]:.0%}** at offset {maths.OFFSETS[-1]}. {conclusion}",
     )
     ui.try_this(
         {
@@ -307,7 +306,7 @@ def shift() -> None:
             "towards the middle of the table. The first and last rows are left out."
         )
 
-    ui.show_source(lesson.misses_in_gaps, lesson.misses_in_far_half, lesson.misses, earlier=True)
+    ui.show_source(maths.misses_in_gaps, maths.misses_in_far_half, maths.misses, earlier=True)
 
 
 ui.end_page()

@@ -1,8 +1,8 @@
 from pe_core import lab, sinusoidal, stretching, ui
 from pe_core.analysis import hands
+from pe_core.figures.style import SCHEME_SERIES
 from pe_core.lab import measure, model, reading, results, trained
-from pe_core.lessons.longer_than_training import maths as lesson
-from pe_core.lessons.longer_than_training import pictures
+from pe_core.lessons.longer_than_training import maths, pictures
 from pe_core.lessons.longer_than_training.maths import far, inside
 from pe_core.lessons.rope.maths import METHOD_IN_LINK
 from pe_core.lessons.rope.pictures import METHOD_SERIES, UNSTRETCHED
@@ -17,7 +17,7 @@ NAMES = {
     "raw": "Raw index",
     "none": "No encoding",
 }
-SCHEMES = {in_link: NAMES[scheme] for in_link, scheme in lesson.SCHEME_IN_LINK.items()}
+SCHEMES = {in_link: NAMES[scheme] for in_link, scheme in maths.SCHEME_IN_LINK.items()}
 WHOLE_LAYER = {"layer": "", "head": ""}
 TEXT_LIMIT = results.MEASURED_LENGTH
 
@@ -28,9 +28,7 @@ ui.start_page("Trained on 64 characters: what happens at 512?")
 def edge() -> None:
     reveal = {"After my guess": "After my guess", "Now": "Now"}
     now = ui.choice("reveal", "Show the result", reveal) == "Now"
-    chosen = lesson.SCHEME_IN_LINK.get(
-        ui.choice("highlight", "Highlight", {"All": "All"} | SCHEMES)
-    )
+    chosen = maths.SCHEME_IN_LINK.get(ui.choice("highlight", "Highlight", {"All": "All"} | SCHEMES))
     ui.prose(
         "We trained eight tiny models to guess Shakespeare's next character, in texts of 64. "
         "Perplexity says how unsure a model is: 5 is like a choice among 5."
@@ -70,7 +68,7 @@ def edge() -> None:
     with picture:
         ui.chart(
             pictures.perplexity(
-                {NAMES[scheme]: (curves[scheme], pictures.SERIES[scheme]) for scheme in NAMES},
+                {NAMES[scheme]: (curves[scheme], SCHEME_SERIES[scheme]) for scheme in NAMES},
                 title="On new text. Bands: 3 trainings each",
                 chosen=NAMES.get(chosen or "", ""),
                 hide_past=not shown,
@@ -121,7 +119,7 @@ def angles() -> None:
     is_rope = chosen == "RoPE"
     width, base = (
         model.D_HEAD if is_rope else model.D_MODEL,
-        lesson.BASE_IN_LINK.get(chosen, 10_000),
+        maths.BASE_IN_LINK.get(chosen, 10_000),
     )
     ui.prose(
         "Why do some fail? Grey is where each clock hand pointed in training. A hand that never "
@@ -136,7 +134,7 @@ def angles() -> None:
     )
     if is_rope:
         curve = results.curve("rope")
-        runs = {"RoPE": (curve, pictures.SERIES["rope"])}
+        runs = {"RoPE": (curve, SCHEME_SERIES["rope"])}
         found = (
             f"RoPE's perplexity is still {results.between(curve, 64, 80):.1f} at positions 64–79, "
             f"but **{results.between(curve, 128, 256):.0f}** at 128–255."
@@ -201,7 +199,7 @@ def far_keys() -> None:
         f"[scores]({ui.here('Why_order', scene='attention')}): ALiBi by design, T5 and Shaw by "
         "learning. Drag T5's far scores up to undo that."
     )
-    outcomes, raised = lesson.outcomes(), lesson.raised_outcomes()
+    outcomes, raised = maths.outcomes(), maths.raised_outcomes()
     share, perplexity = raised[by]
     if by:
         moral = (
@@ -222,7 +220,7 @@ def far_keys() -> None:
     left, right = ui.columns(2)
     with left:
         ui.chart(
-            pictures.learned_bias(lesson.raised_biases(), at=by),
+            pictures.learned_bias(maths.raised_biases(), at=by),
             alt="T5's bias is highest one character back, and falls with distance. "
             f"Its last step is raised by {by}.",
         )
@@ -244,7 +242,7 @@ def far_keys() -> None:
 
 @ui.scene("Your text")
 def text() -> None:
-    scheme = lesson.SCHEME_IN_LINK[ui.choice("scheme", "Model", SCHEMES)]
+    scheme = maths.SCHEME_IN_LINK[ui.choice("scheme", "Model", SCHEMES)]
     layer = (
         int(ui.choice("layer", "Layer", {"1": "0", "2": "1", "3": "2"})) - 1
     )  # links count from 1
@@ -252,7 +250,7 @@ def text() -> None:
         "head", "Head", {"All": "All"} | {str(i): str(i) for i in range(model.N_HEADS)}
     )
     passage = your_passage()
-    found = lesson.read(scheme, passage, layer=layer, head=None if head == "All" else int(head))
+    found = maths.read(scheme, passage, layer=layer, head=None if head == "All" else int(head))
     before, after = found.perplexity(0, 64), found.perplexity(64, TEXT_LIMIT)
     parts = [
         f"**{value:,.1f}** {side} the line"
@@ -285,7 +283,7 @@ def text() -> None:
             caption="[measured] " + looks,
             height=0.88,
         )
-    if unseen := lesson.unseen_symbols(passage):
+    if unseen := maths.unseen_symbols(passage):
         ui.note(
             "Never seen in training, so read as “unknown”, greyed and left out of the perplexity: "
             + " ".join(unseen)
@@ -324,7 +322,7 @@ def stretch() -> None:
         "If new angles are the trouble, slow the hands so that a longer text fits the old angles. "
         "This is one trained model, with no further training."
     )
-    plain, name = lesson.shipped_curve("rope"), stretching.METHODS[method].label
+    plain, name = maths.shipped_curve("rope"), stretching.METHODS[method].label
     runs = {"Plain": (plain, UNSTRETCHED)} | {
         each.label: (results.curve("rope", stretch=key, factor=factor), METHOD_SERIES[key])
         for key, each in stretching.METHODS.items()

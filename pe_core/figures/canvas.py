@@ -1,4 +1,4 @@
-"""A sheet for free drawings, whose circles stay round.
+"""A canvas for free drawings, whose circles stay round.
 
 A point is the complex number x + iy, in a phone's pixels, with y downwards. A larger screen
 enlarges the whole drawing. Marks of one style share a trace, since each trace costs time.

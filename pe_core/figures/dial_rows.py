@@ -23,28 +23,28 @@ def groups(pairs: Array) -> list[Array]:
     return np.split(pairs, range(PER_ROW, len(pairs), PER_ROW))
 
 
-def turn_arc(sheet: Canvas, centre: complex, radius: float, start: float, turn: float) -> complex:
+def turn_arc(canvas: Canvas, centre: complex, radius: float, start: float, turn: float) -> complex:
     """Shade the angle of a turn, less any whole circles, and return the middle of its rim."""
     rim = around(centre, radius, start + np.fmod(turn, 2 * np.pi) * np.linspace(0, 1, 31))
-    sheet.fill(np.append(centre, rim), faded(SERIES[1], 0.25))
+    canvas.fill(np.append(centre, rim), faded(SERIES[1], 0.25))
     return complex(rim[15])
 
 
-def grab_pos(sheet: Canvas, centre: complex, radius: float, speed: float, pos: int) -> None:
+def grab_pos(canvas: Canvas, centre: complex, radius: float, speed: float, pos: int) -> None:
     """Add a knob that sets the position by turning a hand."""
     values = hands.nearby(pos, speed)
     values = values[(values >= 0) & (values <= LAST_POSITION)]
-    sheet.handle("pos", values, around(centre, radius, speed * values), at=pos, follow="path")
+    canvas.handle("pos", values, around(centre, radius, speed * values), at=pos, follow="path")
 
 
 def grab_offset(
-    sheet: Canvas, centre: complex, radius: float, speed: float, pos: int, offset: int
+    canvas: Canvas, centre: complex, radius: float, speed: float, pos: int, offset: int
 ) -> None:
     """Add a knob that sets the offset by turning the second hand."""
     values = hands.nearby(offset, speed)
     values = values[abs(values) <= LAST_POSITION]
     tips = around(centre, radius, speed * (pos + values))
-    sheet.handle("offset", values, tips, at=offset, follow="path", series=1)
+    canvas.handle("offset", values, tips, at=offset, follow="path", series=1)
 
 
 class DialRow(Canvas):

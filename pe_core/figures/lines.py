@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pe_core.arguments import Array
+from pe_core.figures.dials import BARE
 from pe_core.figures.style import DASHES, PAPER, SERIES, Figure, Trace, axis, figure
 
 SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x")
@@ -34,6 +35,14 @@ def long_line(y: Array) -> Trace:
     starts = np.unique(np.geomspace(1, len(y) - 1, 900).astype(int))
     ends = np.column_stack([np.minimum.reduceat(y, starts), np.maximum.reduceat(y, starts)])
     return line(starts.repeat(2), ends.ravel())
+
+
+def over_seeds(x: Array, middle: Array, seeds: Array, name: str, series: int) -> list[Trace]:
+    """Return a band from the lowest seed to the highest, and a line through it."""
+    edge = np.concatenate([seeds.min(axis=0), seeds.max(axis=0)[::-1]])
+    band = {**BARE, "x": np.concatenate([x, x[::-1]]), "y": edge, "mode": "none"}
+    band |= {"fill": "toself", "fillcolor": SERIES[series], "opacity": 0.2}
+    return [band | {"legendgroup": name}, line(x, middle, name, series=series, legendgroup=name)]
 
 
 def dots(x: ArrayLike, y: ArrayLike, name: str = "", *, series: int = 0, size: int = 11) -> Trace:

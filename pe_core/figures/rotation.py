@@ -18,12 +18,12 @@ def turning_hands(angles: Array, pairs: Array, *, per_row: int = 4, title: str =
 def rotation_blocks(columns: Array, blocks: Array, *, title: str) -> Figure:
     """Return part of the shift matrix on a square grid, with each block named after its pair."""
     side = CELL * len(columns)
-    sheet = Canvas(side + 2, side + 2)
-    sheet.cells(1 + 1j, CELL * (1 + 1j), blocks, 2)
-    sheet.line(box(1 + 1j, side * (1 + 1j)), MUTED, 0.8)
+    canvas = Canvas(side + 2, side + 2)
+    canvas.cells(1 + 1j, CELL * (1 + 1j), blocks, 2)
+    canvas.line(box(1 + 1j, side * (1 + 1j)), MUTED, 0.8)
     if len(columns) > 2:
         for i, column in enumerate(columns[::2]):
             middle = (2 * i + 1) * CELL * (1 + 1j)
             beside, anchor = (CELL + 6, "start") if 2 * i + 2 < len(columns) else (-CELL - 4, "end")
-            sheet.text(middle + beside, f"pair {column // 2}", anchor=anchor)
-    return sheet.figure(title)
+            canvas.text(middle + beside, f"pair {column // 2}", anchor=anchor)
+    return canvas.figure(title)

@@ -18,6 +18,17 @@ NEGATIVE, POSITIVE = (31, 111, 208), (226, 96, 10)
 # Things: the chosen position or main curve, and the one that it is compared with.
 FIRST, SECOND = "#12968f", "#b455c8"
 SERIES = (FIRST, SECOND, "#c79100", "#3f87e0", "#e0564f", "#6f9c2b", MUTED, INK)
+# A scheme keeps its colour and dash from picture to picture.
+SCHEME_SERIES = {
+    "sinusoidal": 0,
+    "rope": 1,
+    "alibi": 2,
+    "t5": 3,
+    "shaw": 5,
+    "raw": 4,
+    "none": 6,
+    "learned": 7,
+}
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
 
 

@@ -1,13 +1,16 @@
 """The sentences of the page, checked against the shipped models and measurements."""
 
+import math
+from functools import cache
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 from pe_core import lab, sinusoidal, stretching
 from pe_core.analysis import hands
 from pe_core.lab import measure, model, reading, results, trained
-from pe_core.lessons.longer_than_training import maths as lesson
-from pe_core.lessons.longer_than_training import pictures
+from pe_core.lessons.longer_than_training import maths, pictures
 from pe_core.ui import blocks, recording
 
 
@@ -93,19 +96,19 @@ def test_dynamic_ntk_is_that_of_a_config_with_factor_8_and_does_best():
 
 
 def test_the_three_that_last_look_least_far():
-    outcomes = lesson.outcomes()
+    outcomes = maths.outcomes()
     lasting = {scheme for scheme, found in outcomes.items() if found.perplexity < 6}
     assert lasting == {"alibi", "t5", "shaw"}
     assert all((found.far_share < 0.3) == (s in lasting) for s, found in outcomes.items())
 
 
 def test_t5_learned_to_push_far_keys_down_and_fails_without_it():
-    learnt, *_, highest = lesson.raised_biases()
+    learnt, *_, highest = maths.raised_biases()
     assert (learnt.argmax(axis=1) == 1).all() and (learnt[:, -1] == learnt.min(axis=1)).all()
     np.testing.assert_allclose(highest - learnt, np.tile(12 * (np.arange(64) >= 27), (4, 1)), 1e-5)
-    shares, perplexities = np.transpose(lesson.raised_outcomes())
+    shares, perplexities = np.transpose(maths.raised_outcomes())
     assert (np.diff(shares) > 0).all() and (np.diff(perplexities) > 0).all()
-    assert lesson.raised_outcomes()[0] == pytest.approx(lesson.outcomes()["t5"])
+    assert maths.raised_outcomes()[0] == pytest.approx(maths.outcomes()["t5"])
     assert perplexities[9] > 4 * perplexities[0]
 
 
@@ -140,7 +143,7 @@ def test_text_that_the_learned_model_cannot_read_is_grey():
 def test_a_joined_emoji_stays_whole():
     family = "👨\u200d👩\u200d👧"
     assert drawn_text(f"a {family} b")[-1]["text"] == ["a", " ", family, " ", "b"]
-    assert lesson.unseen_symbols(f"a {family} b") == [family]
+    assert maths.unseen_symbols(f"a {family} b") == [family]
 
 
 def test_t5_looks_near_and_rope_loses_its_place():
@@ -192,3 +195,37 @@ def test_at_base_10_million_most_hands_barely_moved():
 def test_every_stretch_raises_the_loss_inside_the_training_length(method, factor):
     stretched = results.curve("rope", stretch=method, factor=factor)
     assert stretched[0, 32:64].mean() > results.curve("rope")[0, 32:64].mean()
+
+
+RESULTS = Path(__file__).parents[2] / "pe_core" / "data" / "lab" / "results.npz"
+
+
+@cache
+def survivors():
+    """Those whose loss at the last 16 positions is within a tenth of their loss in training."""
+    with np.load(RESULTS) as file:
+        names = ("sinusoidal", "rope", "none", "alibi", "t5", "shaw")
+        curves = {name: file[f"by-position/{name}"] for name in names}
+    return [name for name, c in curves.items() if c[:, -16:].mean() < 1.1 * c[:, 32:64].mean()]
+
+
+def does_base_10_work(values):
+    def row(pos):
+        return [f(pos / 10 ** (i / 32)) for i in range(32) for f in (math.sin, math.cos)]
+
+    same_length = math.isclose(math.hypot(*row(500)), math.hypot(*row(5)))
+    nearest = min(math.dist(row(500), row(pos)) for pos in range(64))
+    with np.load(RESULTS) as file:
+        curve = file["by-position/sinusoidal-10"]
+    fails = curve[:, -16:].mean() > 1.5 * curve[:, 32:64].mean()
+    is_new = nearest > math.dist(row(0), row(1))
+    return "No: the angles" if fails and same_length and is_new else "Yes"
+
+
+KEYS = {
+    "Which will still work": lambda values: {("alibi", "t5", "shaw"): "ALiBi, T5 and Shaw"}[
+        tuple(survivors())
+    ],
+    "With base 10, every hand": does_base_10_work,
+    "After linear stretching by 4": lambda values: 1 / 4,
+}

@@ -1,3 +1,7 @@
+import math
+import random
+from urllib.parse import urlencode
+
 import numpy as np
 import pytest
 
@@ -5,6 +9,8 @@ from pe_core import figures
 from pe_core.analysis import designs
 from pe_core.lessons.playground import maths
 from pe_core.lessons.playground import training_pictures as films
+from pe_core.ui import blocks, recording
+from pe_core.ui.web import replies
 
 ENCODINGS = [
     designs.DESIGNS["raw index"],
@@ -83,3 +89,93 @@ def test_extreme_rows_train_without_overflow(text):
 def test_each_challenge_has_a_solution_and_the_paper_is_not_one(challenge, seed):
     assert challenge.is_met(challenge.attempt(challenge.solution, seed=seed))
     assert not challenge.is_met(challenge.attempt(designs.sinusoid, seed=seed))
+
+
+def what_random_rows_teach(_values):
+    """Teach a matrix the previous word for 8 random rows, with the perceptron's rule."""
+    rng = random.Random(0)
+    rows = [[rng.gauss(0, 1) for _ in range(16)] for _ in range(32)]
+    lessons = []  # the matrix, as a sum of (query row) x (right key - wrong key)
+
+    def dot(a, b):
+        return sum(x * y for x, y in zip(rows[a], rows[b], strict=True))
+
+    def choice(pos):
+        def score(key):
+            return sum(dot(pos, q) * (dot(key, yes) - dot(key, no)) for q, yes, no in lessons)
+
+        return max(range(pos + 1), key=score)
+
+    for pos in [*range(1, 8)] * 5:
+        if (key := choice(pos)) != pos - 1:
+            lessons.append((pos, pos - 1, key))
+    right = [choice(pos) == pos - 1 for pos in range(32)]
+    if not all(right[1:8]):
+        return "Nothing"
+    return "The trained positions only" if sum(right[8:]) < 6 else "Every position"
+
+
+RANDOM_ROWS = what_random_rows_teach({})
+KEYS = {
+    "The fastest hand turns 1 radian a word": lambda _values: math.sin(9 - 2),
+    "Random rows give each position": lambda _values: RANDOM_ROWS,
+}
+
+
+def record(fields=None, **settings):
+    return recording.record(f"/Playground?{urlencode(settings)}", fields=fields)
+
+
+def markup(page):
+    return "".join(block.markup for block in page.of_kind(blocks.Html))
+
+
+def test_one_formula_in_a_link_fills_every_column_and_is_what_share_saves():
+    page = record(even="pos + j/10", width=2, length=16)
+    np.testing.assert_allclose(page.table.make(), [[pos, pos + 0.1] for pos in range(16)])
+
+
+@pytest.mark.parametrize("scene", ["invent", "train", "challenges"])
+@pytest.mark.parametrize("slip", ["sin(pos", "1/pos", "10^pos^2", "<img src=x>"])
+def test_after_a_slip_the_last_good_picture_stays(scene, slip):
+    good = record(scene=scene, even="pos")
+    fields = {name: text for name, (text, _) in good.orders.remembered.items()}
+    bad = record(fields, scene=scene, even=slip)
+    assert [c.json for c in bad.of_kind(blocks.Chart)] == [
+        c.json for c in good.of_kind(blocks.Chart)
+    ]
+    assert "<mark>" in markup(bad)
+    assert "<img" not in markup(bad)
+    assert "Solved" not in bad.text
+
+
+def test_a_collision_is_named_and_the_waves_can_undo_it():
+    assert "Positions 0 and 24 collide" in markup(record(kind="waves"))  # 4, 8 and 12 divide 24
+    assert "5 of 5" in record(kind="waves", wave3=60).text
+
+
+def test_a_cosine_mends_the_first_design():
+    first = record()
+    mended = recording.record(first.of_kind(blocks.Links)[0].hrefs["Put a cosine beside each sine"])
+    assert "4 of 5" in first.text
+    assert "5 of 5" in mended.text
+
+
+@pytest.mark.parametrize("sentence", ["one", "one two", "<b>x</b> *y* [z](./RoPE)"])
+def test_the_built_head_takes_any_sentence(sentence):
+    page = record(scene="head", sentence=sentence, back=5)
+    pieces = replies.compose(page).pieces
+    html = "".join(text for name, (_, text) in pieces.items() if not name.startswith("chart_"))
+    assert len(page.figures) == 4
+    assert "<b>x" not in html + str(page.figures)
+    assert "<em>y" not in html
+
+
+@pytest.mark.parametrize("scene", ["train", "challenges"])
+def test_a_film_is_small_enough_to_send_on_every_key_press(scene):
+    assert sum(len(chart.json) for chart in record(scene=scene).of_kind(blocks.Chart)) < 80_000
+
+
+def test_a_solved_challenge_is_remembered():
+    assert "solved_first" not in record(scene="challenges").orders.remembered
+    assert record(scene="challenges", even="pos").orders.remembered["solved_first"] == ("yes", True)

@@ -39,3 +39,16 @@ def test_share_saves_the_square_table_and_its_code_makes_it_again(measure):
     expected = 2 * math.sin(1.5) if measure == "distance" else math.cos(3)
     assert table.make()[4, 7] == approx(expected)
     assert namespace["table"] == approx(table.make())
+
+
+KEYS = {
+    "At d_model 100": lambda values: sum(
+        wave(1000 / values["base"] ** (i / 50)) ** 2
+        for i in range(50)
+        for wave in (math.sin, math.cos)
+    ),
+    "Can the dot product of two rows": lambda values: (
+        "No" if math.cos(3) == math.cos(-3) else "Yes"
+    ),
+    "At d_model 2": lambda values: next(k for k in range(1, 9) if math.cos(k) > math.cos(k - 1)),
+}

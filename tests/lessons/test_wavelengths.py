@@ -50,15 +50,16 @@ def test_no_position_comes_again_in_55_rounds(first):
 
 
 def test_a_link_to_a_round_that_was_no_repeat_keeps_its_answer():
-    assert [maths.game_round(number).pos for number in range(1, 8)] == [
-        33,
-        53,
-        51,
-        46,
-        43,
-        31,
-        58,
-    ]
+    assert [maths.game_round(n).pos for n in range(1, 8)] == [33, 53, 51, 46, 43, 31, 58]
+
+
+@pytest.mark.parametrize(
+    ("settings", "n_images"),
+    [("d_model=768&n_pos=8", 2), ("scene=bases&d_model=512", 2), ("d_model=512&waves=Apart", 1)],
+)
+def test_a_wide_table_is_split_once_into_sines_and_cosines(settings, n_images):
+    traces = record(f"/Wavelengths?{settings}").figures[0]["data"]
+    assert [trace["type"] for trace in traces] == ["image"] * n_images
 
 
 def test_no_round_opens_already_answered():
@@ -78,3 +79,26 @@ def test_share_saves_the_rows_on_screen():
 def test_the_heatmap_does_not_answer_its_own_question():
     page = record("/Wavelengths?column=0")
     assert not re.search(r"6\.28|6\.3\b|2π", page.text + str(page.figures[0]["layout"]["title"]))
+
+
+def on_the_dials(values):
+    """Play the game from its picture: find the one position that puts both hands there."""
+    page = record(f"/Wavelengths?scene=clocks&mode=Game&round={values['round']}")
+    (hands,) = (trace for trace in page.figures[0]["data"] if trace["mode"] == "lines+markers")
+    tips = [(hands["x"][i + 1] - hands["x"][i], hands["y"][i + 1] - hands["y"][i]) for i in (0, 3)]
+    (pos,) = (
+        pos
+        for pos in range(63)
+        if math.dist(tips[0], (math.sin(pos), math.cos(pos))) < 0.01
+        and math.dist(tips[1], (math.sin(pos / 10), math.cos(pos / 10))) < 0.01
+    )
+    return pos
+
+
+KEYS = {
+    "How many tokens does the fastest": lambda values: 2 * math.pi,
+    "At d_model 4 and base 100": lambda values: math.sin(9 / math.sqrt(100)),
+    # Pair i turns by base ** (-2i / d): that is 1 for pair 0, and grows as the base falls.
+    "Guess, then try it": lambda values: "It speeds up" if 100**-0.5 > 10_000**-0.5 else "It slows",
+    "Which position is this": on_the_dials,
+}

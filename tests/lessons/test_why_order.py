@@ -1,3 +1,4 @@
+import itertools
 import math
 
 import numpy as np
@@ -5,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pe_core import attention
-from pe_core.analysis import criteria, designs, orders, words
-from pe_core.lessons.why_order import maths
+from pe_core import attention, figures
+from pe_core.analysis import criteria, designs, words
+from pe_core.lessons.why_order import maths, orders, pictures
+from pe_core.ui.recording import record
 
 seeds = st.integers(0, 10**6)
 sentences = st.lists(st.sampled_from(["the", "cat", "猫", "🐈", "<b>"]), min_size=1, max_size=12)
@@ -84,10 +86,80 @@ def test_the_first_query_scores_as_it_would_on_paper():
     assert (asking.favourites, maths.ask("dog", 90).favourites) == (["dog"], ["bites", "man"])
 
 
-@given(seeds)
-def test_the_answers_that_the_two_exercises_give_are_what_the_layers_do(seed):
-    sentence = ["the", "dog", "saw", "the", "man", "and", "the", "cat"]
-    outputs = maths.compare(sentence, list(range(8)), seed=seed).before
-    assert outputs[[3, 6]] == pytest.approx(outputs[[0, 0]])
-    swapped = changes(list("abcdefghij"), [*range(8), 9, 8], 2, seed, causal=True)
-    assert (swapped == 0).tolist() == [True] * 8 + [False] * 2
+def can_training_teach_it(_values):
+    """Try many weights and depths: any that told the orders apart would make the answer yes."""
+    tried = [(n_layers, seed) for n_layers in (1, 2, 3) for seed in range(10)]
+    return "Yes" if any(changes(CAT, [5, 4, 3, 2, 1, 0], *each).any() for each in tried) else "No"
+
+
+def n_different_outputs(_values):
+    outputs = maths.compare(
+        ["the", "dog", "saw", "the", "man", "and", "the", "cat"], [*range(8)], seed=1
+    ).before
+    return len(np.unique(outputs.round(9), axis=0))
+
+
+KEYS = {
+    "Could training teach": can_training_teach_it,
+    "A query is (3, 1)": lambda values: np.dot([3, 1], [2, -4]),
+    "With the encoding off": n_different_outputs,
+    "A text has ten different words": lambda values: sum(
+        changes([*"abcdefghij"], [*range(8), 9, 8], 2, 1, causal=True) == 0
+    ),
+}
+
+
+CAT = ["the", "cat", "sat", "on", "the", "mat"]
+sentences = st.lists(st.sampled_from(["the", "cat", "猫"]), min_size=1, max_size=12)
+numbers = st.integers(0, math.factorial(12))
+
+
+def test_the_numbers_run_through_every_order_from_backwards_and_start_again():
+    every = [list(order) for order in itertools.permutations([3, 2, 1, 0])]
+    assert [orders.order(4, number) for number in range(48)] == every + every
+    assert [orders.number_of(order) for order in every] == list(range(24))
+
+
+def test_a_link_with_order_127_swaps_the_cat_and_the_mat():
+    assert " ".join(CAT[old] for old in orders.order(6, 127)) == "the mat sat on the cat"
+
+
+@given(st.permutations(range(7)), st.integers(0, 6))
+def test_a_dragged_word_lands_where_it_is_put_and_the_others_keep_their_order(order, old):
+    for place, number in enumerate(orders.dragged(order, old)):
+        after = orders.order(7, number)
+        assert orders.dragged(after, old) == orders.dragged(order, old)  # the track holds still
+        assert after.pop(place) == old
+        assert after == [other for other in order if other != old]
+
+
+@given(sentences, numbers)
+def test_an_untangled_order_moves_nothing_unless_the_sentence_changes(sentence, number):
+    order = orders.order(len(sentence), number)
+    spelled, untangled = [sentence[old] for old in order], orders.untangled(sentence, order)
+    assert [sentence[old] for old in untangled] == spelled
+    assert (untangled == list(range(len(sentence)))) == (spelled == sentence)
+
+
+def test_what_is_no_order_is_refused():
+    with pytest.raises(ValueError, match=r"new_order must be .*, not \[0, 2\]"):
+        orders.number_of([0, 2])
+
+
+def test_why_order_saves_the_design_that_it_shows():
+    page = record("/Why_order?scene=design&design=index+%2F+length&length=16")
+    assert page.table.make().tolist() == [[pos / 16] for pos in range(16)]
+    assert page.table.filename == "index_length_16x1"
+
+
+def test_each_tile_rests_in_its_place_and_knows_the_number_of_every_drop():
+    picture = figures.figure([], xaxis={}, yaxis={})
+    pictures.drag_words(picture, ["dog", "bites", "man"], [2, 1, 0], x=[0, 5, 9], y=1, room=9)
+    dog, bites, man = picture["layout"]["meta"]["handles"]
+    assert [(tile["word"], tile["rest"]["x"]) for tile in (dog, bites, man)] == [
+        ("dog", 9),
+        ("bites", 5),
+        ("man", 0),
+    ]
+    # 0 is man bites dog, 1 is man dog bites, and 4 is dog man bites.
+    assert dog["values"] == [4, 1, 0]

@@ -9,6 +9,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import plotly.graph_objects as go
 import pytest
 from scenes import NOT_LESSONS, answered, at, every_page, every_scene, variations
@@ -64,6 +65,23 @@ def test_a_scene_is_sound_and_its_keys_are_right(link):
                 go.Figure(chart.figure | {"frames": chart.figure.get("frames", [])[:2]})
                 validated.add(kind)
         assert sum(len(text) for _, text in replies.compose(page).pieces.values()) < 300_000
+
+
+@every_scene
+def test_an_offered_table_is_what_its_code_makes(link):
+    if table := recording.record(link).table:
+        names = {}
+        exec(table.code, names)
+        np.testing.assert_allclose(table.make(), names["table"], atol=1e-6)
+        assert table.n_cells == names["table"].size and table.filename != "table"
+
+
+@every_scene
+def test_each_handle_rests_on_its_controls_value(link):
+    page = recording.record(link)
+    for picture in page.figures:
+        for handle in picture["layout"].get("meta", {}).get("handles", []):
+            assert handle["at"] == page.values[handle["name"]] and not handle["beyond"]
 
 
 def functions_run_by(link):

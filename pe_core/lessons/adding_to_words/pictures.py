@@ -9,10 +9,9 @@ from pe_core.figures import digits, sentences
 from pe_core.figures.canvas import Canvas, around, box, faded
 from pe_core.figures.handles import grab
 from pe_core.figures.heatmaps import heatmap
-from pe_core.figures.lines import curves, line
-from pe_core.figures.style import FIRST, INK, MUTED, SECOND, SERIES, Figure
+from pe_core.figures.lines import curves, line, over_seeds
+from pe_core.figures.style import FIRST, INK, MUTED, SCHEME_SERIES, SECOND, SERIES, Figure
 from pe_core.lessons.adding_to_words import maths
-from pe_core.lessons.longer_than_training import pictures
 
 N_COLUMNS = 12  # of a word that is drawn
 CELL = 38  # of a small matrix, in pixels
@@ -21,7 +20,8 @@ COMPARED = ("two words, one position", "one word, two positions")
 
 def rows(values: Array, names: Sequence[str], boxed: Sequence[int], *, title: str) -> Figure:
     """Return the start of each named row, with a box round those in `boxed`."""
-    picture = sentences.rows(values[:, :N_COLUMNS], names, title=title, limit=2)
+    labels, shown = sentences.labels(names), values[:, :N_COLUMNS]
+    picture = heatmap(shown, x_title="column", y_title="", y_labels=labels, title=title, limit=2)
     picture["data"][0]["ygap"] = 3
     for row in boxed:
         sentences.outline_row(picture, row)
@@ -51,7 +51,7 @@ def drowning(found: maths.Drowning, scale: float, stops: Sequence[float]) -> Fig
 
 def angles(cosines: Array, later: int) -> Figure:
     """Return the two pairs of inputs as arrows, with the true angle between each two."""
-    sheet, first = Canvas(360, 250), maths.EARLIER
+    canvas, first = Canvas(360, 250), maths.EARLIER
     names = [
         f"“cat” at {first} and<br>“dog” at {first}",
         f"“cat” at {first} and<br>“cat” at {later:,}",
@@ -60,12 +60,12 @@ def angles(cosines: Array, later: int) -> Figure:
         foot, colour = 90 + 180 * i + 200j, SERIES[i]
         length = min(135, 84 / max(np.sin(angle / 2), 0.1))
         rim = around(foot, 0.6 * length, np.linspace(-angle, angle, 25) / 2)
-        sheet.fill(np.append(foot, rim), faded(colour, 0.22))
+        canvas.fill(np.append(foot, rim), faded(colour, 0.22))
         for tip in around(foot, length, [-angle / 2, angle / 2]):
-            sheet.arrow(np.array([foot, tip]), colour, 2.5)
-        sheet.text(foot - 174j, names[i], colour, 16)
-        sheet.text(foot + 24j, f"<b>{np.degrees(angle):.0f}° apart</b>", colour, 18)
-    return sheet.figure("The angle between their vectors")
+            canvas.arrow(np.array([foot, tip]), colour, 2.5)
+        canvas.text(foot - 174j, names[i], colour, 16)
+        canvas.text(foot + 24j, f"<b>{np.degrees(angle):.0f}° apart</b>", colour, 18)
+    return canvas.figure("The angle between their vectors")
 
 
 def quarters(terms: Array, words: Sequence[str]) -> Figure:
@@ -91,51 +91,60 @@ def quarters(terms: Array, words: Sequence[str]) -> Figure:
 
 def scores(terms: Array, words: Sequence[str]) -> Figure:
     """Return the sum of the four terms, on the same scale."""
-    title = "Their sum: the scores"
-    return sentences.pairs(terms.sum(axis=0), words, title=title, limit=_limit(terms))
+    labels = sentences.labels(words)
+    return heatmap(
+        terms.sum(axis=0),
+        x_title="key",
+        y_title="query",
+        x_labels=labels,
+        y_labels=labels,
+        numbers=".1f" if len(words) <= 6 else "",
+        title="Their sum: the scores",
+        limit=_limit(terms),
+    )
 
 
 def _limit(terms: Array) -> float:
     return float(f"{max(abs(terms).max(), abs(terms.sum(axis=0)).max()):.2g}")
 
 
-def _numbers(sheet: Canvas, middle: complex, values: Array, colour: str, name: str = "") -> None:
-    """Draw a matrix, or a vector as a column. `middle` counts cells from the sheet's centre."""
+def _numbers(canvas: Canvas, middle: complex, values: Array, colour: str, name: str = "") -> None:
+    """Draw a matrix, or a vector as a column. `middle` counts cells from the canvas's centre."""
     values = values.reshape(len(values), -1)
     row, column = np.indices(values.shape)
     centres = middle + column - column.mean() + 1j * (row - row.mean())
     for centre, value in zip(_at(centres).ravel(), values.ravel(), strict=True):
         half = (CELL / 2 - 1) * (1 + 1j)
-        sheet.fill(box(centre - half, 2 * half), faded(colour, 0.28))
-        sheet.text(centre, digits.rounded(value), size=17)
+        canvas.fill(box(centre - half, 2 * half), faded(colour, 0.28))
+        canvas.text(centre, digits.rounded(value), size=17)
     if name:
-        sheet.text(_at(middle - 1j * (len(values) / 2 + 0.32)), name, colour, 15)
+        canvas.text(_at(middle - 1j * (len(values) / 2 + 0.32)), name, colour, 15)
 
 
 def _at(cells: complex | Array) -> Array:
     return np.asarray(180 + 172j + CELL * cells)
 
 
-def _signs(sheet: Canvas, signs: dict[complex, str]) -> None:
-    sheet.text(_at(np.array(list(signs))), list(signs.values()), INK, 22)
+def _signs(canvas: Canvas, signs: dict[complex, str]) -> None:
+    canvas.text(_at(np.array(list(signs))), list(signs.values()), INK, 22)
 
 
 def joined(example: maths.Example) -> Figure:
     """Return one wide matrix times the word and the position joined end to end."""
-    sheet = Canvas()
-    _numbers(sheet, -3, example.w[:, :2], FIRST, "left half")
-    _numbers(sheet, -1, example.w[:, 2:], SECOND, "right half")
-    _numbers(sheet, 1.5 - 1j, example.word, FIRST, "word")
-    _numbers(sheet, 1.5 + 1j, example.position, SECOND)
-    sheet.text(_at(1.5 + 2.32j), "position", SECOND, 15)
-    _numbers(sheet, 3.5, example.joined, MUTED, "result")
-    _signs(sheet, {0.5: "×", 2.5: "="})
-    return sheet.figure("Join them, then multiply")
+    canvas = Canvas()
+    _numbers(canvas, -3, example.w[:, :2], FIRST, "left half")
+    _numbers(canvas, -1, example.w[:, 2:], SECOND, "right half")
+    _numbers(canvas, 1.5 - 1j, example.word, FIRST, "word")
+    _numbers(canvas, 1.5 + 1j, example.position, SECOND)
+    canvas.text(_at(1.5 + 2.32j), "position", SECOND, 15)
+    _numbers(canvas, 3.5, example.joined, MUTED, "result")
+    _signs(canvas, {0.5: "×", 2.5: "="})
+    return canvas.figure("Join them, then multiply")
 
 
 def apart(example: maths.Example) -> Figure:
     """Return each half of the matrix times its own vector, and the sum of the two."""
-    sheet = Canvas()
+    canvas = Canvas()
     sides = [
         (-2.1j, example.w[:, :2], example.word, example.from_word, FIRST, "left", "word"),
         (
@@ -149,36 +158,44 @@ def apart(example: maths.Example) -> Figure:
         ),
     ]
     for y, half, vector, result, colour, side, name in sides:
-        _numbers(sheet, y - 3.4, half, colour, f"{side} half")
-        _numbers(sheet, y - 0.9, vector, colour, name)
-        _numbers(sheet, y + 1.1, result, colour)
-        _signs(sheet, {y - 1.9: "×", y + 0.1: "="})
-        sheet.arrow(_at(np.array([y + 1.8, 0.4 * y + 3])), colour, 2)
-    _signs(sheet, {1.1: "+"})
-    _numbers(sheet, 3.7, example.joined, MUTED, "result")
-    return sheet.figure("Multiply each, then add")
+        _numbers(canvas, y - 3.4, half, colour, f"{side} half")
+        _numbers(canvas, y - 0.9, vector, colour, name)
+        _numbers(canvas, y + 1.1, result, colour)
+        _signs(canvas, {y - 1.9: "×", y + 0.1: "="})
+        canvas.arrow(_at(np.array([y + 1.8, 0.4 * y + 3])), colour, 2)
+    _signs(canvas, {1.1: "+"})
+    _numbers(canvas, 3.7, example.joined, MUTED, "result")
+    return canvas.figure("Multiply each, then add")
 
 
 def added_first(example: maths.Example) -> Figure:
     """Return the word plus the position, and then one half of the matrix times that sum."""
-    sheet, total = Canvas(), example.word + example.position
-    _numbers(sheet, -2.5 - 2.4j, example.word, FIRST, "word")
-    _numbers(sheet, -0.5 - 2.4j, example.position, SECOND, "position")
-    _numbers(sheet, 1.5 - 2.4j, total, MUTED, "sum")
-    sheet.arrow(_at(np.array([1.5 - 1.2j, 1.5 + 0.6j])), MUTED, 2)
-    _numbers(sheet, -1 + 1.8j, example.w[:, :2], FIRST, "either half")
-    _numbers(sheet, 1.5 + 1.8j, total, MUTED)
-    _numbers(sheet, 3.5 + 1.8j, example.w[:, :2] @ total, MUTED, "result")
-    _signs(sheet, {-1.5 - 2.4j: "+", 0.5 - 2.4j: "=", 0.5 + 1.8j: "×", 2.5 + 1.8j: "="})
-    return sheet.figure("Add them, then multiply")
+    canvas, total = Canvas(), example.word + example.position
+    _numbers(canvas, -2.5 - 2.4j, example.word, FIRST, "word")
+    _numbers(canvas, -0.5 - 2.4j, example.position, SECOND, "position")
+    _numbers(canvas, 1.5 - 2.4j, total, MUTED, "sum")
+    canvas.arrow(_at(np.array([1.5 - 1.2j, 1.5 + 0.6j])), MUTED, 2)
+    _numbers(canvas, -1 + 1.8j, example.w[:, :2], FIRST, "either half")
+    _numbers(canvas, 1.5 + 1.8j, total, MUTED)
+    _numbers(canvas, 3.5 + 1.8j, example.w[:, :2] @ total, MUTED, "result")
+    _signs(canvas, {-1.5 - 2.4j: "+", 0.5 - 2.4j: "=", 0.5 + 1.8j: "×", 2.5 + 1.8j: "="})
+    return canvas.figure("Add them, then multiply")
 
 
 def by_layer(name: str, scheme: str, found: Array, control: Array, *, of_shares: bool) -> Figure:
     """Return a measurement after each layer, beside that of a model with no encoding."""
-    series = pictures.SERIES
-    runs = {name: (found, series[scheme]), "No encoding": (control, series["none"])}
-    if of_shares:
-        title, y_title = "How much of the vector is position?", "share of the variance"
-        return pictures.by_layer(runs, title=title, y_title=y_title, top=0.35, tick_format=".0%")
-    title, y_title = "Can we still read the position from it?", "how well (R²)"
-    return pictures.by_layer(runs, title=title, y_title=y_title, top=1, tick_format=".1f")
+    title, y_title, top, tick_format = (
+        ("How much of the vector is position?", "share of the variance", 0.35, ".0%")
+        if of_shares
+        else ("Can we still read the position from it?", "how well (R²)", 1, ".1f")
+    )
+    layers, traces = np.arange(found.shape[1]), []
+    for label, seeds, key in [(name, found, scheme), ("No encoding", control, "none")]:
+        band, stroke = over_seeds(layers, seeds.mean(axis=0), seeds, label, SCHEME_SERIES[key])
+        traces += [band, stroke | {"mode": "lines+markers", "marker": {"size": 8}}]
+    y_range = (-0.05 * top, 1.05 * top)
+    picture = curves(*traces, x_title="after layer", y_title=y_title, y_range=y_range, title=title)
+    ticks = {"tickvals": layers, "ticktext": ["input", *map(str, layers[:-1])]}
+    picture["layout"]["xaxis"] |= ticks
+    picture["layout"]["yaxis"] |= {"tickformat": tick_format}
+    return picture

@@ -8,38 +8,19 @@ from pe_core.arguments import Array
 from pe_core.figures import dials, style
 from pe_core.figures.handles import grab, grab_hand
 from pe_core.figures.heatmaps import heatmap
-from pe_core.figures.lines import bars, curves, dots, line
+from pe_core.figures.lines import bars, curves, dots, line, over_seeds
 from pe_core.figures.marks import add, mark_x, mark_y
-from pe_core.figures.style import Figure, Trace
+from pe_core.figures.style import SCHEME_SERIES, Figure, Trace
 from pe_core.lab import TRAINED_LENGTH, results
 from pe_core.lessons.longer_than_training.maths import Outcome, symbols
 from pe_core.lessons.rope.pictures import KNOB_RADIUS
 
-# A scheme keeps its colour and dash from picture to picture.
-SERIES = {
-    "sinusoidal": 0,
-    "rope": 1,
-    "alibi": 2,
-    "t5": 3,
-    "shaw": 5,
-    "raw": 4,
-    "none": 6,
-    "learned": 7,
-}
-BASE_SERIES = {10: 4, 10_000: SERIES["sinusoidal"], 10_000_000: 3}
+BASE_SERIES = {10: 4, 10_000: SCHEME_SERIES["sinusoidal"], 10_000_000: 3}
 PER_ROW = 32  # characters; two rows are the training length
 MOST_SURPRISE = 8  # nats at full colour
 MOST_ATTENTION = 0.05  # at full colour; a weight spread over hundreds of keys is far below 1
 
 Runs = Mapping[str, tuple[Array, int]]  # legend name: values (n_seeds, n), series
-
-
-def _over_seeds(x: Array, middle: Array, seeds: Array, name: str, series: int) -> list[Trace]:
-    """Return a band from the lowest seed to the highest, and a line through it."""
-    edge = np.concatenate([seeds.min(axis=0), seeds.max(axis=0)[::-1]])
-    band = {**dials.BARE, "x": np.concatenate([x, x[::-1]]), "y": edge, "mode": "none"}
-    band |= {"fill": "toself", "fillcolor": style.SERIES[series], "opacity": 0.2}
-    return [band | {"legendgroup": name}, line(x, middle, name, series=series, legendgroup=name)]
 
 
 def perplexity(
@@ -61,7 +42,7 @@ def perplexity(
         edge = int(np.searchsorted(x, TRAINED_LENGTH))
         x = np.insert(x, edge, TRAINED_LENGTH)
         middle, seeds = (np.insert(y, edge, y[..., edge - 1], -1) for y in (middle, seeds))
-        band, stroke = _over_seeds(x, middle, seeds, name, series)
+        band, stroke = over_seeds(x, middle, seeds, name, series)
         if curve.shape[1] == TRAINED_LENGTH and not hide_past:  # a full stop at its last row
             stroke |= {"mode": "lines+markers", "marker": {"opacity": 1, "line": {"width": 0}}}
             stroke["marker"]["size"] = [0] * (len(x) - 1) + [12]
@@ -95,23 +76,6 @@ def grab_position(picture: Figure, positions: range, *, at: int) -> None:
     """Add a line across a perplexity picture that sets `at`, and drop the label in its way."""
     picture["layout"]["annotations"] = []
     grab(picture, "at", positions, at=at, x=positions, label=str(at))
-
-
-def by_layer(runs: Runs, *, title: str, y_title: str, top: float, tick_format: str) -> Figure:
-    """Return a measurement at the input and after each layer."""
-    traces = []
-    for name, (seeds, series) in runs.items():
-        layers = np.arange(seeds.shape[1])
-        band, stroke = _over_seeds(layers, seeds.mean(axis=0), seeds, name, series)
-        traces += [band, stroke | {"mode": "lines+markers", "marker": {"size": 8}}]
-    y_range = (-0.05 * top, 1.05 * top)
-    picture = curves(*traces, x_title="after layer", y_title=y_title, y_range=y_range, title=title)
-    picture["layout"]["xaxis"] |= {
-        "tickvals": layers,
-        "ticktext": ["input", *map(str, layers[:-1])],
-    }
-    picture["layout"]["yaxis"] |= {"tickformat": tick_format}
-    return picture
 
 
 def surprise(text: str, losses: Array, unknown: Array) -> Figure:
@@ -213,7 +177,7 @@ def slowing(times: Array, *, series: int, title: str) -> Figure:
 def learned_bias(biases: Array, *, at: int) -> Figure:
     """Return T5's bias by distance, `biases` being (raise, head, distance). A dot sets `raised`."""
     distances = np.arange(biases.shape[-1])
-    steps = {"color": style.SERIES[SERIES["t5"]], "width": 2, "shape": "hvh"}
+    steps = {"color": style.SERIES[SCHEME_SERIES["t5"]], "width": 2, "shape": "hvh"}
     picture = curves(
         *(line(distances, head, line=steps) for head in biases[at]),
         x_title="distance from query to key",
@@ -228,7 +192,7 @@ def learned_bias(biases: Array, *, at: int) -> Figure:
     middle = (first + distances[-1]) / 2
     name = {"text": "far keys: one bucket", "x": middle, "y": 0, "yref": "paper"}
     add(picture, {"shapes": [region | shade], "annotations": [name | {"showarrow": False}]})
-    level, series = biases[:, 0, -1], SERIES["t5"]
+    level, series = biases[:, 0, -1], SCHEME_SERIES["t5"]
     grab(picture, "raised", results.RAISES, at=at, x=middle, y=level, series=series, label="raise")
     return picture
 
@@ -240,7 +204,7 @@ def looking_far(
     sides = dict.fromkeys(["shaw", "rope"], "top center") | {"raw": "middle left"}
     sides |= {"sinusoidal": "bottom center", "none": "bottom right"}
     traces = [
-        dots(100 * share, unsure, series=SERIES[scheme])
+        dots(100 * share, unsure, series=SCHEME_SERIES[scheme])
         | {"mode": "markers+text", "text": [names[scheme]]}
         | {"textposition": sides.get(scheme, "middle right")}
         for scheme, (share, unsure) in outcomes.items()
@@ -248,7 +212,7 @@ def looking_far(
     ]
     share, unsure = np.transpose(raised)
     picture = curves(
-        line(100 * share, unsure, series=SERIES["t5"], hoverinfo="skip"),
+        line(100 * share, unsure, series=SCHEME_SERIES["t5"], hoverinfo="skip"),
         *traces,
         x_title=f"% of attention {TRAINED_LENGTH} or more back",
         y_title="perplexity (lower is better)",
@@ -258,6 +222,6 @@ def looking_far(
         title="At 256–511 (dashed: T5, raised)",
     )
     picture["layout"]["yaxis"] |= {"tickvals": [5, 10, 20, 50, 100]}
-    x, name, series = 100 * share, names["t5"], SERIES["t5"]
+    x, name, series = 100 * share, names["t5"], SCHEME_SERIES["t5"]
     grab(picture, "raised", results.RAISES, at=at, x=x, y=unsure, label=name, series=series)
     return picture

@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 
 from pe_core import formula
 from pe_core.analysis import designs
-from pe_core.figures.designs import VERDICTS, WAVELENGTHS
+from pe_core.figures.designs import VERDICTS
+from pe_core.lessons.playground.pictures import WAVELENGTHS
 from pe_core.ui import fields, inputs, links, text
 from pe_core.ui.markup import Html
 from pe_core.ui.markup.elements import anchor

@@ -17,6 +17,7 @@ from pe_core.figures.sentences import labels
 from pe_core.figures.style import MUTED, SERIES, Figure, axis, figure
 from pe_core.lessons.playground.training_pictures import RIGHT
 
+WAVELENGTHS = (*(halves / 2 for halves in range(5, 32)), *range(16, 513))  # where a drag can rest
 OTHER = 6  # grey, for any word but the right one: purple is the query that was turned
 
 
@@ -64,7 +65,7 @@ def waves(wavelengths: Sequence[float], n_pos: int) -> Figure:
         xaxis=axis("position", (0, 2.06 * n_pos), zeroline=False),
         yaxis=axis("pair", (len(wavelengths) - 0.6, -0.65), **pairs),
     )
-    stops = [tokens for tokens in designs.WAVELENGTHS if tokens <= 2 * n_pos]
+    stops = [tokens for tokens in WAVELENGTHS if tokens <= 2 * n_pos]
     for i, tokens in enumerate(wavelengths):
         grab(picture, f"wave{i}", stops, at=tokens, x=stops, y=i, label=f"{tokens:g}", series=i)
     return picture

@@ -25,11 +25,11 @@ def turning(
 ) -> Figure:
     """Return the two hands of each of `pairs`, above the block that turns one into the other."""
     below = 2 * dial_rows.CELL_HEIGHT + 2
-    sheet = dial_rows.DialRow(pairs, speeds[pairs], pos, offset, below=below)
-    sheet.numbers(blocks[pairs])
+    canvas = dial_rows.DialRow(pairs, speeds[pairs], pos, offset, below=below)
+    canvas.numbers(blocks[pairs])
     if knobs:
-        sheet.knobs()
-    return sheet.figure(title)
+        canvas.knobs()
+    return canvas.figure(title)
 
 
 def whole_matrix(matrix: Array, n_boxed: int, *, title: str) -> Figure:
@@ -46,34 +46,34 @@ def whole_matrix(matrix: Array, n_boxed: int, *, title: str) -> Figure:
 
 
 def _large_dial() -> Canvas:
-    sheet = Canvas()
-    sheet.dial(CENTRE, RADIUS)
-    sheet.line(CENTRE + RADIUS * np.array([[-1, 1], [-1j, 1j]]), GRID)
-    return sheet
+    canvas = Canvas()
+    canvas.dial(CENTRE, RADIUS)
+    canvas.line(CENTRE + RADIUS * np.array([[-1, 1], [-1j, 1j]]), GRID)
+    return canvas
 
 
 def one_block(step: Step, pair: int, pos: int, offset: int) -> Figure:
     """Return a hand before and after its turn, with the angles a and t marked."""
-    sheet = _large_dial()
-    sheet.height = 300
+    canvas = _large_dial()
+    canvas.height = 300
     angle = step.start % (2 * np.pi)
-    sheet.line(around(CENTRE, 26, np.linspace(0, angle, 31)), FIRST, 2)
-    rim = dial_rows.turn_arc(sheet, CENTRE, 0.7 * RADIUS, angle, step.turn)
+    canvas.line(around(CENTRE, 26, np.linspace(0, angle, 31)), FIRST, 2)
+    rim = dial_rows.turn_arc(canvas, CENTRE, 0.7 * RADIUS, angle, step.turn)
     if angle > 0.5:  # a narrower angle has no room for its name
-        sheet.text(around(CENTRE, 39, angle / 2), "<i>a</i>", FIRST, 20)
+        canvas.text(around(CENTRE, 39, angle / 2), "<i>a</i>", FIRST, 20)
     if abs(step.turn) % (2 * np.pi) > 0.2:
-        sheet.text(CENTRE + 1.17 * (rim - CENTRE), "<i>t</i>", SECOND, 20)
+        canvas.text(CENTRE + 1.17 * (rim - CENTRE), "<i>t</i>", SECOND, 20)
     for (sine, cosine), colour in [(step.after, SECOND), (step.before, FIRST)]:
         tip = CENTRE + RADIUS * complex(sine, -cosine)
-        sheet.line(
+        canvas.line(
             [tip.real + 1j * CENTRE.imag, tip, CENTRE.real + 1j * tip.imag], colour, 1, "dot"
         )
-        sheet.line([CENTRE, tip], colour, 4)
-    sheet.text(CENTRE + RADIUS + 12, "sine", size=14, anchor="start")
-    sheet.text(CENTRE - (RADIUS + 17) * 1j, "cosine", size=14)
-    dial_rows.grab_pos(sheet, CENTRE, RADIUS, step.speed, pos)
-    dial_rows.grab_offset(sheet, CENTRE, RADIUS, step.speed, pos, offset)
-    return sheet.figure(f"Pair {pair}, at angle a and then a + t")
+        canvas.line([CENTRE, tip], colour, 4)
+    canvas.text(CENTRE + RADIUS + 12, "sine", size=14, anchor="start")
+    canvas.text(CENTRE - (RADIUS + 17) * 1j, "cosine", size=14)
+    dial_rows.grab_pos(canvas, CENTRE, RADIUS, step.speed, pos)
+    dial_rows.grab_offset(canvas, CENTRE, RADIUS, step.speed, pos, offset)
+    return canvas.figure(f"Pair {pair}, at angle a and then a + t")
 
 
 def product(step: Step) -> str:
@@ -90,25 +90,25 @@ def product(step: Step) -> str:
 
 def twins(positions: Array, sines: Array, *, title: str, knob: bool) -> Figure:
     """Return two hands of pair 0, each with a line down to its sine on a ruler."""
-    sheet = _large_dial()
+    canvas = _large_dial()
     ruler = CENTRE.real + 1j * RULER
-    sheet.line(ruler + RADIUS * np.array([-1, 1]), MUTED)
-    sheet.text(ruler - RADIUS - 10, "sine", size=14, anchor="end")
+    canvas.line(ruler + RADIUS * np.array([-1, 1]), MUTED)
+    canvas.text(ruler - RADIUS - 10, "sine", size=14, anchor="end")
     on_the_right = sines.argmax()
     for twin, (pos, sine) in enumerate(zip(positions.tolist(), sines, strict=True)):
         colour, tip = SERIES[TWIN_SERIES[twin]], around(CENTRE, RADIUS, pos)
         foot = ruler + RADIUS * sine
-        sheet.line(np.append(CENTRE, tip), colour, 4)
-        sheet.line([tip, foot], colour, 1.5, "dot")
-        sheet.dots(foot, colour, 15 - 6 * twin)
+        canvas.line(np.append(CENTRE, tip), colour, 4)
+        canvas.line([tip, foot], colour, 1.5, "dot")
+        canvas.dots(foot, colour, 15 - 6 * twin)
         aside, anchor = (3, "start") if twin == on_the_right else (-3, "end")
-        sheet.text(foot + aside + 20j, f"<b>{number(sine, 2)}</b>", colour, 16, anchor)
+        canvas.text(foot + aside + 20j, f"<b>{number(sine, 2)}</b>", colour, 16, anchor)
         corner, anchor = [(2 + 10j, "start"), (358 + 10j, "end")][twin]
-        sheet.text(corner, f"position {pos:,}", colour, 14, anchor)
+        canvas.text(corner, f"position {pos:,}", colour, 14, anchor)
     if knob:
         tips = around(CENTRE, RADIUS, FIRST_TWINS)
-        sheet.handle("start", FIRST_TWINS, tips, at=int(positions[0]), follow="path")
-    return sheet.figure(title)
+        canvas.handle("start", FIRST_TWINS, tips, at=int(positions[0]), follow="path")
+    return canvas.figure(title)
 
 
 def strips(landing: Landing, pos: int, offset: int) -> Figure:

@@ -54,11 +54,11 @@ def one_row(values: Array, curve: Array, shown: range, pos: int, measure: str) -
 
 def agreement(pairs: Array, speeds: Array, adds: Array, pos: int, offset: int) -> Figure:
     """Return the two hands of each of `pairs`, above what that pair `adds` to the dot product."""
-    sheet = DialRow(pairs, speeds[pairs], pos, offset, below=CELL_HEIGHT + 20)
-    sheet.numbers(adds[pairs, None, None])
-    sheet.text(sheet.width / 2 + (sheet.height - 8) * 1j, "what the pair adds", size=13)
-    sheet.knobs()
-    return sheet.figure(f"Hands at positions {pos:,} and {pos + offset:,}")
+    canvas = DialRow(pairs, speeds[pairs], pos, offset, below=CELL_HEIGHT + 20)
+    canvas.numbers(adds[pairs, None, None])
+    canvas.text(canvas.width / 2 + (canvas.height - 8) * 1j, "what the pair adds", size=13)
+    canvas.knobs()
+    return canvas.figure(f"Hands at positions {pos:,} and {pos + offset:,}")
 
 
 def every_pair(adds: Array, pairs: Array) -> Figure:

@@ -58,16 +58,16 @@ def corner(rows: Array, row: int, column: int, d_model: int) -> Figure:
 
 def hands(pairs: Array, speeds: Array, row: Array, pos: int, *, title: str) -> Figure:
     """Return the hands of `pairs`, each above its two numbers of `row` and its wavelength."""
-    sheet = DialRow(pairs, speeds[pairs], pos, None, below=CELL_HEIGHT + 58)
-    sheet.numbers(row.reshape(-1, 1, 2)[pairs])
-    under = sheet.middles + 1j * (sheet.floor + CELL_HEIGHT)
+    canvas = DialRow(pairs, speeds[pairs], pos, None, below=CELL_HEIGHT + 58)
+    canvas.numbers(row.reshape(-1, 1, 2)[pairs])
+    under = canvas.middles + 1j * (canvas.floor + CELL_HEIGHT)
     for name, side in [("sine", -PITCH / 4), ("cosine", PITCH / 4 - 3)]:
-        sheet.text(under + side + 9j, [name] * len(pairs))
+        canvas.text(under + side + 9j, [name] * len(pairs))
     turns = [f"<b>{digits.rounded(2 * np.pi / speed)}</b>" for speed in speeds[pairs]]
-    sheet.text(under + 33j, turns, size=SIZE)
-    sheet.text(under + 49j, ["tokens a turn"] * len(pairs))
-    sheet.knobs()
-    return sheet.figure(title)
+    canvas.text(under + 33j, turns, size=SIZE)
+    canvas.text(under + 49j, ["tokens a turn"] * len(pairs))
+    canvas.knobs()
+    return canvas.figure(title)
 
 
 def ladder(wavelengths: Array, n_pos: int, base: float) -> Figure:

@@ -9,6 +9,7 @@ from pe_core.arguments import Array
 from pe_core.figures import sentences
 from pe_core.figures.canvas import FACE, Canvas, around, box
 from pe_core.figures.style import FIRST, INK, SECOND, Figure
+from pe_core.lessons.why_order.pictures import drag_words
 
 WIDTH, HEIGHT = 360, 330
 SIZE = 14  # of a word beside its arrow
@@ -30,10 +31,10 @@ def walks(
 
     Each path is (n_words + 1, 2), inside `bounds`. A word with no free room is not written.
     """
-    sheet = Canvas(WIDTH, HEIGHT)
+    canvas = Canvas(WIDTH, HEIGHT)
     slots, room = _slots(words)
     top = slots.imag.max() + 24
-    sheet.fill(box(top * 1j, complex(WIDTH, HEIGHT - top)), FACE)
+    canvas.fill(box(top * 1j, complex(WIDTH, HEIGHT - top)), FACE)
     across, up = np.moveaxis((np.array(paths) - bounds[0]) / np.ptp(bounds, axis=0), -1, 0)
     walked = 40 + across * (WIDTH - 80) + 1j * (HEIGHT - 24 - up * (HEIGHT - top - 52))
     start = walked[0, 0]
@@ -43,21 +44,19 @@ def walks(
     readings = [words, [words[old] for old in order]]
     styles = [(FIRST, 12), (SECOND, 6)]
     for path, reading, (colour, ring) in zip(walked, readings, styles, strict=True):
-        sheet.line(around(path[-1], ring, np.linspace(0, 2 * np.pi, 25)), colour, 2.5)
+        canvas.line(around(path[-1], ring, np.linspace(0, 2 * np.pi, 25)), colour, 2.5)
         for word, step in zip(reading, pairwise(path), strict=True):
-            sheet.arrow(np.array(step), colour, 2.2 if few else 1.4)
+            canvas.arrow(np.array(step), colour, 2.2 if few else 1.4)
             half = complex(LETTER * sentences.width(sentences.shorten(word)), SIZE + 3) / 2
             places = _free(_beside(*step, half), half, taken, top)
             clear = places[~_within(places[:, None] - inked, half - 2 - 2j).any(axis=1)]
             for place in [*clear, *places][:1] if few else clear[:1]:
                 taken.append((place, half))
-                sheet.text(place, sentences.labels([word]), colour, SIZE)
-    sheet.dots(start, INK, 8)
-    sheet.text(start - 14j, "start", size=13)
-    picture = sheet.figure(title=title)
-    sentences.drag_words(
-        picture, "order", words, order, x=slots.real, y=slots.imag, series=1, room=room
-    )
+                canvas.text(place, sentences.labels([word]), colour, SIZE)
+    canvas.dots(start, INK, 8)
+    canvas.text(start - 14j, "start", size=13)
+    picture = canvas.figure(title=title)
+    drag_words(picture, words, order, x=slots.real, y=slots.imag, room=room)
     return picture
 
 

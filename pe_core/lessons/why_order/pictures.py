@@ -1,19 +1,20 @@
 """Pictures of one sentence in two orders."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pe_core.analysis import orders
 from pe_core.arguments import Array
 from pe_core.figures import digits, marks
 from pe_core.figures.canvas import FACE, Canvas, box
 from pe_core.figures.dials import BARE
+from pe_core.figures.handles import grab
 from pe_core.figures.heatmaps import heatmap
-from pe_core.figures.sentences import drag_words, labels, outline_row
+from pe_core.figures.sentences import labels, outline_row, shorten
 from pe_core.figures.style import FIRST, GRID, INK, MUTED, SERIES, Figure, Trace
-from pe_core.lessons.why_order import maths
+from pe_core.lessons.why_order import maths, orders
 
 WORD_SERIES = {"dog": 0, "man": 1, "bites": 2}
 TURNS = range(-360, 361, 5)  # degrees by which a reader can turn a query
@@ -23,25 +24,25 @@ ROOM = 5  # letters of a word beside a table
 
 def arrows(asking: maths.Asking, turned: int) -> Figure:
     """Return every word's key, and one word's query with a handle that turns it."""
-    sheet, centre, unit = Canvas(), 180 + 165j, 56
+    canvas, centre, unit = Canvas(), 180 + 165j, 56
 
     def place(vectors: ArrayLike) -> Array:
         return centre + unit * (np.asarray(vectors) @ [1, -1j])
 
-    sheet.line(centre + unit * (np.arange(-2, 3)[:, None] + [-2.6j, 2.6j]), GRID)
-    sheet.line(centre + unit * (np.arange(-2, 3)[:, None] * 1j + [-2.6, 2.6]), GRID)
-    sheet.line(centre + unit * 2.6 * np.array([[-1, 1], [-1j, 1j]]), MUTED)
+    canvas.line(centre + unit * (np.arange(-2, 3)[:, None] + [-2.6j, 2.6j]), GRID)
+    canvas.line(centre + unit * (np.arange(-2, 3)[:, None] * 1j + [-2.6, 2.6]), GRID)
+    canvas.line(centre + unit * 2.6 * np.array([[-1, 1], [-1j, 1j]]), MUTED)
     for word, key in maths.KEYS.items():
         colour, tip = SERIES[WORD_SERIES[word]], place(key)
-        sheet.arrow(np.array([centre, tip]), colour, 3)
+        canvas.arrow(np.array([centre, tip]), colour, 3)
         beyond = tip - 26j * np.sign(key[1])
-        sheet.text(beyond, f"<b>key of “{word}”</b><br>{_written(key)}", colour, 14)
+        canvas.text(beyond, f"<b>key of “{word}”</b><br>{_written(key)}", colour, 14)
     tip = place(asking.query)
-    sheet.line(np.append(centre, tip), INK, 3.5)
-    sheet.text(centre + (tip - centre) * (0.62 + 0.24j), "<b>query</b>", size=14)
+    canvas.line(np.append(centre, tip), INK, 3.5)
+    canvas.text(centre + (tip - centre) * (0.62 + 0.24j), "<b>query</b>", size=14)
     track = place(maths.query_of(asking.word, np.array(TURNS)))
-    sheet.handle("turn", TURNS, track, at=turned, series=7, follow="path")
-    return sheet.figure(title=f"The query of “{asking.word}” is {_written(asking.query)}")
+    canvas.handle("turn", TURNS, track, at=turned, series=7, follow="path")
+    return canvas.figure(title=f"The query of “{asking.word}” is {_written(asking.query)}")
 
 
 def _written(vector: Iterable[float]) -> str:
@@ -50,22 +51,22 @@ def _written(vector: Iterable[float]) -> str:
 
 def scores(asking: maths.Asking) -> Figure:
     """Return each word's score, with its arithmetic, beside its share of the attention."""
-    sheet = Canvas()
+    canvas = Canvas()
     zero, shares = 135, 250  # where the bars start
-    sheet.text([zero + 14j, shares + 50 + 14j], ["<b>score</b>", "<b>share</b>"], size=15)
+    canvas.text([zero + 14j, shares + 50 + 14j], ["<b>score</b>", "<b>share</b>"], size=15)
     for row, (word, key) in enumerate(maths.KEYS.items()):
         colour, top = SERIES[WORD_SERIES[word]], (42 + 96 * row) * 1j
         score, share = asking.scores[row], asking.shares[row]
-        sheet.fill(box(shares + top, 100 + 34j), FACE)
-        sheet.fill(box(zero + top, 18 * score + 34j), colour)
-        sheet.fill(box(shares + top, 100 * share + 34j), colour)
-        sheet.line(zero + top + np.array([-5j, 39j]), MUTED)
-        sheet.text(top + 4 + 17j, f"<b>{word}</b>", colour, 16, "start")
+        canvas.fill(box(shares + top, 100 + 34j), FACE)
+        canvas.fill(box(zero + top, 18 * score + 34j), colour)
+        canvas.fill(box(shares + top, 100 * share + 34j), colour)
+        canvas.line(zero + top + np.array([-5j, 39j]), MUTED)
+        canvas.text(top + 4 + 17j, f"<b>{word}</b>", colour, 16, "start")
         sum_ = f"{digits.products(asking.query, key)} = <b>{digits.rounded(score)}</b>"
-        sheet.text(
+        canvas.text(
             [zero - 12 + top + 53j, shares + 50 + top + 53j], [sum_, f"{share:.0%}"], size=14
         )
-    return sheet.figure(title="Query times key, number by number")
+    return canvas.figure(title="Query times key, number by number")
 
 
 def twins(
@@ -97,9 +98,7 @@ def twins(
         outline_row(picture, row)
     if n_free:
         rows = np.arange(n_free)
-        drag_words(
-            picture, "order", words[:n_free], order[:n_free], x=tiles, y=rows, series=1, room=ROOM
-        )
+        drag_words(picture, words[:n_free], order[:n_free], x=tiles, y=rows, room=ROOM)
     return picture
 
 
@@ -117,3 +116,22 @@ def _ribbons(order: Sequence[int], changes: Array, start: float) -> list[Trace]:
         for name, rows, colour, dash in kinds
         if rows.any()
     ]
+
+
+def drag_words(
+    picture: Figure,
+    words: Sequence[str],
+    order: Sequence[int],
+    *,
+    x: ArrayLike,
+    y: ArrayLike,
+    room: int,
+) -> None:
+    """Add `words`, standing in `order`, as tiles. A drag sets "order" to the new order's number.
+
+    `x` and `y` give each place, or one number for all.
+    """
+    number = orders.number_of(order)
+    for old, word in enumerate(words):
+        tile: dict[str, Any] = {"word": shorten(word, room), "series": 1, "index": order.index(old)}
+        grab(picture, "order", orders.dragged(order, old), at=number, x=x, y=y, **tile)

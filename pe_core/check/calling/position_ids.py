@@ -87,11 +87,8 @@ def _guess_mask(ids: Array) -> Array:
     mask = np.ones(len(ids), int)
     if (ups := np.flatnonzero((np.diff(ids) == 1) & (ids[:-1] >= 0))).size:
         first, last = ups[0], ups[-1] + 1
-        mask[:first] = not (first and np.ptp(ids[:first]) == 0 == ids[first] and ids[0] <= 1)
-        tail = ids[last + 1 :]
-        mask[last + 1 :] = not (
-            tail.size and np.ptp(tail) == 0 and tail[0] in (-1, 0, 1, ids[last])
-        )
+        mask[:first] = ids[first] > 0 or not any((ids[:first] == pad).all() for pad in (-1, 0, 1))
+        mask[last + 1 :] = not any((ids[last + 1 :] == pad).all() for pad in (-1, 0, 1, ids[last]))
     return mask
 
 
@@ -132,5 +129,9 @@ def _name_row(ids: Array, mask: Array) -> Row:
     elif given[0] > 0 and np.ptp(shift) == 0:
         return Row([*names, "continuing a cache"], meant)
     elif given[0] >= 0 and restarts.all() and given.any():
-        return Row([*names, "packed"], meant)
+        if np.diff(given).all():
+            return Row([*names, "packed"], meant)
+        evidence, right_if = "Real tokens repeat the id 0.", "they are packed texts of one token"
+        settle = "number the texts in the mask: 1, 1, 2, 3, 3."
+        return Row([], meant, Objection("wrong-positions", evidence, right_if, settle))
     return Row([], meant, Objection("wrong-positions"))

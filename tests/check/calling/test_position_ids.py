@@ -41,7 +41,7 @@ def test_right_ids_are_named(ids, mask, layout):
         (COUNT, [1, 1, 2, 2, 2], "undecided", "texts-not-restarted", (0, 2)),
         ([[0], [0]], LEFT, "mistake", "cache-position-lost", (0, 0)),
         ([[2], [5]], LEFT, "mistake", "wrong-positions", (1, 0)),
-        ([[0, 0, 0, 1, 2]], LEFT, "mistake", "wrong-positions", (1, 1)),
+        ([[0, 0, 0, 1, 2]], LEFT, "undecided", "wrong-positions", (1, 1)),
         ([0, 0, 0, 0], None, "mistake", "wrong-positions", (0, 1)),
         ([0, 1, 3, 4], None, "mistake", "wrong-positions", (0, 2)),
         ([3, 2, 1, 0], None, "mistake", "wrong-positions", (0, 0)),

@@ -40,47 +40,50 @@ def unmoved(sentence: list[str], order: list[int]) -> str:
     return "The two orders are the same. Drag a word, or type a sentence with different words."
 
 
-@ui.scene("What was lost")
-def recurrence() -> None:
+def draw_both(found: maths.Comparison, sentence: list[str], order: list[int], n: int) -> None:
+    """Draw the outputs for both orders. The first `n` words can be dragged."""
+    ui.chart(
+        pictures.twins(found, sentence, order, n_free=n),
+        alt=f"Outputs for “{' '.join(sentence)}” and “{' '.join(sentence[old] for old in order)}”. "
+        f"{found.n_changed} of {len(sentence)} words' outputs changed.",
+        height=1 if ui.presenting() else max(1, len(sentence) / 10),
+    )
+
+
+@ui.scene("Switch order on")
+def shuffle() -> None:
     sentence = examples.words("sentence", SENTENCE)
     order, seed = pick_order(len(sentence)), examples.seed(SEED, shown=False)
+    encoded = ui.choice("encoding", "Encoding", {"Off": "Off", "On": "On"}) == "On"
     ui.prose(
-        "Each word moves a point by one arrow. Drag the words, and compare where "
-        f"{ui.tint('the order that you typed', 0)} and {ui.tint('the new order', 1)} end."
+        "Attention reads a sentence, and gives each word a row of numbers: its output. Drag a word "
+        "to a new place, and see whether its output changes. Then switch on the encoding, which "
+        "adds different numbers to the word at each position."
     )
-    panels = {
-        "Before 2017: one word after another": "[measured] In a recurrent network, each arrow "
-        "depends on where the last one ended.",
-        "Attention: all the words at once": "[identity] Attention builds the output for "
-        f"“{ui.plain(sentences.shorten(sentence[0], 20))}” by adding the same arrows in any order.",
-    }
-    both = maths.walks(sentence, order, seed=seed)
-    for side, (title, reason), walks in zip(ui.columns(2), panels.items(), both, strict=True):
-        ends = f"{walks.gap:.2g} apart" if walks.gap else "at the same point"
-        with side:
-            ui.chart(
-                paths.walks(walks[:2], walks.bounds, sentence, order, title=title),
-                alt=f"{title}. The paths for the two orders end {ends}.",
-                caption=unmoved(sentence, order) or f"{reason} The paths end **{ends}**.",
-            )
+    found = maths.compare(sentence, orders.untangled(sentence, order), seed=seed, encoded=encoded)
+    draw_both(found, sentence, order, len(sentence))
+    verdict = (
+        f"[measured] **{found.n_changed} of {len(sentence)}** outputs changed. A word in a new "
+        "place is a new input, so attention can tell the two orders apart."
+        if encoded
+        else "[identity] **No output changed.** Attention sees which words are there, "
+        "and not where they are."
+    )
+    ui.caption(unmoved(sentence, order) or verdict)
     ui.try_this(
         {
             "The mat sat on the cat": ui.here(**CAT_AND_MAT),
-            "Other random weights": ui.here(seed=words.next_seed(seed)),
+            "Your words, with the encoding": ui.here(encoding="On"),
         }
     )
-    ui.quiz(
-        "Could training teach this attention to tell “dog bites man” from “man bites dog”?",
-        {
-            "Yes, with enough data": "Training changes the arrows, but both orders still add up "
-            "the same three arrows.",
-            "Yes, with more layers": "Each layer gives the next one the same vectors, reordered.",
-            "No, whatever the weights": "An arrow depends on the words, and not on their places. "
-            "We must give the model the order in another way.",
-        },
-        answer="No, whatever the weights",
+    ui.exercise(
+        "With the encoding off, how many different outputs do the eight words of “the dog saw the "
+        "man and the cat” get?",
+        answer=6,
+        why="Each “the” has the same query and meets the same keys, so all three get one output.",
+        mistakes={8: "What could tell the first “the” from the second?"},
     )
-    ui.show_source(maths.recurrent_path, maths.attention_path)
+    ui.show_source(maths.outputs, attend)
 
 
 @ui.scene("Queries and keys")
@@ -133,51 +136,6 @@ def attention() -> None:
     ui.show_source(maths.scores_and_shares, softmax)
 
 
-def draw_both(found: maths.Comparison, sentence: list[str], order: list[int], n: int) -> None:
-    """Draw the outputs for both orders. The first `n` words can be dragged."""
-    ui.chart(
-        pictures.twins(found, sentence, order, n_free=n),
-        alt=f"Outputs for “{' '.join(sentence)}” and “{' '.join(sentence[old] for old in order)}”. "
-        f"{found.n_changed} of {len(sentence)} words' outputs changed.",
-        height=1 if ui.presenting() else max(1, len(sentence) / 10),
-    )
-
-
-@ui.scene("Switch order on")
-def shuffle() -> None:
-    sentence = examples.words("sentence", SENTENCE)
-    order, seed = pick_order(len(sentence)), examples.seed(SEED, shown=False)
-    encoded = ui.choice("encoding", "Encoding", {"Off": "Off", "On": "On"}) == "On"
-    ui.prose(
-        "Drag a word up or down, and follow its line: its numbers come with it. "
-        "Then switch on the encoding, which adds different numbers at each position."
-    )
-    found = maths.compare(sentence, orders.untangled(sentence, order), seed=seed, encoded=encoded)
-    draw_both(found, sentence, order, len(sentence))
-    verdict = (
-        f"[measured] **{found.n_changed} of {len(sentence)}** outputs changed. A word in a new "
-        "place is a new input, so attention can tell the two orders apart."
-        if encoded
-        else "[identity] **No output changed.** Attention sees which words are there, "
-        "and not where they are."
-    )
-    ui.caption(unmoved(sentence, order) or verdict)
-    ui.try_this(
-        {
-            "The mat sat on the cat": ui.here(**CAT_AND_MAT),
-            "Your words, with the encoding": ui.here(encoding="On"),
-        }
-    )
-    ui.exercise(
-        "With the encoding off, how many different outputs do the eight words of “the dog saw the "
-        "man and the cat” get?",
-        answer=6,
-        why="Each “the” has the same query and meets the same keys, so all three get one output.",
-        mistakes={8: "What could tell the first “the” from the second?"},
-    )
-    ui.show_source(maths.outputs, attend)
-
-
 @ui.scene("Design your own")
 def design() -> None:
     names = list(designs.DESIGNS)
@@ -213,6 +171,49 @@ def design() -> None:
     )
     ui.offer_table(designs.export(chosen, name, length, width))
     ui.show_source(designs.judge, criteria.measure)
+
+
+@ui.scene("What was lost", deeper=True)
+def recurrence() -> None:
+    sentence = examples.words("sentence", SENTENCE)
+    order, seed = pick_order(len(sentence)), examples.seed(SEED, shown=False)
+    ui.prose(
+        "Each word moves a point by one arrow. Drag the words, and compare where "
+        f"{ui.tint('the order that you typed', 0)} and {ui.tint('the new order', 1)} end."
+    )
+    panels = {
+        "Before 2017: one word after another": "[measured] In a recurrent network, each arrow "
+        "depends on where the last one ended.",
+        "Attention: all the words at once": "[identity] Attention builds the output for "
+        f"“{ui.plain(sentences.shorten(sentence[0], 20))}” by adding the same arrows in any order.",
+    }
+    both = maths.walks(sentence, order, seed=seed)
+    for side, (title, reason), walks in zip(ui.columns(2), panels.items(), both, strict=True):
+        ends = f"{walks.gap:.2g} apart" if walks.gap else "at the same point"
+        with side:
+            ui.chart(
+                paths.walks(walks[:2], walks.bounds, sentence, order, title=title),
+                alt=f"{title}. The paths for the two orders end {ends}.",
+                caption=unmoved(sentence, order) or f"{reason} The paths end **{ends}**.",
+            )
+    ui.try_this(
+        {
+            "The mat sat on the cat": ui.here(**CAT_AND_MAT),
+            "Other random weights": ui.here(seed=words.next_seed(seed)),
+        }
+    )
+    ui.quiz(
+        "Could training teach this attention to tell “dog bites man” from “man bites dog”?",
+        {
+            "Yes, with enough data": "Training changes the arrows, but both orders still add up "
+            "the same three arrows.",
+            "Yes, with more layers": "Each layer gives the next one the same vectors, reordered.",
+            "No, whatever the weights": "An arrow depends on the words, and not on their places. "
+            "We must give the model the order in another way.",
+        },
+        answer="No, whatever the weights",
+    )
+    ui.show_source(maths.recurrent_path, maths.attention_path)
 
 
 @ui.scene("The scorecard", deeper=True)

@@ -30,8 +30,9 @@ def heatmap() -> None:
         " The cosines, in the right half, start fast again." if split or waves == "Apart" else ""
     )
     ui.prose(
-        f"Each column of the table is a wave. Drag {ui.tint('the marked column', 2)} to the right: "
-        f"each pair of waves is slower than the last.{again}"
+        "A transformer marks each position in a text with one row of this table. Each column is a "
+        f"wave: drag {ui.tint('the marked column', 2)} to the right, and the waves "
+        f"get slower.{again}"
     )
     encoding = consecutive.encode(shown.start, n_pos, d_model, base=base, layout=layout)
     cell = maths.cell(pos, column, d_model, base=base, layout=layout)

@@ -20,8 +20,9 @@ def matrix() -> None:
     (n_pos,), pos = ui.controls("n_pos"), ui.shared("pos", shown=False)
     measure = ui.choice("measure", "Measure", MEASURES)
     ui.prose(
-        "Attention compares vectors by their dot product. Here each position's row is compared "
-        f"with every other. Drag {ui.tint('the marked position', 0)}, and watch its curve."
+        "Each position has a row of numbers, and a model compares two rows by their dot product. "
+        f"Here every row meets every other: drag {ui.tint('the marked position', 0)}, and watch "
+        "its curve."
     )
     curve = maths.by_offset(n_pos, d_model, measure, base=base)
     shown, near = figures.window(pos, n_pos), figures.window(pos, min(n_pos, figures.MAX_SIDE))
@@ -32,7 +33,8 @@ def matrix() -> None:
             pictures.matrix(curve[: len(near)], near, pos, d_model, measure),
             alt=f"The {measure} of {len(near)} positions with each other; the main diagonal "
             f"is {rounded(curve[0])}.",
-            caption="[identity] Each diagonal has one colour: only the offset matters.",
+            caption="[identity] Each diagonal has one colour: only the gap between two positions, "
+            "their offset, matters.",
         )
     with right:
         ui.chart(
@@ -144,7 +146,7 @@ def pairs() -> None:
     ui.show_source(comparison.by_pair, maths.built_up)
 
 
-@ui.scene("Far apart")
+@ui.scene("Far apart", deeper=True)
 def landmarks() -> None:
     limit = comparison.SEARCH_LIMIT
     gap = ui.slider("gap", "Offset", (1, limit), 100, shown=False)

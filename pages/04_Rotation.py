@@ -2,7 +2,7 @@ from pe_core import figures, sinusoidal, ui
 from pe_core.analysis import hands, shifting
 from pe_core.figures import dial_rows
 from pe_core.figures.canvas import number
-from pe_core.figures.digits import rounded
+from pe_core.figures.digits import radians, rounded
 from pe_core.lessons.rotation import maths, pictures
 
 ui.start_page("Why is a shift a rotation?")
@@ -15,9 +15,9 @@ USE_IT = {
 def turning() -> None:
     d_model, base, pos, offset = ui.controls("d_model", "base", "pos", "offset")
     ui.prose(
-        f"To go from {ui.tint('one position', 0)} to {ui.tint('another', 1)}, turn each clock hand "
-        "by its own angle. Under each dial is the small matrix that makes that turn. "
-        "Drag both hands, and watch the numbers."
+        "Each pair of numbers in a position's row is the tip of a clock hand. To go from "
+        f"{ui.tint('one position', 0)} to {ui.tint('another', 1)}, turn every hand: the four "
+        "numbers under a dial, a matrix, make its turn. Drag both hands, and watch them."
     )
     speeds = sinusoidal.frequencies(d_model, base=base)
     blocks = sinusoidal.shift_blocks(offset, d_model, base=base)
@@ -69,8 +69,8 @@ def block() -> None:
     with left:
         ui.chart(
             pictures.one_block(step, pair, pos, offset),
-            alt=f"Pair {pair} starts at {rounded(step.start)} radians, and turns by "
-            f"{rounded(step.turn)}.",
+            alt=f"Pair {pair} starts at {radians(step.start)} radians, and turns by "
+            f"{radians(step.turn)}.",
         )
     with right:
         ui.formula(
@@ -84,8 +84,8 @@ def block() -> None:
         )
         ui.formula(pictures.product(step))
     ui.caption(
-        f"[identity] The position gives *a* = {rounded(step.start)} radians, and the offset gives "
-        f"*t* = {rounded(step.turn)}. **Only *t* is in the block.** The dial hides whole turns."
+        f"[identity] The position gives *a* = {radians(step.start)} radians, and the offset gives "
+        f"*t* = {radians(step.turn)}. **Only *t* is in the block.** The dial hides whole turns."
     )
     ui.try_this({"A slower pair": ui.here(pair=last // 3), "The slowest pair": ui.here(pair=last)})
     (_, top_right), (bottom_left, _) = sinusoidal.shift_blocks(2, 2)[0]

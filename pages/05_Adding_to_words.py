@@ -28,8 +28,8 @@ def one_vector() -> None:
     sentence = examples.words("sentence", SENTENCE)
     scale, (d_model,), seed = word_size(), ui.controls("d_model"), examples.seed(shown=False)
     ui.prose(
-        "Each word has a vector of its own, its embedding: here, random numbers. "
-        "The model adds the row for the word's position. This happens once, before the first layer."
+        "A model reads each word as a vector, a row of numbers: here, random ones. It adds the "
+        "encoding's row for the word's position, once, before the first layer."
     )
     parts = maths.parts(sentence, d_model, scale, seed=seed)
     lengths = [rounded(maths.typical_length(rows)) for rows in parts]
@@ -107,7 +107,8 @@ def drowning() -> None:
     first = maths.EARLIER
     ui.caption(
         f"[measured] “cat” and “dog” at position {first} have cosine **{two_words}**. “cat” at "
-        f"{first} and at {later:,} have **{two_places}**. At 1, two vectors point the same way."
+        f"{first} and at {later:,} have **{two_places}**. A cosine of 1 means that "
+        "two vectors point the same way."
     )
     ui.try_this(
         {
@@ -130,7 +131,7 @@ def drowning() -> None:
     ui.show_source(maths.likeness, maths.inputs, anatomy.cosines)
 
 
-@ui.scene("Four terms")
+@ui.scene("Four terms", deeper=True)
 def four_terms() -> None:
     sentence = examples.words("sentence", SENTENCE)
     scale, (d_model,), seed = word_size(), ui.controls("d_model"), examples.seed(shown=False)
@@ -180,7 +181,7 @@ def four_terms() -> None:
     ui.show_source(maths.four_terms)
 
 
-@ui.scene("Why not concatenate?")
+@ui.scene("Why not concatenate?", deeper=True)
 def concatenate() -> None:
     equal = ui.choice("halves", "The two halves", {"different": "Different", "equal": "Equal"})
     seed = examples.seed()
@@ -232,7 +233,7 @@ def depth() -> None:
         "with three layers, trained on Shakespeare. One has no encoding, for comparison."
     )
     (shares, probes), (no_shares, no_probes) = map(results.depth, [SCHEMES[model], "none"])
-    share, probe, control = (runs.mean(axis=0) for runs in (shares, probes, no_probes))
+    share, probe, no_share, control = (r.mean(0) for r in (shares, probes, no_shares, no_probes))
     if model == "RoPE":
         size = (
             f"RoPE adds nothing to the vector: position's share is at most **{share.max():.1%}**."
@@ -241,7 +242,7 @@ def depth() -> None:
     else:
         size = (
             f"Position's share goes from **{share[0]:.0%}** to **{share[2]:.0%}** after layer 1. "
-            f"The last layer only has to guess the next character, and keeps {share[3]:.1%}."
+            f"After the last layer it is {share[3]:.1%}."
         )
         reading = f"It is easy to read after layer 1: **{probe[2]:.2f}**, where 1 is perfect."
     left, right = ui.columns(2)
@@ -249,7 +250,7 @@ def depth() -> None:
         ui.chart(
             pictures.by_layer(MODELS[model], SCHEMES[model], shares, no_shares, of_shares=True),
             alt=f"Position's share, at the input and after each layer: {share.round(3).tolist()}.",
-            caption=f"[measured] {size}",
+            caption=f"[measured] {size} With no encoding it is at most {no_share.max():.1%}.",
         )
     with right:
         ui.chart(

@@ -17,8 +17,9 @@ def slopes() -> None:
     n_heads, head = pick_head(0)
     ui.offer_table(maths.export_slopes(n_heads))
     ui.prose(
-        f"Attention gives every two words a [score]({ui.here('Why_order', scene='attention')}). "
-        "ALiBi subtracts slope × distance from it, and each head has its own fixed slope."
+        f"Attention gives every two words a [score]({ui.here('Why_order', scene='attention')}), "
+        "and looks most where it is high. ALiBi subtracts slope × distance from it, so far words "
+        "count less. Each head, or copy of attention, has its own slope."
     )
     values = alibi.slopes(n_heads)
     left, right = ui.columns(2)

@@ -44,7 +44,8 @@ def heatmap() -> None:
             ),
             alt=f"{name}'s table, which ends at row {n_rows - 1:,}, under {n_pos:,} positions.",
             caption=f"[measured] The {maths.N_BUSIEST} of {d_model} columns that change most hold "
-            f"**{share:.0%}** of the variance.{missing}",
+            f"**{share:.0%}** of the variance, against {maths.N_BUSIEST / d_model:.0%} if all "
+            f"changed equally.{missing}",
         )
     with right:
         faded = " Averaging rows fades the fastest waves." if n_pos > MAX_SIDE else ""
@@ -139,13 +140,15 @@ def offsets() -> None:
     apart = ui.slider("apart", "Offset", stops, 100, most=n_rows - 1, play=True)
     mean, low, high = (curve[apart] for curve in real.by_offset)
     theirs = formula.by_offset.mean[apart]
+    unrelated = maths.recorded(model, "shuffled").by_offset.mean[1]
     ui.chart(
         pictures.by_offset(real.by_offset, formula.by_offset, name, at=apart),
         alt=f"Mean cosine by offset. At {apart:,} it is {mean:z.2f} for {name} "
         f"and {theirs:z.2f} for the sinusoid.",
         caption=f"[measured] {name}'s rows that are {apart:,} apart have a mean cosine of "
-        f"**{mean:z.2f}**. At least 80% of these cosines are in the band, {low:z.2f} to "
-        f"{high:z.2f}. The sinusoid needs no band: at this offset it always gives {theirs:z.2f}.",
+        f"**{mean:z.2f}**, and rows picked at random {unrelated:z.2f}. The band, {low:z.2f} to "
+        f"{high:z.2f}, holds at least 80% of the pairs at this offset. "
+        f"The sinusoid needs no band: it always gives {theirs:z.2f}.",
     )
 
 
@@ -183,6 +186,8 @@ def helix() -> None:
         "bert": "Three directions are too few to show its shape.",
         "vit": "Each cluster is one row of patches.",
     }[model]
+    walk = maths.recorded(model, "random walk").components.share[2]
+    shape += f" In a random walk, 3 hold {walk:.0%}."
     sides = [(name, real, shape), ("Sinusoid", formula, "So most of its path is not drawn.")]
     for side, (title, found, remark) in zip(ui.columns(2), sides, strict=True):
         path, share = found.components

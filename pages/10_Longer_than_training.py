@@ -30,7 +30,8 @@ def edge() -> None:
     now = ui.choice("reveal", "Show the result", reveal) == "Now"
     chosen = maths.SCHEME_IN_LINK.get(ui.choice("highlight", "Highlight", {"All": "All"} | SCHEMES))
     ui.prose(
-        "We trained eight tiny models to guess Shakespeare's next character, in texts of 64. "
+        "We trained eight tiny models to guess Shakespeare's next character, in texts of 64. Each "
+        "marks position in its own way. "
         "Perplexity says how unsure a model is: 5 is like a choice among 5."
     )
     curves = {scheme: results.curve(scheme) for scheme in NAMES}
@@ -283,6 +284,10 @@ def text() -> None:
             caption="[measured] " + looks,
             height=0.88,
         )
+    ui.prose(
+        "The text below the line may simply be harder. To tell, compare with ALiBi, which does as "
+        "well past its training length as inside it."
+    )
     if unseen := maths.unseen_symbols(passage):
         ui.note(
             "Never seen in training, so read as “unknown”, greyed and left out of the perplexity: "
@@ -305,12 +310,14 @@ def your_passage() -> str:
         f"Paste your own text: 2 to {TEXT_LIMIT} characters",
         placeholder="Until you do, the model reads a scene that we wrote for it.",
         lines=2,
-        limit=TEXT_LIMIT,
+        limit=100_000,
         button="Read it",
     )
+    if len(typed) > TEXT_LIMIT:
+        ui.note(f"That is {len(typed):,} characters. The model reads the first {TEXT_LIMIT}.")
     if len(typed) == 1:
         ui.note("The model needs at least 2 characters: one to read and one to guess.", "error")
-    return typed if len(typed) > 1 else lab.PASSAGE
+    return typed[:TEXT_LIMIT] if len(typed) > 1 else lab.PASSAGE
 
 
 @ui.scene("Stretch RoPE", deeper=True)

@@ -69,6 +69,16 @@ def draw_similarity(judged: designs.Judged, height: float, row: int) -> None:
     ui.chart(pictures.similarity(judged, row), alt=alt, height=height)
 
 
+def give_verdict(judged: designs.Judged | None) -> None:
+    """It stands above the pictures, so that a phone shows it beside the formula."""
+    ui.caption(
+        f"[measured] At this size your design passes **{judged.n_passed} of 5**. "
+        f"[Now train a head on it]({ui.here(scene='train', encoding='')})."
+        if judged
+        else "**No verdict** until the formula is mended. The pictures are of the earlier one."
+    )
+
+
 @ui.scene("Invent")
 def invent() -> None:
     by_formula, length = designer.kind() == "formula", designer.length()
@@ -76,9 +86,15 @@ def invent() -> None:
     design: designs.Design
     if by_formula:
         width = designer.width(16)
-        ui.prose("Type a formula for each cell of the table. Can you pass all five requirements?")
+        ui.prose(
+            "An encoding is a table with a row for each position. Type a formula for its cells: "
+            "can you pass all five requirements?"
+        )
         designer.presets()
-        design, judged, _ = designer.formulas(lambda design: designs.judge(design, length, width))
+        design, judged, as_typed = designer.formulas(
+            lambda each: designs.judge(each, length, width)
+        )
+        give_verdict(judged if as_typed else None)
         left, middle, right = ui.columns([4, 3, 3])
         with left:
             draw_table(judged, 0.75, row)
@@ -89,6 +105,7 @@ def invent() -> None:
         width = design.columns
         judged = designs.judge(design, length, width)
         ui.prose("Each pair of columns is a wave. Can you make them pass all five requirements?")
+        give_verdict(judged)
         left, middle, right = ui.columns([4, 4, 3])
         with left:
             listed = ", ".join(f"{tokens:g}" for tokens in design.wavelengths)
@@ -98,10 +115,6 @@ def invent() -> None:
             draw_similarity(judged, 0.48, row)
     with right:
         designer.scorecard(judged)
-    ui.caption(
-        f"[measured] At this size your design passes **{judged.n_passed} of 5**. "
-        f"[Now train a head on it]({ui.here(scene='train')})."
-    )
     pair = {"even": "sin(pos / 2^i)", "odd": "cos(pos / 2^i)"}
     ui.try_this(
         {
@@ -115,7 +128,7 @@ def invent() -> None:
     @ui.fold("What a formula can hold, and our pass marks")
     def rules() -> None:
         ui.prose(
-            "Use `+ - * / ^ %`, brackets, `pi`, `e`, and the functions "
+            "Use `+ - * / ^ %`, brackets, `pi`, `e`, `base` (10,000), and the functions "
             f"{', '.join(f'`{name}`' for name in formula.FUNCTIONS)}. `2i` means `2 * i`. "
             "Angles are in radians. The scorecard also makes your table for twice as many "
             "positions."
@@ -288,14 +301,17 @@ def challenges() -> None:
     ui.caption(f"**{goal}**")
     left, right = ui.columns([2, 3])
     with left:
-        _, result, as_typed = designer.formulas(partial(challenge.attempt, seed=seed), stacked=True)
+        attempt = partial(challenge.attempt, seed=seed)
+        design, result, as_typed = designer.formulas(attempt, stacked=True)
         solved = as_typed and challenge.is_met(result)
         if isinstance(result, designs.Judged):
             designer.meter("Requirements passed", result.n_passed / 5, goal=1)
         else:
             part = f" after the first {TRAINED}" if challenge.n_pos > TRAINED else ""
             designer.meter(f"Words right{part}", challenge.share(result), goal=PASS_MARK)
-        if solved:
+        if solved and not designer.is_own(design):
+            ui.note("This formula from a link meets the goal. Type your own to earn the tick.")
+        elif solved:
             ui.note("Solved! Share sends your formula in the link.", "success")
             ui.remember(f"solved_{name}", "yes", lasting=True)
     with top:
@@ -308,7 +324,9 @@ def challenges() -> None:
             draw_table(result, 1)
         else:
             draw_trial(result, challenge.task, start=-1)
-    if isinstance(result, designs.Judged):
+    if not as_typed:
+        give_verdict(None)
+    elif isinstance(result, designs.Judged):
         failures = " ".join(score.finding for score in result.scores if not score.passed)
         ui.caption(f"[measured] {failures or 'It passes all five requirements.'}")
     else:

@@ -4,17 +4,18 @@ It is arithmetic on float arrays and nothing else: the grammar below is all that
 """
 
 import functools
+import re
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+# Most visitors type only plain numbers, and never need the parser.
+lazy from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
+
 from pe_core import arguments
 from pe_core.arguments import Array
-
-if TYPE_CHECKING:
-    from lark import Lark, Token, Tree
 
 MAX_LENGTH = 200  # characters
 MAX_NESTING = 20  # brackets inside brackets
@@ -69,6 +70,8 @@ _OVER:     /\/(?!\/)|÷/
 _POWER.2:  "^" | "**"
 %ignore    /\s+/
 """
+# What may follow `sin 3` and leave no doubt where it ends. `sin 3 / sin 2` has one reading.
+_AFTER_BARE = re.compile(rf"\s*(?:$|[-+−–*×·⋅),]|[/÷]\s*(?:np\.)?(?:{'|'.join(FUNCTIONS)}))", re.I)
 
 
 class Slip(ValueError):
@@ -86,7 +89,8 @@ class Slip(ValueError):
 def table(even: str, odd: str | None = None, *, n_pos: int, d_model: int) -> Array:
     """Return the table with one formula in its even columns and one in its odd: (n_pos, d_model).
 
-    A formula may use pos, j (the column), i (the pair: j // 2), d (d_model) and n (n_pos).
+    A formula may use pos, j (the column), i (the pair: j // 2), d or d_model, n or n_pos,
+    and base, which is 10,000.
 
     >>> table("pos / 2^i", "-j", n_pos=2, d_model=4).tolist()
     [[0.0, -1.0, 0.0, -3.0], [1.0, -1.0, 0.5, -3.0]]
@@ -101,6 +105,7 @@ def table(even: str, odd: str | None = None, *, n_pos: int, d_model: int) -> Arr
         text = even if text is None else text
         j = np.arange(first, d_model, 2)
         names: dict[str, ArrayLike] = {"pos": pos, "j": j, "i": j // 2, "d": d_model, "n": n_pos}
+        names |= {"d_model": d_model, "n_pos": n_pos, "base": 10_000}
         try:
             rows[:, j] = evaluate(text, names, argument=argument)
             for row, pair in np.argwhere(~np.isfinite(rows[:, j]))[:1]:
@@ -143,8 +148,6 @@ def evaluate(
 
 @functools.lru_cache(maxsize=256)
 def _parse(text: str, names: tuple[str, ...]) -> Tree[Any]:
-    from lark import UnexpectedCharacters, UnexpectedToken
-
     try:
         _check_words(text, names)
         tree = _parser().parse(text)
@@ -194,7 +197,7 @@ def _check_call(text: str, node: Tree[Any]) -> None:
         raise _slip(f"“{name}” takes two or more values, with commas between.", text, name)
     if FUNCTIONS[_word(name)].nin == 1 and len(given) > 1:
         raise _slip(f"“{name}” takes one value. Write numbers with no commas.", text, name)
-    if node.data == "bare" and text[node.meta.end_pos :].lstrip()[:1] not in "+-−–*×·⋅),":
+    if node.data == "bare" and not _AFTER_BARE.match(text, node.meta.end_pos):
         raise _slip(f"Use brackets to show what “{name}” takes.", text, name)
 
 
@@ -208,6 +211,4 @@ def _slip(problem: str, text: str, token: Any) -> Slip:
 
 @functools.cache
 def _parser() -> Lark:
-    from lark import Lark  # most visitors type only plain numbers, and never need it
-
     return Lark(_GRAMMAR, start="sum", parser="lalr", lexer="basic", propagate_positions=True)

@@ -59,10 +59,11 @@ def measure(table: ArrayLike, *, longer: ArrayLike | None = None) -> list[Score]
     if rows.ndim != 2 or not rows.size:
         arguments.refuse("table", rows.shape, "of shape (n_pos, d_model)")
     # Three scores are ratios, so rescale and drop the specks: then nothing can overflow.
-    unit = (rows / (np.abs(rows).max() or 1)).round(30)
+    scaled = rows / (np.abs(rows).max() or 1)
+    unit = scaled.round(30)
     return [
         bounded(rows),
-        distinct(unit),
+        distinct(scaled),
         smooth(unit),
         independent_of_length(rows, longer),
         shift_is_linear(unit),
@@ -82,14 +83,25 @@ def distinct(table: Array) -> Score:
     name, mark = "distinct", "at least 0.25 of a step"
     if len(table) < 2:
         return Score(name, None, None, "It takes two rows to tell.", mark)
+    a, b = _closest(table)
+    gap = float(np.linalg.norm(table[a] - table[b]) / (np.median(steps(table)) or 1))
+    evidence = f"The closest positions, {a} and {b}, are {gap:.2g} of a typical step apart."
+    return Score(name, gap, gap >= 0.25, evidence, mark, (a, b))
+
+
+def _closest(table: Array) -> tuple[int, int]:
+    """Return the two closest rows, and the earliest two if several are as close."""
     centred = table - table.mean(axis=0)
     lengths = (centred**2).sum(axis=1)
     squared = lengths[:, None] + lengths - 2 * centred @ centred.T  # |a - b|^2 for every a and b
     np.fill_diagonal(squared, np.inf)
-    a, b = sorted(divmod(int(squared.argmin()), len(table)))
-    gap = float(np.linalg.norm(table[a] - table[b]) / (np.median(steps(table)) or 1))
-    evidence = f"The closest positions, {a} and {b}, are {gap:.2g} of a typical step apart."
-    return Score(name, gap, gap >= 0.25, evidence, mark, (a, b))
+    # That is quick, but its rounding hides small distances. Measure those in doubt directly.
+    in_doubt = np.triu(squared <= squared.min() + 1e-13 * lengths.max(), 1)
+    pairs = np.argwhere(in_doubt)[: 2**22 // table.shape[1] + 1]
+    first, second = table[pairs.T]
+    distances, noise = np.linalg.norm([first - second, 1e-12 * second], axis=-1)
+    a, b = pairs[np.argmax(distances - noise <= distances.min())].tolist()
+    return a, b
 
 
 def smooth(table: Array) -> Score:

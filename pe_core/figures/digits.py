@@ -18,6 +18,17 @@ def rounded(value: float) -> str:
     return text.replace("-", "−")
 
 
+def radians(angle: float) -> str:
+    """Write an angle finely enough that its sine can be worked out from it.
+
+    >>> [radians(angle) for angle in (757.39315, 10.0, 0.00012345)]
+    ['757.393', '10', '0.000123']
+    """
+    if abs(angle) < 1:
+        return rounded(angle)
+    return f"{angle:,.3f}".rstrip("0").removesuffix(".").replace("-", "−")
+
+
 def factor(value: float) -> str:
     """Write a number to stand in a sum or a product.
 

@@ -1,9 +1,11 @@
 """Tables of numbers as colour."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pe_core.arguments import Array
 from pe_core.figures import cells
@@ -38,6 +40,7 @@ def heatmap(
     first_column: int = 0,
     x_labels: Sequence[str] = (),
     y_labels: Sequence[str] = (),
+    cell_names: Sequence[ArrayLike] = (),
     numbers: str = "",
     square: bool = False,
     max_side: int = MAX_SIDE,
@@ -51,6 +54,9 @@ def heatmap(
     table. `square` keeps the cells square. Pictures that share a scene share its bytes too, by a
     lower `max_side`. `grey_safe` is for a small table that will be printed.
 
+    A tap names the cell by the axes' titles and labels. Where those would not name it, as when its
+    ticks are changed afterwards, give `cell_names`: arrays of texts that broadcast to the table.
+
     `interleaved` says that sines and cosines take turns. They are never averaged together: a wide
     table shows them apart, and marks, handles and picks still go by the table's own columns.
     """
@@ -58,14 +64,20 @@ def heatmap(
     xaxis = _cell_axis(x_title, first_column, n_columns, x_labels)
     yaxis = _cell_axis(y_title, first_row, n_rows, y_labels, downwards=True)
     meta: dict[str, Any] = {"key": _KEY, "names": [x_title, y_title, value_title]}
-    where = [f"{name} %{{{xy}}}" for name, xy in [(y_title, "y"), (x_title, "x")] if name]
+    sides = [(y_title, "y", y_labels), (x_title, "x", x_labels)]
+    where = [f"{name} %{{{xy}}}".strip() for name, xy, labels in sides if name or labels]
     layout: dict[str, Any] = {}
     height, width = shape = cells.drawn_shape(values.shape, max_side)
     place = {"x0": first_column, "y0": first_row}
     traces: list[Trace]
     if grey_safe or (values.size <= SMALL_CELLS and max(values.shape) <= SMALL_SIDE):
+        hover: Trace = {"hoverongaps": False}
+        if cell_names:
+            parts = [np.broadcast_to(part, values.shape) for part in cell_names]
+            where = ["%{hovertext}"]
+            hover["hovertext"] = reduce(lambda a, b: a + ", " + b, parts).tolist()
         lines = [", ".join(where), f"{value_title}: %{{z:.4~g}}<extra></extra>"]
-        hover = {"hovertemplate": "<br>".join(filter(None, lines)), "hoverongaps": False}
+        hover["hovertemplate"] = "<br>".join(filter(None, lines))
         traces, shape = [_small(values, numbers) | place | hover], values.shape
     elif interleaved and n_columns > min(width, MOST_INTERLEAVED):
         columns = np.arange(n_columns) + first_column
@@ -83,7 +95,8 @@ def heatmap(
         layout["shapes"] = [{"type": "line", **across, "line": {"color": MUTED, "width": 1}}]
     else:
         traces = [cells.image(values, shape, limit=limit, **place)]
-        traces[0]["hovertemplate"] = ", ".join(where) + "<extra></extra>"
+        traces[0]["hovertemplate"] = ("" if cell_names else ", ".join(where)) + "<extra></extra>"
+        meta["cell_names"] = [np.atleast_2d(part).tolist() for part in cell_names]
         traces[0]["meta"]["interleaved"] = interleaved
     scale = GREY_SAFE if grey_safe else _scale(signed, strength=0.6 if numbers else 1)
     return figure(

@@ -33,8 +33,10 @@ def line(x: ArrayLike, y: ArrayLike, name: str = "", *, series: int = 0, **optio
 def long_line(y: Array) -> Trace:
     """Return y[1:] for a log axis. Points that share a pixel keep their lowest and highest."""
     starts = np.unique(np.geomspace(1, len(y) - 1, 900).astype(int))
-    ends = np.column_stack([np.minimum.reduceat(y, starts), np.maximum.reduceat(y, starts)])
-    return line(starts.repeat(2), ends.ravel())
+    sizes = np.diff(starts, append=len(y))
+    lowest, highest = (end.reduceat(y, starts).repeat(sizes) for end in (np.minimum, np.maximum))
+    x = 1 + np.flatnonzero((y[1:] == lowest) | (y[1:] == highest))
+    return line(x, y[x])
 
 
 def over_seeds(x: Array, middle: Array, seeds: Array, name: str, series: int) -> list[Trace]:

@@ -31,7 +31,7 @@ def rule(figure: Figure, along: str, value: float, label: str, series: int | Non
     if 0 <= fraction <= 1:
         line = {"color": INK, "width": 2, "dash": DASHES[1 if series is None else series % 6]}
         ends = {f"{along}0": value, f"{along}1": value, f"{across}0": 0, f"{across}1": 1}
-        shapes.append({"type": "line", f"{across}ref": "paper", "line": line, **ends})
+        shapes.append({"type": "line", f"{across}ref": f"{across} domain", "line": line, **ends})
     else:
         label += " " + {"x": "←→", "y": "↓↑"}[along][fraction > 1]
     low, high = ("left", "right") if along == "x" else ("bottom", "top")

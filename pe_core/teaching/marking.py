@@ -55,7 +55,7 @@ def mark(
     for slip, remark in [*(mistakes or {}).items(), *_slips(answer, angle, turn)]:
         if _meets(value, slip, within):
             return Mark(False, remark)
-    if within is None and _is_close(value, answer):
+    if within is None and _is_badly_rounded(value, answer):
         return Mark(False, f"Close. Check your rounding ({wanted(answer)}).")
     return Mark(False, "Not quite.")
 
@@ -118,10 +118,16 @@ def _unit(value: float, figures: int) -> float:
     return 10.0 ** (math.floor(math.log10(max(abs(value), _NOISE))) + 1 - figures)
 
 
-def _is_close(value: float, answer: float) -> bool:
+def _is_badly_rounded(value: float, answer: float) -> bool:
+    """Does `value` round to the answer, or is it the answer cut short or rounded too far?"""
     if isinstance(answer, Integral):
-        return bool(abs(value - answer) < 1)
-    return _rounds(value, answer, FIGURES - 1) or bool(abs(value - answer) < _unit(answer, FIGURES))
+        return bool(abs(value - answer) <= 0.5)
+    unit = _unit(answer, FIGURES)
+    return (
+        abs(value - round(answer / unit) * unit) <= unit / 2
+        or math.isclose(value, math.trunc(answer / unit) * unit)
+        or _rounds(value, answer, FIGURES - 1)
+    )
 
 
 def _slips(answer: float, angle: float | None, turn: float | None) -> Iterator[tuple[float, str]]:

@@ -14,12 +14,15 @@ _GROUPED = r"[1-9]\d{{0,2}}(?:{0}\d{{3}})+"
 # A list, because other words change the number: "6 million", "10k", "4 squared".
 _UNIT = (
     "(?:token|position|place|offset|word|character|output|row|column|pair|bucket|patch|patche"
-    "|radian|rad|turn|cycle|time|second|sec)s?|s|hz|hertz"
+    "|number|value|weight|parameter|vector|radian|rad|turn|cycle|time|second|sec)s?|s|hz|hertz"
 )
+_KIND = "(?:(?:different|distinct|whole|full|more|new|extra) )*"
 _AROUND = re.compile(
-    rf"^(?:(?:[~≈=]|about|around|roughly|approx(?:imately|\.)?|(?:{_UNIT})\b) ?)+"
-    rf"|(?<![a-z]) ?(?:{_UNIT})(?:(?: per | an? | ?/ ?)(?:{_UNIT}))?\.?$"
+    rf"^(?:(?:~|about|around|roughly|approx(?:imately|\.)?|(?:{_UNIT})\b) ?)+"
+    rf"|(?<![a-z]) ?{_KIND}(?:{_UNIT})(?:(?: per | an? | ?/ ?)(?:{_UNIT})| apart| long)?\.?$"
 )
+_WORKING = re.compile(r".*[=≈]")  # "2π ≈ 6.28" gives its answer last
+_TIMES = re.compile(r"(?<=[\d)]) ?x ?(?=[\d(])")
 _DEGREES = re.compile(r"^([^a-z]*?) ?(?:°|deg|degrees?)$")  # not "sin 30°", which is not sin 30
 
 
@@ -36,8 +39,8 @@ def readings(text: str) -> list[float]:
     if _PLAIN.fullmatch(text):
         values = [float(text)]
     else:
-        text = " ".join(text.lower().replace("−", "-").split())
-        text = _DEGREES.sub(r"\1", _AROUND.sub("", text))
+        text = " ".join(_WORKING.sub("", text).lower().replace("−", "-").split())
+        text = _TIMES.sub("*", _DEGREES.sub(r"\1", _AROUND.sub("", text)))
         values = []
         for spelling in {_respelled(text, 0), _respelled(text, -1)}:
             with contextlib.suppress(ValueError):

@@ -90,3 +90,11 @@ def test_extreme_tables():
 def test_bad_arguments(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize(
+    ("rate", "n_pos", "closest"), [(1, 32, (0, 1)), (0.25, 128, (0, 1)), (-1, 64, (62, 63))]
+)
+def test_the_closest_rows_are_found_among_values_of_very_different_sizes(rate, n_pos, closest):
+    table = np.exp(rate * np.arange(n_pos))[:, None].repeat(16, axis=1)
+    assert criteria.measure(table)[1].rows == closest

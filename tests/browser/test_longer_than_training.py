@@ -58,13 +58,14 @@ def test_markup_and_unseen_characters_stay_text_and_are_reported(visit):
     expect(page.get_by_text("No known character to guess.")).to_be_visible()
 
 
-def test_text_past_the_limit_is_refused_and_kept(visit):
+def test_a_long_text_is_read_as_far_as_the_limit_and_kept(visit):
     page = visit(f"{PAGE}?scene=text&scheme=Learned")
-    paste(page, "a" * 513)
-    expect(page.get_by_text("the limit is 512 characters")).to_be_visible()
-    expect(page.locator("textarea")).to_have_value("a" * 513)
+    paste(page, "a" * 650)
+    expect(page.locator(".pe-note")).to_contain_text("first 512")
+    expect(page.locator("textarea")).to_have_value("a" * 650)
+    assert page.locator(".textpoint").count() == 512
     paste(page, "a" * 512)
-    expect(page.get_by_text("the limit is 512")).to_have_count(0)
+    expect(page.locator(".pe-note")).to_have_count(0)
     expect(page.get_by_text("the model cannot read the grey text")).to_be_visible()
 
 

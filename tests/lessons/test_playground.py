@@ -146,7 +146,7 @@ def test_after_a_slip_the_last_good_picture_stays(scene, slip):
     ]
     assert "<mark>" in markup(bad)
     assert "<img" not in markup(bad)
-    assert "Solved" not in bad.text
+    assert "of 5" not in bad.text
 
 
 def test_a_collision_is_named_and_the_waves_can_undo_it():
@@ -176,6 +176,53 @@ def test_a_film_is_small_enough_to_send_on_every_key_press(scene):
     assert sum(len(chart.json) for chart in record(scene=scene).of_kind(blocks.Chart)) < 80_000
 
 
-def test_a_solved_challenge_is_remembered():
-    assert "solved_first" not in record(scene="challenges").orders.remembered
-    assert record(scene="challenges", even="pos").orders.remembered["solved_first"] == ("yes", True)
+def test_a_challenge_is_ticked_for_a_formula_that_was_typed_and_not_for_one_in_a_link():
+    def ticked(even, typed):
+        page = record({"typed_even": typed}, scene="challenges", even=even)
+        return page.orders.remembered.get("solved_first") == ("yes", True)
+
+    assert ticked("pos", "pos ")
+    assert not any([ticked("pos", ""), ticked("pos", "sin(pos)"), ticked("1", "1")])
+
+
+def test_the_formula_of_the_first_chapter_is_the_sinusoid():
+    angle = "pos/base^(2i/d_model)"
+    table = record(even=f"sin({angle})", odd=f"cos({angle})", width=4).table.make()
+    assert table[3].tolist() == pytest.approx([np.sin(3), np.cos(3), np.sin(0.03), np.cos(0.03)])
+
+
+@pytest.mark.parametrize(("width", "n_working"), [(8, 1), (16, 6)])
+def test_rope_keeps_working_at_16_columns_and_seldom_at_8(width, n_working):
+    trials = [maths.trial("rope", "previous", width, seed=seed) for seed in range(1, 7)]
+    assert sum(trial.beyond > 0.95 for trial in trials) == n_working
+
+
+def what_random_rows_teach(_values):
+    """Teach a matrix the previous word for 8 random rows, with the perceptron's rule."""
+    rng = random.Random(0)
+    rows = [[rng.gauss(0, 1) for _ in range(16)] for _ in range(32)]
+    lessons = []  # the matrix, as a sum of (query row) x (right key - wrong key)
+
+    def dot(a, b):
+        return sum(x * y for x, y in zip(rows[a], rows[b], strict=True))
+
+    def choice(pos):
+        def score(key):
+            return sum(dot(pos, q) * (dot(key, yes) - dot(key, no)) for q, yes, no in lessons)
+
+        return max(range(pos + 1), key=score)
+
+    for pos in [*range(1, 8)] * 5:
+        if (key := choice(pos)) != pos - 1:
+            lessons.append((pos, pos - 1, key))
+    right = [choice(pos) == pos - 1 for pos in range(32)]
+    if not all(right[1:8]):
+        return "Nothing"
+    return "The trained positions only" if sum(right[8:]) < 6 else "Every position"
+
+
+RANDOM_ROWS = what_random_rows_teach({})
+KEYS = {
+    "The fastest hand turns 1 radian a word": lambda _values: math.sin(9 - 2),
+    "Random rows give each position": lambda _values: RANDOM_ROWS,
+}

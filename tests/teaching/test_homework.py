@@ -49,9 +49,7 @@ def test_moodle_has_a_category_of_different_right_variants_for_each_question():
     groups = {}
     for question in ElementTree.fromstring(moodle.write(N)):
         if question.get("type") == "category":
-            title = re.fullmatch(r"\$course\$/top/.+/\d+ (.+)", question.findtext("category/text"))[
-                1
-            ]
+            title = re.fullmatch(r"top/.+/\d+ (.+)", question.findtext("category/text"))[1]
             continue
         assert question.get("type") == "numerical"
         text = question.findtext("questiontext/text")
@@ -73,6 +71,8 @@ def test_canvas_draws_one_variant_from_each_group_and_accepts_one_range():
     quiz = manifest.find(".//{*}resource[@type='imsqti_xmlv1p2']/{*}file").get("href")
     groups = ElementTree.fromstring(package.read(quiz)).findall(".//{*}section/{*}section")
     assert len(groups) == len(BY_HAND)
+    settings = ElementTree.fromstring(package.read(f"{quiz.split('/')[0]}/assessment_meta.xml"))
+    assert {float(p.text) for p in settings.iterfind(".//{*}points_possible")} == {len(groups)}
     for group in groups:
         assert group.findtext(".//{*}selection_number") == "1"
         items = group.findall("{*}item")

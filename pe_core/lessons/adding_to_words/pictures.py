@@ -74,9 +74,22 @@ def quarters(terms: Array, words: Sequence[str]) -> Figure:
     above = -(-n // 4)  # blank rows, for a title
     spaced = np.pad(terms, [(0, 0), (above, 0), (0, 1)], constant_values=np.nan)
     grid = np.block([[spaced[0], spaced[1]], [spaced[2], spaced[3]]])[:, :-1]
-    picture = heatmap(grid, x_title="key", y_title="query", limit=_limit(terms), title="Four terms")
-    layout, places = picture["layout"], np.arange(n if n <= 6 else 0)
-    names = [*sentences.labels(words)[: len(places)], *map(str, places)]
+    labels = sentences.labels(words)
+    numbered = [f"{pos} “{word}”" for pos, word in enumerate(labels)]
+    picture = heatmap(
+        grid,
+        x_title="key",
+        y_title="query",
+        cell_names=[
+            [[f"query {name}"] for name in ([""] * above + numbered) * 2],
+            [f"key {name}" for name in [*numbered, "", *numbered]],
+        ],
+        limit=_limit(terms),
+        title="Four terms",
+    )
+    # A phone has room to name every word of a short sentence, and every third of a long one.
+    layout, places = picture["layout"], np.arange(0, n, 1 if n <= 6 else 3)
+    names = [*(labels[place] for place in places), *map(str, places)]
     for side, starts in [("xaxis", [0, n + 1]), ("yaxis", [above, n + 2 * above])]:
         ticks = {"tickvals": np.add.outer(starts, places).ravel(), "ticktext": names, "ticks": ""}
         layout[side] |= ticks | {"tickfont": {"size": 12}, "automargin": True, "tickangle": None}

@@ -16,6 +16,7 @@ from pe_core.lessons.longer_than_training.maths import Outcome, symbols
 from pe_core.lessons.rope.pictures import KNOB_RADIUS
 
 BASE_SERIES = {10: 4, 10_000: SCHEME_SERIES["sinusoidal"], 10_000_000: 3}
+BAND = 16  # positions that one point of a curve averages
 PER_ROW = 32  # characters; two rows are the training length
 MOST_SURPRISE = 8  # nats at full colour
 MOST_ATTENTION = 0.05  # at full colour; a weight spread over hundreds of keys is far below 1
@@ -35,14 +36,19 @@ def perplexity(
     traces = []
     for name, (curve, series) in runs.items():
         shown = curve[:, : TRAINED_LENGTH if hide_past else stop]
-        x, seeds = results.in_bands(shown)
-        middle = results.in_bands(shown.mean(axis=0, keepdims=True))[1][0]
+        x, seeds = results.in_bands(shown, BAND)
+        middle = results.in_bands(shown.mean(axis=0, keepdims=True), BAND)[1][0]
         # Hold the last trained band's level up to the boundary: a line straight to the next
         # band would show the rise beginning inside the training length.
         edge = int(np.searchsorted(x, TRAINED_LENGTH))
         x = np.insert(x, edge, TRAINED_LENGTH)
         middle, seeds = (np.insert(y, edge, y[..., edge - 1], -1) for y in (middle, seeds))
         band, stroke = over_seeds(x, middle, seeds, name, series)
+        starts = (x - 1) // BAND * BAND
+        stroke["hovertext"] = [f"{start:.0f}–{start + BAND - 1:.0f}" for start in starts]
+        stroke["hovertemplate"] = (
+            f"<b>{name}</b><br>positions %{{hovertext}}<br>perplexity: %{{y:.3~g}}<extra></extra>"
+        )
         if curve.shape[1] == TRAINED_LENGTH and not hide_past:  # a full stop at its last row
             stroke |= {"mode": "lines+markers", "marker": {"opacity": 1, "line": {"width": 0}}}
             stroke["marker"]["size"] = [0] * (len(x) - 1) + [12]
@@ -93,6 +99,7 @@ def surprise(text: str, losses: Array, unknown: Array) -> Figure:
         x_title="",
         y_title="position",
         value_title="surprise (−ln of its chance)",
+        cell_names=["position " + np.arange(cells.size).reshape(cells.shape).astype(str)],
         limit=MOST_SURPRISE,
         signed=False,
     )

@@ -69,6 +69,12 @@ def formulas[Result](
     return design, result, True
 
 
+def is_own(design: designs.Formulas) -> bool:
+    """Return whether the reader typed either formula, as against opening a link that holds both."""
+    boxes = {"even": design.even, "odd": design.odd}
+    return any(box and box == fields.recall(f"typed_{name}").strip() for name, box in boxes.items())
+
+
 def _last_good[Result](work: Callable[[designs.Design], Result]) -> tuple[designs.Formulas, Result]:
     even, _, odd = fields.recall("last_design").partition("\n")
     try:

@@ -12,14 +12,14 @@ from pe_core.figures.canvas import FACE, Canvas, box
 from pe_core.figures.dials import BARE
 from pe_core.figures.handles import grab
 from pe_core.figures.heatmaps import heatmap
-from pe_core.figures.sentences import labels, outline_row, shorten
+from pe_core.figures.sentences import labels, outline_row, shorten, width
 from pe_core.figures.style import FIRST, GRID, INK, MUTED, SERIES, Figure, Trace
 from pe_core.lessons.why_order import maths, orders
 
 WORD_SERIES = {"dog": 0, "man": 1, "bites": 2}
 TURNS = range(-360, 361, 5)  # degrees by which a reader can turn a query
-GAP = 3.2  # between the two tables, for the ribbons and the tiles, in cells
-ROOM = 5  # letters of a word beside a table
+ROOM = 12  # letters of a word beside a table
+PHONE, LETTER = 336, 8.5  # pixels for the picture on a phone, and for a letter
 
 
 def arrows(asking: maths.Asking, turned: int) -> Figure:
@@ -76,25 +76,40 @@ def twins(
 
     The first `n_free` words can be dragged. The row of any other word is boxed.
     """
-    n_words, width = found.before.shape
+    n_words, n_columns = found.before.shape
+    names, tile = labels(words, ROOM), LETTER * max(width(shorten(w, ROOM)) for w in words) + 16
+    # The gap between the tables holds the ribbons and the widest tile, in cells of a phone's size.
+    cell = (PHONE - 2 * tile - 16) / (2 * n_columns)
+    gap = max((tile + 28) / cell, 3.2)
+    columns = [f"column {j}" for j in range(n_columns)]
     left, right = (
-        heatmap(rows, x_title="", y_title="", numbers=".1f", limit=3, y_labels=labels(words, ROOM))
-        for rows in (found.before, found.after)
+        heatmap(
+            rows,
+            x_title="",
+            y_title="",
+            y_labels=names,
+            cell_names=[[[f"“{names[old]}”"] for old in olds], columns],
+            numbers=".1f",
+            limit=3,
+        )
+        for rows, olds in [(found.before, range(n_words)), (found.after, order)]
     )
-    picture, second = left, width + GAP
+    picture, second = left, n_columns + gap
     picture["data"].append(right["data"][0] | {"x0": second})
-    tiles = second - 1.6
-    picture["data"] += _ribbons(orders.untangled(words, order), found.changes, width - 0.45)
+    tiles = second - 0.5 - max(tile / 2 / cell, 1.1)
+    picture["data"] += _ribbons(
+        orders.untangled(words, order), found.changes, n_columns - 0.45, gap
+    )
     layout = picture["layout"]
-    middles = np.array([0, second]) + (width - 1) / 2
+    middles = np.array([0, second]) + (n_columns - 1) / 2
     layout["xaxis"] |= {"tickvals": middles, "ticktext": ["as typed", "reordered"], "ticks": ""}
-    layout["xaxis"] |= {"range": [-0.55, second + width - 0.45]}
+    layout["xaxis"] |= {"range": [-0.55, second + n_columns - 0.45]}
     layout["yaxis"] |= {"ticks": "", "tickfont": {"weight": 700, "size": 14}}
     layout |= {"showlegend": True, "margin": {"l": 8, "r": 2, "t": 28, "b": 24}}
     layout["title"] = {"text": "Each word's output"}
     layout["legend"] |= {"x": 0.5, "xanchor": "center"}
     for row in range(n_free, n_words):
-        marks.add(picture, marks.spot(picture, tiles, row, labels(words, ROOM)[row], 7, dot=False))
+        marks.add(picture, marks.spot(picture, tiles, row, names[row], 7, dot=False))
         outline_row(picture, row)
     if n_free:
         rows = np.arange(n_free)
@@ -102,9 +117,9 @@ def twins(
     return picture
 
 
-def _ribbons(order: Sequence[int], changes: Array, start: float) -> list[Trace]:
+def _ribbons(order: Sequence[int], changes: Array, start: float, gap: float) -> list[Trace]:
     along = np.append(np.linspace(0, 1, 16), np.nan)
-    x = np.append(np.linspace(start, start + 1, 15), [start + GAP - 0.1, np.nan])
+    x = np.append(np.linspace(start, start + 0.2 * gap, 15), [start + gap - 0.1, np.nan])
     eased = (1 - np.cos(np.pi * np.minimum(along * 15 / 14, 1))) / 2
     old = np.array(order)[:, None]
     y = old + (np.arange(len(order))[:, None] - old) * eased

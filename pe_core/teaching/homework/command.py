@@ -23,6 +23,6 @@ def main(argv: list[str]) -> int:
     try:
         options.output.write_bytes(write(options.variants))
     except OSError as error:
-        parser.error(f"cannot write the file: {error}")
+        parser.error(f"cannot write {options.output}: {error.strerror}")
     print(f"Wrote {len(QUESTIONS)} questions, each in {options.variants} variants.")
     return 0

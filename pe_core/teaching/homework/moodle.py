@@ -1,6 +1,5 @@
 """Moodle XML: a category for each question, from which a quiz draws one variant at random."""
 
-from html import escape
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from pe_core.teaching import marking
@@ -11,7 +10,7 @@ def write(n_variants: int) -> bytes:
     quiz = Element("quiz")
     for number, (title, problems) in enumerate(variants(n_variants).items(), 1):
         category = SubElement(quiz, "question", type="category")
-        _text(category, "category", f"$course$/top/Positional encoding/{number:02} {title}")
+        _text(category, "category", f"top/Positional encoding/{number:02} {title}")
         for variant, problem in enumerate(problems, 1):
             _question(quiz, f"{title}, variant {variant}", problem)
     indent(quiz)
@@ -38,4 +37,6 @@ def _text(parent: Element, tag: str, text: str, **attributes: str) -> None:
 
 
 def _html(parent: Element, tag: str, text: str) -> None:
-    _text(parent, tag, f"<p>{escape(text)}</p>", format="html")
+    paragraph = Element("p")
+    paragraph.text = text
+    _text(parent, tag, tostring(paragraph, encoding="unicode"), format="html")

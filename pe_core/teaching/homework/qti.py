@@ -4,19 +4,21 @@ import math
 from collections.abc import Iterator
 from numbers import Integral
 
+lazy from text2qti import config, qti, quiz
+
 from pe_core.teaching import marking
-from pe_core.teaching.homework.problems import Problem, variants
+from pe_core.teaching.homework.problems import QUESTIONS, Problem, variants
 
 
 def write(n_variants: int) -> bytes:
-    from text2qti import config, qti, quiz  # slow to import, and seldom needed
-
     lines = ["Quiz title: Positional encoding"]
     for title, problems in variants(n_variants).items():
         lines += ["GROUP", "pick: 1", "points per question: 1"]
         lines += [line for problem in problems for line in _question(title, problem)]
         lines.append("END_GROUP")
-    return qti.QTI(quiz.Quiz("\n".join(lines), config=config.Config())).zip_bytes()
+    parsed = quiz.Quiz("\n".join(lines), config=config.Config())
+    parsed.points_possible = len(QUESTIONS)  # text2qti adds a point for every variant too
+    return qti.QTI(parsed).zip_bytes()
 
 
 def _question(title: str, problem: Problem) -> Iterator[str]:

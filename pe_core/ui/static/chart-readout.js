@@ -1,6 +1,6 @@
 // Pointing at a chart: a tap or a hover shows the value there, and a click picks a cell.
 import { edges } from "./chart-cells.js";
-import { isLocked, pointOf } from "./chart-figure.js";
+import { isLocked, numbers, pointOf } from "./chart-figure.js";
 import { commit } from "./settings.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -31,12 +31,16 @@ function readCell(chart, point) {
     const level = column >= 0 && column < table.width ? table.levels[row * table.width + column] : NaN;
     if (!Number.isFinite(level)) continue;
     const [xName, yName, name = "value"] = meta.names ?? [];
-    const named = (title, { tickvals, ticktext } = {}, place, number) => {
-      const label = !meta.columns && tickvals && ticktext?.length === tickvals.length ? ticktext[tickvals.indexOf?.(place)] : undefined;
-      return title && `${title} ${label ?? number.toLocaleString("en")}`;
-    };
     const [across, down] = [Math.round(x) + 0, Math.round(y) + 0];
-    const where = [named(yName, layout.yaxis, down, down), named(xName, layout.xaxis, across, columnAt(meta, across))];
+    const named = (title, { tickvals, ticktext } = {}, place, number) => {
+      const label = meta.columns ? undefined : ticktext?.[numbers(tickvals).indexOf(place)];
+      return (title || label) && `${title ?? ""} ${label ?? number.toLocaleString("en")}`.trim();
+    };
+    // Each part of a name has one row or one for each of the table's, and likewise for columns.
+    const [i, j] = [Math.floor(y - corner.y[0]), Math.floor(x - corner.x[0])];
+    const where = meta.cell_names?.length
+      ? meta.cell_names.map((part) => part[i % part.length][j % part[0].length])
+      : [named(yName, layout.yaxis, down, down), named(xName, layout.xaxis, across, columnAt(meta, across))];
     const what = trace.dx > 1 || trace.dy > 1 ? `average ${name} near here` : name;
     const value = `${what}: ${worded(level, layout.coloraxis.cmax, trace.meta)}`;
     return [trace.hoverinfo !== "skip" && where.filter(Boolean).join(", "), value].filter(Boolean).join("\n");

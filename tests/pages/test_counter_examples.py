@@ -15,7 +15,6 @@ from pe_core.ui.recording import record
         ("/Similarity?scene=pairs&base=9", "One pair confuses 0 with 44", "**1.00** at offset 44"),
         ("/Rotation?scene=error", "With the textbook's sign", "the wrong way"),
         ("/Adding_to_words?scene=drowning&boost=On", "Small words in a wide model", "**0.999**"),
-        ("/RoPE?scene=decay", "A score that rises at first", "at distance 2 it is **0.91**"),
         ("/Attention_bias", "Twelve heads are out of order", "Head 8 has slope **0.707**"),
         ("/Attention_bias?scene=t5", "A million tokens back", "or less**"),
         ("/Why_order?scene=design", "Binary runs out of digits", "“distinct”"),

@@ -7,16 +7,16 @@ import numpy as np
 from pe_core.arguments import Array
 from pe_core.check.measuring import spans
 from pe_core.check.measuring.precision import FLOAT32
-from pe_core.check.measuring.prepared import Sheet
+from pe_core.check.measuring.views import View
 from pe_core.check.naming.layouts import Layout
 
 
 @dataclass(frozen=True)
 class Places:
-    """The position of each live row, and how far off it may be."""
+    """The position of each filled row, and how far off it may be."""
 
     positions: Array
-    doubt: Array
+    margin: Array
 
     @classmethod
     def exactly(cls, positions: Array) -> Places:
@@ -38,7 +38,7 @@ class Columns:
         return np.where(layout.pair < 0, np.nan, low), np.where(layout.pair < 0, np.nan, high)
 
 
-def give(frequencies: Array, unit: float = FLOAT32) -> Array:
+def angle_error(frequencies: Array, unit: float = FLOAT32) -> Array:
     """Return the share of an angle that arithmetic may cost.
 
     That is a few roundings of the angle, and a few more of the logarithm of the frequency, which
@@ -48,33 +48,33 @@ def give(frequencies: Array, unit: float = FLOAT32) -> Array:
 
 
 def measure(
-    sheet: Sheet, places: Places, *, near: Array | None = None, unit: float = FLOAT32
+    view: View, places: Places, *, near: Array | None = None, unit: float = FLOAT32
 ) -> Columns | None:
     """Return the slowest wave that fits each column, or one `near` a frequency; None if few do."""
-    values = sheet.values(sheet.sample).T
-    slack = sheet.slack(values)
-    positions = places.positions[sheet.picks]
-    share = 2 * unit + places.doubt[sheet.picks] / np.maximum(np.abs(positions), 1e-9)
+    values = view.values(view.sample).T
+    slack = view.slack(values)
+    positions = places.positions[view.picks]
+    share = 2 * unit + places.margin[view.picks] / np.maximum(np.abs(positions), 1e-9)
 
     def solve(part: Array | slice, start: Array | float, stop: Array | float) -> Array:
         cells = values[part], slack[part]
         both = [
-            spans.solve(*cells, is_cosine, positions, give=share, start=start, stop=stop)
+            spans.solve(*cells, is_cosine, positions, error=share, start=start, stop=stop)
             for is_cosine in (False, True)
         ]
         return np.swapaxes(both, 0, 1)  # (low and high, sine and cosine, column)
 
-    if sheet.angles:
+    if view.angles:
         row = np.abs(positions).argmax()
         middle = values[:, row] / positions[row]
         room = slack[:, row] / abs(positions[row]) + share[row] * np.abs(middle)
         ends = np.array([[np.maximum(middle - room, 0)] * 2, [middle + room] * 2])
     elif near is None:
-        if sheet.width > 64 and np.isnan(solve(slice(16), 0, spans.TURN)).all():
+        if view.width > 64 and np.isnan(solve(slice(16), 0, spans.TURN)).all():
             return None
         ends = solve(slice(None), 0, spans.TURN)
     else:
-        reach = 0.7 / max(np.abs(positions).max(), 1e-9) + near * give(near, unit)
+        reach = 0.7 / max(np.abs(positions).max(), 1e-9) + near * angle_error(near, unit)
         ends = solve(slice(None), np.maximum(near - reach, 0), near + reach)
         slower = np.isnan(ends[0]).all(axis=0)  # a stretched pair
         if slower.any():
@@ -82,4 +82,6 @@ def measure(
     low, high = ends
     if np.isnan(low).all(axis=0).mean() > 0.9:
         return None
-    return Columns(places, low / (1 + give(low, unit)), high * (1 + give(high, unit)), unit)
+    return Columns(
+        places, low / (1 + angle_error(low, unit)), high * (1 + angle_error(high, unit)), unit
+    )

@@ -9,8 +9,8 @@ import numpy as np
 from pe_core.arguments import Array
 from pe_core.check.measuring import columns, spans
 from pe_core.check.measuring.columns import Places
-from pe_core.check.measuring.prepared import Sheet
 from pe_core.check.measuring.spans import TURN, Span
+from pe_core.check.measuring.views import View
 from pe_core.check.naming import bases
 from pe_core.check.naming.layouts import Layout
 from pe_core.check.naming.stretches import NEVER_STRETCHED
@@ -19,33 +19,33 @@ from pe_core.check.reading.intent import Intent
 FURTHEST = 2.0**21  # past this, float32 has lost the fast pairs' angles
 
 
-def counting(sheet: Sheet) -> Iterator[Places]:
+def counting(view: View) -> Iterator[Places]:
     """Yield the counts from 0, 1 and 2. Padding either takes a position's row, or is put in."""
-    offsets = [sheet.live]
-    if sheet.live[-1] >= len(sheet.live):
-        offsets.append(np.arange(len(sheet.live)))
-    for start in range(3 if len(sheet.live) > 1 else 2):
+    offsets = [view.filled]
+    if view.filled[-1] >= len(view.filled):
+        offsets.append(np.arange(len(view.filled)))
+    for start in range(3 if len(view.filled) > 1 else 2):
         for offset in offsets:
             yield Places.exactly(start + offset)
 
 
-def of_angles(sheet: Sheet) -> Places:
+def of_angles(view: View) -> Places:
     """Return the fastest pair's angles: it turns one radian per token."""
-    first = sheet.table[sheet.live, 0].astype(float)
-    return Places(*spans.snap(first - sheet.slack(first), first + sheet.slack(first)))
+    first = view.table[view.filled, 0].astype(float)
+    return Places(*spans.snap(first - view.slack(first), first + view.slack(first)))
 
 
-def locate(sheet: Sheet, layouts: list[Layout], meant: Intent) -> Iterator[tuple[Places, Array]]:
+def locate(view: View, layouts: list[Layout], meant: Intent) -> Iterator[tuple[Places, Array]]:
     """Yield positions at which the rows fit a ladder of frequencies, each with that ladder."""
-    values = sheet.values(sheet.sample)
-    slack = sheet.slack(values)
+    values = view.values(view.sample)
+    slack = view.slack(values)
     partners = {each: _partners(values, slack, each) for each in layouts if not each.mistake}
     most = max(partners.values(), default=-1)
     if most < 0 or (np.abs(values) - slack > 1).any():
         return
     if len(np.unique(values)) == 2 and np.ptp(values, axis=0).any():
         return  # binary digits
-    if not most and sheet.transposed:
+    if not most and view.transposed:
         return  # with no pairs, nothing suggests that the table lies on its side
     if not most and len(values) > 3 and np.ptp(values[:8, -1]) > 0.8 * np.ptp(values[:8, 0]):
         return  # no pairs, and no slow column: noise
@@ -57,16 +57,16 @@ def locate(sheet: Sheet, layouts: list[Layout], meant: Intent) -> Iterator[tuple
             [meant.base or bases.PAPER, *_bases(values, slack, layout), *bases.COMMON]
         )
     ]
-    if meant.positions is not None and len(meant.positions) == sheet.n_pos:
-        given = Places.exactly(meant.positions[sheet.live])
+    if meant.positions is not None and len(meant.positions) == view.n_pos:
+        given = Places.exactly(meant.positions[view.filled])
         for layout, base in ladders:
-            if _fits(sheet, layout, ladder := base**-layout.exponent, given, 0):
+            if _fits(view, layout, ladder := base**-layout.exponent, given, 0):
                 yield given, ladder
-    patience = (30, 500) if most or sheet.width >= 8 else (30,)  # far positions take many leaps
-    for leaps, slowest in itertools.product(patience, (0, NEVER_STRETCHED)):
-        for layout, base in _promising(sheet, ladders, slowest, leaps)[:6]:
+    leap_limits = (30, 500) if most or view.width >= 8 else (30,)  # far positions take many leaps
+    for leaps, slowest in itertools.product(leap_limits, (0, NEVER_STRETCHED)):
+        for layout, base in _likeliest_ladders(view, ladders, slowest, leaps)[:6]:
             ladder = base**-layout.exponent
-            if places := _every_row(sheet, layout, ladder, slowest, leaps):
+            if places := _every_row(view, layout, ladder, slowest, leaps):
                 yield places, ladder
 
 
@@ -106,8 +106,8 @@ def _bases(values: Array, slack: Array, layout: Layout) -> Iterator[float]:
     some = np.unique(np.linspace(0, len(used) - 1, 48).astype(int))[::-1]  # slowest first
     exponent = layout.exponent[used[some]]
     for row in dict.fromkeys([0, len(values) // 2, len(values) - 1, len(angles) - 1]):
-        angle, doubt = angles[row, some], room[row, some] + 1e-5 * angles[row, some]
-        low, high = np.log(np.maximum(angle - doubt, 1e-30)), np.log(angle + doubt + 1e-30)
+        angle, margin = angles[row, some], room[row, some] + 1e-5 * angles[row, some]
+        low, high = (np.log(np.maximum(angle - margin, 1e-30)), np.log(angle + margin + 1e-30))
         # Any two pairs bound log(base). Go on towards the fast ones while the bounds agree.
         apart = exponent - exponent[:, None]
         apart[apart <= 0] = np.nan
@@ -117,7 +117,7 @@ def _bases(values: Array, slack: Array, layout: Layout) -> Iterator[float]:
             yield from bases.likely(Span(np.exp(least[last]), np.exp(most[last])))
 
 
-def _telling(layout: Layout, ladder: Array, slowest: float) -> Array:
+def _probe_columns(layout: Layout, ladder: Array, slowest: float) -> Array:
     """Return 24 columns, from the fastest pair to the slowest frequency that is trusted."""
     last = layout.pair[ladder >= slowest].max()
     pairs = np.linspace(0, last if last > 1 else layout.pair.max(), 12).round()
@@ -132,65 +132,67 @@ def _nearest(
     values: Array, slack: Array, is_cosine: Array, ladder: Array, leaps: int
 ) -> tuple[Array, Array]:
     """Return the span of the position nearest to 0, on either side, that gives each row."""
-    solve = partial(spans.solve, values, slack, is_cosine, give=columns.give(ladder), leaps=leaps)
+    solve = partial(
+        spans.solve, values, slack, is_cosine, error=columns.angle_error(ladder), leaps=leaps
+    )
     low, high = solve(ladder, stop=FURTHEST)
     stop = np.fmin(low * 0.999, FURTHEST)
     below, beyond = solve(-ladder, stop=stop)
     return np.where(below < stop, -beyond, low), np.where(below < stop, -below, high)
 
 
-def _promising(
-    sheet: Sheet, ladders: list[tuple[Layout, float]], slowest: float, leaps: int
+def _likeliest_ladders(
+    view: View, ladders: list[tuple[Layout, float]], slowest: float, leaps: int
 ) -> list[tuple[Layout, float]]:
     """Return the ladders on which one row has a position, round bases and near positions first."""
-    values = sheet.values(sheet.sample)
+    values = view.values(view.sample)
     row = values[np.minimum(np.abs(values), np.abs(1 - values)).sum(axis=1).argmax()]  # not row 0
     parts = []
     for layout, base in ladders:
-        used = _telling(layout, ladder := base**-layout.exponent, slowest)
+        used = _probe_columns(layout, ladder := base**-layout.exponent, slowest)
         parts.append([row[used], layout.is_cosine[used], ladder[used]])
     cells, is_cosine, rates = np.swapaxes(parts, 0, 1)
-    distance = np.abs(_nearest(cells, sheet.slack(cells), is_cosine, rates, leaps)[0]).round()
+    distance = np.abs(_nearest(cells, view.slack(cells), is_cosine, rates, leaps)[0]).round()
     is_odd = [spans.roundest(Span(base, base))[1] > 2 for _, base in ladders]
     return [ladders[i] for i in np.lexsort(np.array([distance, is_odd])) if distance[i] >= 0]
 
 
 def _every_row(
-    sheet: Sheet, layout: Layout, ladder: Array, slowest: float, leaps: int
+    view: View, layout: Layout, ladder: Array, slowest: float, leaps: int
 ) -> Places | None:
-    used = _telling(layout, ladder, slowest)
+    used = _probe_columns(layout, ladder, slowest)
 
     def place(rows: Array) -> Places:
-        values = sheet.values(rows)[:, used]
-        ends = _nearest(
-            values, sheet.slack(values), layout.is_cosine[used], ladder[used], leaps * 2
-        )
+        values = view.values(rows)[:, used]
+        ends = _nearest(values, view.slack(values), layout.is_cosine[used], ladder[used], leaps * 2)
         return Places(*spans.snap(*ends))
 
     # Far enough out, float32 excuses so much that a wrong row is right for some position.
     one_turn = TURN / ladder.min()
     reach = 2.0**20 if layout.pair.max() >= 15 else np.clip(one_turn, 2048, 2**16)
-    sampled = place(sheet.sample).positions
+    sampled = place(view.sample).positions
     if not np.ptp(sampled) <= reach:
         return None
-    first = place(sheet.live[:1]).positions[0]
-    counted = Places.exactly(first + sheet.live - sheet.live[0])
-    if first % 1 == 0 and _fits(sheet, layout, ladder, counted, slowest):
-        fastest = (sheet.table[sheet.live, 0] - sheet.offset) / sheet.amplitude
+    first = place(view.filled[:1]).positions[0]
+    counted = Places.exactly(first + view.filled - view.filled[0])
+    if first % 1 == 0 and _fits(view, layout, ladder, counted, slowest):
+        fastest = (view.table[view.filled, 0] - view.offset) / view.amplitude
         expected = np.sin(counted.positions + layout.is_cosine[0] * TURN / 4)
         if np.abs(fastest - expected).max() < 0.05:  # in every row, not the sample alone
             return counted
     found = []
-    for top in range(0, len(sheet.live), 500):
-        found.append(place(sheet.live[top : top + 500]))
+    for top in range(0, len(view.filled), 500):
+        found.append(place(view.filled[top : top + 500]))
         if not np.abs(found[-1].positions - first).max() <= reach:
             return None
-    return Places(*np.hstack([[part.positions, part.doubt] for part in found]))
+    return Places(*np.hstack([[part.positions, part.margin] for part in found]))
 
 
-def _fits(sheet: Sheet, layout: Layout, ladder: Array, places: Places, slowest: float) -> bool:
-    used = _telling(layout, ladder, slowest)
-    values = sheet.values(sheet.sample)[:, used]
-    angles = places.positions[sheet.picks, None] * ladder[used]
+def _fits(view: View, layout: Layout, ladder: Array, places: Places, slowest: float) -> bool:
+    used = _probe_columns(layout, ladder, slowest)
+    values = view.values(view.sample)[:, used]
+    angles = places.positions[view.picks, None] * ladder[used]
     error = np.abs(np.sin(angles + layout.is_cosine[used] * TURN / 4) - values)
-    return bool((error <= sheet.slack(values) + np.abs(angles) * columns.give(ladder[used])).all())
+    return bool(
+        (error <= view.slack(values) + np.abs(angles) * columns.angle_error(ladder[used])).all()
+    )

@@ -31,50 +31,50 @@ def solve(
     is_cosine: Array | bool,
     rates: Array,
     *,
-    give: Array | float,
+    error: Array | float,
     start: Array | float = 0,
     stop: Array | float = np.inf,
     leaps: int = 60,
 ) -> tuple[Array, Array]:
     """Return the ends of the first span past `start`, for each row of (n, n_cells); or NaN.
 
-    `give` is the share of its own size by which an angle may be off.
+    `error` is the share of its own size by which an angle may be off.
 
     >>> positions = np.arange(9)
     >>> cells = np.sin([0.3 * positions]).round(2)
-    >>> np.round(solve(cells, 0.005, False, positions, give=0), 3).ravel().tolist()
+    >>> np.round(solve(cells, 0.005, False, positions, error=0), 3).ravel().tolist()
     [0.299, 0.3]
     """
     # A cell's value says how far its angle is from the wave's crest.
     near = np.where(values - slack > 1, np.nan, np.arccos(np.clip(values + slack, -1, 1)))
     far = np.where(values + slack < -1, np.nan, np.arccos(np.clip(values - slack, -1, 1)))
     crest = np.where(is_cosine, 0, np.pi / 2)
-    near, far, crest, rates, give = np.broadcast_arrays(near, far, crest, rates, give)
+    near, far, crest, rates, error = np.broadcast_arrays(near, far, crest, rates, error)
     start, stop = (np.broadcast_to(end, len(near)).astype(float) for end in (start, stop))
     with np.errstate(divide="ignore", invalid="ignore"):
-        low = _leap(start, stop, near, far, crest, rates, give, leaps)
+        low = _leap(start, stop, near, far, crest, rates, error, leaps)
         # From a quarter turn further on, come back down to the last x that fits.
-        beyond = low + np.minimum(1.5 / np.abs(rates).max(axis=1), 1e9) + 8 * give.max() * low
-        high = -_leap(-beyond, -low, near, far, crest, -rates, give, leaps)
+        beyond = low + np.minimum(1.5 / np.abs(rates).max(axis=1), 1e9) + 8 * error.max() * low
+        high = -_leap(-beyond, -low, near, far, crest, -rates, error, leaps)
     return low, np.fmax(low, high)
 
 
 def _leap(
-    x: Array, stop: Array, near: Array, far: Array, crest: Array, rates: Array, give: Array, n: int
+    x: Array, stop: Array, near: Array, far: Array, crest: Array, rates: Array, error: Array, n: int
 ) -> Array:
-    """Let the cell that objects most move x up to where it agrees, until none objects."""
+    """Raise x to where the worst-fitting cell agrees, up to `n` times, until every cell does."""
     found, left = np.full(len(x), np.nan), np.arange(len(x))
-    cells = np.stack([near, far, crest * np.where(rates < 0, -1, 1), np.abs(rates), give])
+    cells = np.stack([near, far, crest * np.where(rates < 0, -1, 1), np.abs(rates), error])
     for _ in range(n):
-        near, far, crest, speed, give = cells
+        near, far, crest, speed, error = cells
         angle = x[:, None] * speed
-        room = np.abs(angle) * give
+        room = np.abs(angle) * error
         place = angle - crest
         place -= TURN * np.rint(place / TURN)
         inside, outside = near - room - np.abs(place), np.abs(place) - far - room
         gap = np.where(inside > 0, near - room - place, TURN * (place > 0) - far - room - place)
         objects = ~(np.maximum(inside, outside) < 1e-9)
-        step = np.where(objects, gap / (speed * (1 + give)), 0).max(axis=1)
+        step = np.where(objects, gap / (speed * (1 + error)), 0).max(axis=1)
         found[left[step == 0]] = x[step == 0]
         going = (step > 0) & (x + step <= stop) & np.isfinite(step)
         x = x + step
@@ -112,7 +112,7 @@ def chosen(span: Span, most_digits: int = 2) -> float | None:
 
 
 def snap(low: Array, high: Array) -> tuple[Array, Array]:
-    """Return the number with the fewest decimals in each span, and its doubt: 0 if it is whole.
+    """Return the number with the fewest decimals in each span, and its margin: 0 if it is whole.
 
     >>> [part.round(3).tolist() for part in snap(np.array([2.99, 0.499]), np.array([3.02, 0.502]))]
     [[3.0, 0.5], [0.0, 0.003]]

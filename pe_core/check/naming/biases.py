@@ -119,7 +119,7 @@ def _period(slopes: Array, room: Array) -> int:
 
 
 def _measure(bias: Array, kept: Precision) -> tuple[Array, Array] | None:
-    """Return each head's penalty per token and its doubt, if (head, query, key) is such a bias.
+    """Return each head's penalty per token and its margin, if (head, query, key) is such a bias.
 
     Softmax ignores whatever is added to a whole row, so only differences along a row count.
     """

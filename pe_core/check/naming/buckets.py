@@ -33,7 +33,7 @@ def diagnose(array: Array, meant: Intent) -> Diagnosis | None:
     offsets, buckets = by_offset
     rules = [*_rules(offsets, buckets)]
     rules += [rule._replace(mistake="offset-reversed") for rule in _rules(-offsets, buckets)]
-    rule = min(rules, key=_oddness, default=None)
+    rule = min(rules, key=_rank, default=None)
     if rule is None and meant.kind != "t5" and (len(set(buckets)) < 4 or 1 in array.shape):
         return None
     usual = Rule(USUAL_BUCKETS, USUAL_DISTANCE, bool(buckets[offsets > 0].any()))
@@ -61,7 +61,7 @@ def diagnose(array: Array, meant: Intent) -> Diagnosis | None:
     if np.abs(offsets[(offsets < 0) | both_ways]).max(initial=0) <= n_exact + 1:
         only = "Every offset here has a bucket of its own, which most mistakes also get right."
         return found.despite([Objection(None, only, "far offsets share buckets", longer)])
-    if _oddness(rule)[1] > 2:
+    if _rank(rule)[1] > 2:
         odd = f"The buckets fit {settings}, a distance that nobody would choose."
         return found.despite([Objection(None, odd, "that is meant", "compare with the config.")])
     if furthest < max_distance:
@@ -120,7 +120,7 @@ def _rules(offsets: Array, buckets: Array) -> Iterator[Rule]:
             yield Rule(size * (2 if both_ways else 1), far, both_ways, mistake)
 
 
-def _oddness(rule: Rule) -> tuple[bool, int, bool, bool]:
+def _rank(rule: Rule) -> tuple[bool, int, bool, bool]:
     def digits(value: int) -> int:
         return len(str(value).rstrip("0")) if value.bit_count() > 2 else value.bit_count() - 1
 

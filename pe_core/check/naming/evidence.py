@@ -16,26 +16,26 @@ MAX_ROWS, MAX_COLUMNS = 96, 128  # few enough to tell apart
 
 def attach(found: Diagnosis, seen: Reading, right: Reading, *, point: bool) -> Diagnosis:
     """Add the pictures' numbers and, if `point`, the first cell that differs from `right`."""
-    sheet = right.sheet
+    view = right.view
     counts, cell = right.faults if point else (np.zeros(1), None)
-    part = window(sheet.table, cell)
-    is_live = np.isin(part.rows, sheet.live)
+    part = window(view.table, cell)
+    is_filled = np.isin(part.rows, view.filled)
     expected = np.zeros(part.yours.shape)
-    values = right.values(np.searchsorted(sheet.live, np.array(part.rows)[is_live]))
-    expected[is_live] = values[:, part.columns] * sheet.amplitude + sheet.offset
+    values = right.values(np.searchsorted(view.filled, np.array(part.rows)[is_filled]))
+    expected[is_filled] = values[:, part.columns] * view.amplitude + view.offset
     found = replace(found, window=part._replace(expected=expected), curve=_wavelengths(seen, right))
     if cell is None:
         return found
     place = cell[0] - part.rows.start, cell[1] - part.columns.start
-    row, column = cell[::-1] if sheet.transposed else cell
+    row, column = cell[::-1] if view.transposed else cell
     where = f"row {row}, column {column}"
     if right.layout.form == "cos and sin":
-        half, column = divmod(column, sheet.width // 2)
+        half, column = divmod(column, view.width // 2)
         where = f"row {row}, column {column} of the {('cosines', 'sines')[half]}"
     n_wrong = int(counts.sum())
-    count = f"about {n_wrong / sheet.table.size:.0%}" if n_wrong > MOST_COUNTED else f"{n_wrong:,}"
+    count = f"about {n_wrong / view.table.size:.0%}" if n_wrong > MOST_COUNTED else f"{n_wrong:,}"
     sentence = (
-        f"Wrong cells: {count} of {sheet.table.size:,}. The first is {where} (counting "
+        f"Wrong cells: {count} of {view.table.size:,}. The first is {where} (counting "
         f"from 0): it is {part.yours[place]:.7g} and should be {expected[place].round(15) + 0:.7g}."
     )
     return replace(found.noting(sentence), first_wrong=(row, column))
@@ -53,14 +53,14 @@ def window(table: Array, cell: tuple[int, int] | None = None) -> Window:
 def as_table(reading: Reading) -> Reading:
     """Return the sinusoid that was meant, for a table that lacks or exchanges its sines."""
     name = "sin-then-cos" if reading.layout.name == "half-split" else "interleaved"
-    tables = layouts.every("table", reading.sheet.width, reading.sheet.width)
+    tables = layouts.every("table", reading.view.width, reading.view.width)
     return replace(reading, layout=next(each for each in tables if each.name == name))
 
 
 def frequencies(reading: Reading) -> Array:
     """Return each column's measured frequency; NaN where it is no wave or too slow to tell."""
     if not reading.measured:
-        return np.full(reading.sheet.width, np.nan)
+        return np.full(reading.view.width, np.nan)
     low, high = reading.measured.under(reading.layout)
     return np.where((low > 0) & (high < 1.25 * low), (low + high) / 2, np.nan)
 

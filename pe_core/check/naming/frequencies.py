@@ -9,8 +9,8 @@ from pe_core.arguments import Array
 from pe_core.check.measuring import spans
 from pe_core.check.measuring.columns import Columns, Places
 from pe_core.check.measuring.precision import FLOAT32
-from pe_core.check.measuring.prepared import Sheet
 from pe_core.check.measuring.spans import Span
+from pe_core.check.measuring.views import View
 from pe_core.check.naming import bases, stretches
 from pe_core.check.naming.layouts import COSINE_FIRST, Layout
 from pe_core.check.naming.readings import Reading
@@ -19,23 +19,21 @@ from pe_core.check.reading.intent import Intent
 LOG_LIMIT = 200  # of a base's logarithm
 
 
-def readings(
-    sheet: Sheet, measured: Columns, layouts: list[Layout], meant: Intent
-) -> list[Reading]:
+def readings(view: View, measured: Columns, layouts: list[Layout], meant: Intent) -> list[Reading]:
     """Return a reading for each layout whose sines and cosines are where the table has them."""
     found: list[Reading] = []
     for layout in layouts:
-        fitting = [each.layout for each in found if not each.misfit and not each.base_doubt]
+        fitting = [each.layout for each in found if not each.misfit and not each.base_margin]
         is_right = any(not each.mistake for each in fitting)
         if not (layout.mistake and is_right) or layout.right in fitting:
-            found += _under(sheet, measured, layout, meant)
+            found += _under(view, measured, layout, meant)
     if all(each.misfit for each in found):
         found += [stretched for each in found for stretched in _stretched(each, meant)]
-    return sorted(found, key=lambda each: (each.misfit, *_oddness(each, meant)))
+    return sorted(found, key=lambda each: (each.misfit, *_rank(each, meant)))
 
 
 def of_reference(
-    sheet: Sheet, places: Places, layouts: list[Layout], meant: Intent
+    view: View, places: Places, layouts: list[Layout], meant: Intent
 ) -> Iterator[Reading]:
     """Yield the readings with a reference's stretched frequencies, which need follow no rule."""
     if not meant.ladder or (not meant.ladder.method and meant.ladder.frequencies.all()):
@@ -44,37 +42,37 @@ def of_reference(
     stretch = stretches.Stretch(method, factor, frequencies, 0 * frequencies, is_usual=True)
     for layout in layouts:
         if not layout.mistake and layout.d_model == 2 * len(frequencies):
-            yield Reading(sheet, layout, places, base, Span(base, base), stretch=stretch)
+            yield Reading(view, layout, places, base, Span(base, base), stretch=stretch)
 
 
 def slips(reading: Reading, meant: Intent) -> dict[str, float]:
     """Return the known slips that would give a base in the reading's span."""
-    layout, n_pos = reading.layout, meant.shape[0] if meant.shape else reading.sheet.n_pos
+    layout, n_pos = reading.layout, meant.shape[0] if meant.shape else reading.view.n_pos
     has_length = layout.form == "table" and layout.spacing == "paper" and meant.kind != "rope"
     ratio = layout.d_model / n_pos if has_length and n_pos > 3 else 1
     made = bases.slips(meant.base or bases.PAPER, width_over_length=ratio)
     return {slip: base for slip, base in made.items() if reading.span.holds(base)}
 
 
-def _under(sheet: Sheet, measured: Columns, layout: Layout, meant: Intent) -> Iterator[Reading]:
+def _under(view: View, measured: Columns, layout: Layout, meant: Intent) -> Iterator[Reading]:
     low, high = measured.under(layout)
     known = ~np.isnan(low)
     if known.mean() < (0.15 if layout.exponent.min() < 0 else 0.55):
         return
     # The fastest pair turns one radian per token. If it does not, the positions are not as assumed.
-    speed, doubt, places = 1.0, 0.0, measured.places
+    speed, margin, places = 1.0, 0.0, measured.places
     fastest = known & (layout.exponent == 0)
     if fastest.any() and not ((low[fastest] <= 1) & (high[fastest] >= 1)).any():
         ends = low[fastest].max(keepdims=True), high[fastest].min(keepdims=True)
-        if not 0 < ends[0][0] <= ends[1][0] or len(sheet.live) < 3:
+        if not 0 < ends[0][0] <= ends[1][0] or len(view.filled) < 3:
             return
-        speed, doubt = (part.item() for part in spans.snap(*ends))
+        speed, margin = (part.item() for part in spans.snap(*ends))
         size = np.abs(places.positions)
-        places = Places(places.positions * speed, places.doubt * speed + size * doubt)
+        places = Places(places.positions * speed, places.margin * speed + size * margin)
     span, all_agree = _span(
-        low / (speed + doubt), high / max(speed - doubt, 1e-30), layout.exponent
+        low / (speed + margin), high / max(speed - margin, 1e-30), layout.exponent
     )
-    reading = Reading(sheet, layout, places, 1, span, measured, speed, unit=measured.unit)
+    reading = Reading(view, layout, places, 1, span, measured, speed, unit=measured.unit)
     if layout.mistake == "multiplied-not-divided":
         # Past half a turn per token a wave looks like a slower one, and the measurement fails.
         tries = (
@@ -88,8 +86,8 @@ def _under(sheet: Sheet, measured: Columns, layout: Layout, meant: Intent) -> It
         yield replace(reading, base=base)
     else:
         # A wide span that came from a few columns must not excuse all the others.
-        base_doubt = min(float(np.log(span.high / span.low)), np.inf if all_agree else 1e-3)
-        yield replace(reading, base=spans.roundest(span)[0], base_doubt=base_doubt)
+        base_margin = min(float(np.log(span.high / span.low)), np.inf if all_agree else 1e-3)
+        yield replace(reading, base=spans.roundest(span)[0], base_margin=base_margin)
 
 
 def _span(low: Array, high: Array, exponent: Array) -> tuple[Span, bool]:
@@ -124,18 +122,18 @@ def _stretched(plain: Reading, meant: Intent) -> Iterator[Reading]:
     for base in dict.fromkeys([*held, meant.base or bases.PAPER]):
         if stretch := stretches.name(low, high, base, layout.d_model):
             known = Span(base, base) if base in (*bases.COMMON, meant.base) else span
-            yield replace(plain, base=base, span=known, base_doubt=0, stretch=stretch)
+            yield replace(plain, base=base, span=known, base_margin=0, stretch=stretch)
             return
 
 
-def _oddness(reading: Reading, meant: Intent) -> tuple[bool, int, bool]:
+def _rank(reading: Reading, meant: Intent) -> tuple[bool, int, bool]:
     """Rank the readings that fit: right layouts first, then by how usual the base is."""
     usual = [
         reading.base == meant.base,
         reading.base == bases.PAPER,
         bool(slips(reading, meant)),
         reading.base in bases.COMMON,
-        not reading.base_doubt,
+        not reading.base_margin,
         True,
     ]
     return bool(reading.layout.mistake), usual.index(True), reading.layout.spacing != "paper"

@@ -1,38 +1,15 @@
-"""Tell from an array's shape and numbers which kind of encoding it is, and hand it on."""
+"""Tell from an array's shape and numbers which kind of encoding it is, and name it."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from pe_core.arguments import Array
 from pe_core.check.diagnosis import Diagnosis, Objection
-from pe_core.check.measuring.prepared import Sheet
+from pe_core.check.measuring.views import View
 from pe_core.check.naming import biases, buckets, equal_rows, grids, partial_matches, waves
 from pe_core.check.reading import arrays
-from pe_core.check.reading.intent import MAX_POSITIONS, Intent, intent
-
-
-def diagnose(
-    table: Any,
-    *,
-    kind: str | None = None,
-    base: float | None = None,
-    shape: tuple[int, int] | str | None = None,
-    corner: bool = False,
-    positions: ArrayLike | None = None,
-) -> Diagnosis:
-    """Say what a table is. The options say what was meant, and a table that disagrees fails.
-
-    Raises ValueError for a bad option, or for what is not an array of finite numbers.
-
-    >>> from pe_core import sinusoidal
-    >>> found = diagnose(sinusoidal.encode(range(50), 16, base=500, layout="sin-then-cos"))
-    >>> found.verdict, found.base, found.layout
-    ('convention', 500.0, 'sin-then-cos')
-    """
-    return identify(arrays.as_array(table), intent(kind, base, shape, corner, positions))
+from pe_core.check.reading.intent import MAX_POSITIONS, Intent
 
 
 def identify(array: Array, meant: Intent) -> Diagnosis:
@@ -69,7 +46,7 @@ def _identify(array: Array, meant: Intent) -> Identified:
     if is_list and len(array) > 1:  # a file has one frequency on each line
         found = _flat(array.T, meant)
         if found.verdict == "unknown":
-            found = partial_matches.unknown(Sheet(array), [], [], meant)
+            found = partial_matches.unknown(View(array), [], [], meant)
         return found, shapes
     if array.ndim == 2:
         return _flat(array, meant), shapes
@@ -88,7 +65,7 @@ def _too_long(array: Array, meant: Intent) -> Diagnosis:
     top = array[(0,) * (array.ndim - 2)][:1024, :1024]
     arrays.require_finite(top)
     note = f"The shape is {array.shape}. Tables are named up to {MAX_POSITIONS:,} rows."
-    found = partial_matches.unknown(Sheet(top), [], [], meant)
+    found = partial_matches.unknown(View(top), [], [], meant)
     return replace(found, notes=[note], n_pos=array.shape[-2], d_model=array.shape[-1])
 
 

@@ -1,4 +1,4 @@
-"""The ways in which code, right or wrong, deals the waves out to a table's columns."""
+"""The ways in which code, right or wrong, assigns waves to a table's columns."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

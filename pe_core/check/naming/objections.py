@@ -1,4 +1,4 @@
-"""A reading fits every cell. Is it right code? These are the objections to its layout and base."""
+"""Objections to the layout and the base of a reading that fits every cell."""
 
 from collections.abc import Iterator
 
@@ -15,13 +15,13 @@ NOT_A_TABLE = {"sin": "sine-only", "cos": "cosine-only", COSINE_FIRST: "sine-cos
 
 def about_layout(best: Reading, rivals: list[Reading], meant: Intent) -> Iterator[Objection]:
     layout = best.layout
-    if layout.mistake and best.sheet.angles and best.sheet.n_pos == 1:
+    if layout.mistake and best.view.angles and best.view.n_pos == 1:
         divided = "positions are divided by these numbers"
         yield Objection(layout.mistake, "The numbers grow.", divided, "check 1 over each number.")
         return
     if layout.mistake:
         yield Objection(layout.mistake)
-        twins = {each.layout.mistake: each for each in rivals[::-1] if not each.base_doubt}
+        twins = {each.layout.mistake: each for each in rivals[::-1] if not each.base_margin}
         for mistake in sorted(filter(None, twins.keys() - {layout.mistake})):
             base = number(twins[mistake].base)
             yield Objection(mistake, f"With base {base}, that gives the same numbers.")
@@ -66,7 +66,7 @@ def about_base(best: Reading, rivals: list[Reading], meant: Intent) -> Iterator[
         yield Objection("integer-division")
     elif slips:
         yield _made_by_a_slip(right, *next(iter(slips.items())))
-    elif best.base_doubt or not bases.chosen(best.span):
+    elif best.base_margin or not bases.chosen(best.span):
         corner = " If this is part of a table, add --shape ROWSxCOLS --corner."
         yield Objection(
             "wrong-base",

@@ -18,38 +18,40 @@ from pe_core.check.reading.intent import Intent
 SAY = "give the positions that you meant with --positions."
 
 
-class Pace(NamedTuple):
+class NamedPositions(NamedTuple):
     places: Places  # as they were meant, in the reading's own units
     objections: list[Objection]
     factor: float = 1  # of RoPE's linear stretching
 
 
-def name(reading: Reading, meant: Intent, kind: str, *, one_step: bool = False) -> Pace:
+def name_positions(
+    reading: Reading, meant: Intent, kind: str, *, one_step: bool = False
+) -> NamedPositions:
     """`one_step` says that the table is the angles of one step: a list of frequencies."""
-    places, live = reading.places, reading.sheet.live
+    places, filled = reading.places, reading.view.filled
     if meant.positions is not None and not one_step:
-        if len(meant.positions) != reading.sheet.n_pos:
-            sizes = f"{len(meant.positions):,} positions and {reading.sheet.n_pos:,} rows"
-            return Pace(places, [Objection("wrong-positions", f"There are {sizes}.")])
+        if len(meant.positions) != reading.view.n_pos:
+            sizes = f"{len(meant.positions):,} positions and {reading.view.n_pos:,} rows"
+            return NamedPositions(places, [Objection("wrong-positions", f"There are {sizes}.")])
         return _against(reading, meant.positions, kind)
     if (start := _before_rounding(places.positions)) is not None:
-        counted = Places.exactly(start + np.arange(len(live)))
-        return Pace(counted, [Objection("low-precision-positions")])
+        counted = Places.exactly(start + np.arange(len(filled)))
+        return NamedPositions(counted, [Objection("low-precision-positions")])
     objections = [*_about_padding(reading)]
     step = _step(places, one_step)
     if step is None or step.holds(1):
-        return Pace(places, objections)
+        return NamedPositions(places, objections)
     middle = (step.low + step.high) / 2
     counts = (places.positions / middle).round()
     finding = _slip(step, reading, kind, from_start=0 <= counts[0] <= 2)
     factor = spans.chosen(step.inverse(), 3) if kind == "rope" and 0 < middle < 1 else None
     if finding == "degrees":
-        return Pace(Places.exactly(counts), [Objection(finding), *objections])
+        return NamedPositions(Places.exactly(counts), [Objection(finding), *objections])
     if factor and not finding:
-        return Pace(Places(counts / factor, places.doubt), objections, factor)
-    if not finding and 0 <= counts[0] <= 2 and (one_step or len(live) > 2):
+        return NamedPositions(Places(counts / factor, places.margin), objections, factor)
+    if not finding and 0 <= counts[0] <= 2 and (one_step or len(filled) > 2):
         finding = (
-            None if kind != "rope" and _is_chosen(step, len(live), kind) else "positions-scaled"
+            None if kind != "rope" and _is_chosen(step, len(filled), kind) else "positions-scaled"
         )
     if finding and one_step:
         evidence = f"The first frequency is {number(middle)}, not 1."
@@ -59,16 +61,16 @@ def name(reading: Reading, meant: Intent, kind: str, *, one_step: bool = False) 
         evidence = f"From row to row, the position changes by {number(middle)}, not by 1."
         right = f"the positions are {listed(places.positions)}"
         objections.append(Objection(finding, evidence, right, SAY))
-    return Pace(places, objections)
+    return NamedPositions(places, objections)
 
 
-def _against(reading: Reading, given: Array, kind: str) -> Pace:
+def _against(reading: Reading, given: Array, kind: str) -> NamedPositions:
     """Compare the measured positions with those that were meant."""
-    found, doubt, live = reading.places.positions, reading.places.doubt, reading.sheet.live
-    wanted, empty = given[live], np.delete(given, live)
+    found, margin, filled = (reading.places.positions, reading.places.margin, reading.view.filled)
+    wanted, empty = given[filled], np.delete(given, filled)
     if reading.layout.is_cosine.all():  # a cosine hides the sign
         found = np.copysign(found, wanted)
-    room = doubt + 2 * precision.FLOAT32 * np.abs(wanted) + 1e-9
+    room = margin + 2 * precision.FLOAT32 * np.abs(wanted) + 1e-9
     objections = []
     if (empty > 2).any():  # a padding row is given its library's padding index
         objections.append(Objection("rows-left-empty", f"Rows of zeros: {len(empty):,}."))
@@ -77,8 +79,8 @@ def _against(reading: Reading, given: Array, kind: str) -> Pace:
         slowed = Span(abs(found[far]) - room[far], abs(found[far]) + room[far]).inverse()
         factors += [spans.chosen(Span(*np.multiply(slowed, abs(wanted[far]))), 3) or 1]
     for factor in factors:
-        if (np.abs(found - wanted / factor) <= room).all() and (factor == 1 or len(live) > 2):
-            return Pace(Places(wanted / factor, doubt), objections, factor)
+        if (np.abs(found - wanted / factor) <= room).all() and (factor == 1 or len(filled) > 2):
+            return NamedPositions(Places(wanted / factor, margin), objections, factor)
     causes = {
         "degrees": np.radians(wanted),
         "low-precision-positions": precision.rounded(wanted, precision.BFLOAT16),
@@ -86,7 +88,7 @@ def _against(reading: Reading, given: Array, kind: str) -> Pace:
     named = (cause for cause, made in causes.items() if (np.abs(found - made) <= room).all())
     evidence = f"The rows are at {listed(found)}."
     objections.append(Objection(next(named, "wrong-positions"), evidence))
-    return Pace(Places.exactly(wanted), objections)
+    return NamedPositions(Places.exactly(wanted), objections)
 
 
 def _before_rounding(positions: Array) -> float | None:
@@ -108,7 +110,7 @@ def _before_rounding(positions: Array) -> float | None:
 def _step(places: Places, one_step: bool) -> Span | None:
     """Return the step, if every position is a whole number of steps and they count up by one."""
     positions, n_steps = places.positions, len(places.positions) - 1
-    room = places.doubt + 4 * precision.FLOAT32 * np.abs(positions)
+    room = places.margin + 4 * precision.FLOAT32 * np.abs(positions)
     step = positions[0] if one_step else (positions[-1] - positions[0]) / (n_steps or np.inf)
     if step == 0:
         return None
@@ -122,7 +124,7 @@ def _step(places: Places, one_step: bool) -> Span | None:
 
 def _slip(step: Span, reading: Reading, kind: str, *, from_start: bool) -> str | None:
     """Return the known slip that makes this step."""
-    n_pos, exponents = reading.sheet.n_pos, reading.layout.exponent
+    n_pos, exponents = reading.view.n_pos, reading.layout.exponent
     if step.holds(math.pi / 180):
         return "degrees"
     if not from_start:
@@ -146,14 +148,14 @@ def _is_chosen(step: Span, n_pos: int, kind: str) -> bool:
 
 def _about_padding(reading: Reading) -> Iterator[Objection]:
     """Libraries zero rows at the start, or after words that are counted from past 0."""
-    live, n_pos = reading.sheet.live, reading.sheet.n_pos
-    gaps = live[-1] - live[0] + 1 - len(live)
-    padding_index = gaps == 1 and len(live) == n_pos - 1 and len(live) > 2 and live[2] == 3
+    filled, n_pos = reading.view.filled, reading.view.n_pos
+    gaps = filled[-1] - filled[0] + 1 - len(filled)
+    padding_index = gaps == 1 and len(filled) == n_pos - 1 and len(filled) > 2 and filled[2] == 3
     first = reading.places.positions[0]
-    at_the_end = live[-1] < n_pos - 1 and first < 1
-    unfilled_start = live[0] > 2 and first == live[0]
+    at_the_end = filled[-1] < n_pos - 1 and first < 1
+    unfilled_start = filled[0] > 2 and first == filled[0]
     if (gaps and not padding_index) or at_the_end or unfilled_start:
-        evidence = f"{n_pos - len(live):,} of the {n_pos:,} rows hold only zeros."
+        evidence = f"{n_pos - len(filled):,} of the {n_pos:,} rows hold only zeros."
         settle = f"{SAY[:-1]}, and 0 for each row of padding."
         yield Objection("rows-left-empty", evidence, "those rows are padding", settle)
 
@@ -161,11 +163,11 @@ def _about_padding(reading: Reading) -> Iterator[Objection]:
 def about_chance(reading: Reading, meant: Intent) -> Iterator[Objection]:
     """Object where there are so few numbers that almost any row is right for some position."""
     positions, steps = reading.places.positions, np.diff(reading.places.positions)
-    if reading.sheet.angles or meant.positions is not None:
+    if reading.view.angles or meant.positions is not None:
         return
     if positions[0] in (0, 1, 2) and (steps == 1).all():
         return
-    if len(steps) > 1 and np.ptp(steps) <= 4 * reading.places.doubt.max() + 1e-9:
+    if len(steps) > 1 and np.ptp(steps) <= 4 * reading.places.margin.max() + 1e-9:
         return
     furthest, frequencies = np.abs(positions).max(), np.unique(reading.frequencies)
     is_usual = reading.base in (meant.base, bases.PAPER) and not (positions % 1).any()
@@ -173,7 +175,9 @@ def about_chance(reading: Reading, meant: Intent) -> Iterator[Objection]:
         return
     # Each pair's cell is some bits of evidence. The fastest pair and the choice among its turns
     # are spent on finding the position, and the rest must pay for the choice of base and layout.
-    room = reading.sheet.slack(np.array(0.9)) + furthest * frequencies * columns.give(frequencies)
+    room = reading.view.slack(np.array(0.9)) + furthest * frequencies * columns.angle_error(
+        frequencies
+    )
     spare = -np.log2(np.minimum(room[:-1], 1)).sum() - np.log2(1 + furthest)
     if len(frequencies) < 4 or spare * min(len(np.unique(positions)), 3) < 20:
         evidence = "With so few numbers, almost any row is right for some position."

@@ -9,8 +9,8 @@ from pe_core.arguments import Array
 from pe_core.check.measuring import columns
 from pe_core.check.measuring.columns import Columns, Places
 from pe_core.check.measuring.precision import FLOAT32
-from pe_core.check.measuring.prepared import Sheet
 from pe_core.check.measuring.spans import Span
+from pe_core.check.measuring.views import View
 from pe_core.check.naming.layouts import Layout
 from pe_core.check.naming.stretches import Stretch
 
@@ -20,14 +20,14 @@ MOST_COUNTED = 50_000  # wrong cells; the number of further ones is estimated fr
 
 @dataclass(frozen=True)
 class Reading:
-    sheet: Sheet
+    view: View
     layout: Layout
     places: Places
     base: float
     span: Span  # the bases that the measurement allows
     measured: Columns | None = None
     speed: float = 1  # by which the positions that were measured against have been multiplied
-    base_doubt: float = 0  # of log(base), where no round number stands for it
+    base_margin: float = 0  # of log(base), where no round number stands for it
     stretch: Stretch | None = None
     unit: float = FLOAT32
 
@@ -41,58 +41,58 @@ class Reading:
         """Return the right code with this base."""
         layout, places = self.layout.right or self.layout, places or self.places
         stretch = self.stretch if base == self.base else None
-        return Reading(self.sheet, layout, places, base, Span(base, base), stretch=stretch)
+        return Reading(self.view, layout, places, base, Span(base, base), stretch=stretch)
 
-    def values(self, live: Array | slice) -> Array:
-        """Return what this code writes in some of the live rows, at amplitude 1."""
-        angles = self.places.positions[live, None] * self.frequencies
-        if self.sheet.angles:
+    def values(self, filled: Array | slice) -> Array:
+        """Return what this code writes in some of the filled rows, at amplitude 1."""
+        angles = self.places.positions[filled, None] * self.frequencies
+        if self.view.angles:
             return angles
         angles += self.layout.is_cosine * (np.pi / 2)
         np.sin(angles, out=angles)
         angles[:, self.layout.pair < 0] = 0
         return angles
 
-    def wrong(self, live: Array | slice) -> Array:
+    def wrong(self, filled: Array | slice) -> Array:
         """Return which cells of those rows contradict this reading."""
-        values = self.sheet.values(self.sheet.live[live])
-        error = np.abs(values - self.values(live))
-        share = columns.give(self.frequencies, self.unit)
-        share = share + self.base_doubt * np.abs(self.layout.exponent)
+        values = self.view.values(self.view.filled[filled])
+        error = np.abs(values - self.values(filled))
+        share = columns.angle_error(self.frequencies, self.unit)
+        share = share + self.base_margin * np.abs(self.layout.exponent)
         if self.stretch:
-            share = share + self.stretch.doubt[self.layout.pair]
+            share = share + self.stretch.margin[self.layout.pair]
         if np.mean(error < 1e-9) > 0.98:  # float64, so float32's arithmetic is no excuse
             share = share * 0
-        positions, doubt = self.places.positions[live, None], self.places.doubt[live, None]
+        positions, margin = (self.places.positions[filled, None], self.places.margin[filled, None])
         allowed = np.abs(positions) * (share * self.frequencies)
-        if doubt.any():
-            allowed += doubt * self.frequencies
-        if self.unit == FLOAT32 and self.layout.exponent.min() >= 0 and not self.sheet.angles:
+        if margin.any():
+            allowed += margin * self.frequencies
+        if self.unit == FLOAT32 and self.layout.exponent.min() >= 0 and not self.view.angles:
             np.minimum(allowed, MOST_ALLOWED, out=allowed)
         error -= allowed
         wrong = error > 0
-        wrong[wrong] = error[wrong] > self.sheet.slack(values[wrong])
+        wrong[wrong] = error[wrong] > self.view.slack(values[wrong])
         return wrong
 
     @cached_property
     def misfit(self) -> float:
         """Return the share of the sampled cells that contradict this reading."""
-        return float(self.wrong(self.sheet.picks).mean())
+        return float(self.wrong(self.view.picks).mean())
 
     @cached_property
     def faults(self) -> tuple[Array, tuple[int, int] | None]:
         """Check every cell. Return how many are wrong in each column, and the first of them."""
-        counts, first = np.zeros(self.sheet.width, int), None
-        height = max(1, 30_000 // self.sheet.width)  # a few rows at a time take little memory
+        counts, first = np.zeros(self.view.width, int), None
+        height = max(1, 30_000 // self.view.width)  # a few rows at a time take little memory
         top = 0
-        while top < len(self.sheet.live):
+        while top < len(self.view.filled):
             stride = 1 if counts.sum() <= MOST_COUNTED else 13
-            stop = min(top + height * stride, len(self.sheet.live))
+            stop = min(top + height * stride, len(self.view.filled))
             wrong = self.wrong(slice(top, stop, stride))
             if wrong.any():
                 counts += wrong.sum(axis=0) * (stop - top) // len(wrong)
-                row, column = divmod(int(wrong.argmax()), self.sheet.width)
-                first = first or (int(self.sheet.live[top + row]), column)
+                row, column = divmod(int(wrong.argmax()), self.view.width)
+                first = first or (int(self.view.filled[top + row]), column)
             top = stop
         return counts, first
 

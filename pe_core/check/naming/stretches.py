@@ -24,7 +24,7 @@ class Stretch(NamedTuple):
     method: str | None
     factor: float
     frequencies: Array  # (n_pairs,)
-    doubt: Array  # as a share of each
+    margin: Array  # as a share of each
     is_usual: bool  # whether somebody would choose these settings
 
 
@@ -51,10 +51,10 @@ def name(low: Array, high: Array, base: float, d_head: int) -> Stretch | None:
             factor, digits = (float(usual[0]), 0) if usual else (factor, digits)
             frequencies = rule(factor=factor)[: len(low)]
             unsure = factors.high > 1.001 * factors.low or digits > 2
-            doubt = share * (kept.high - kept.low) * plain / frequencies * unsure
+            margin = share * (kept.high - kept.low) * plain / frequencies * unsure
             # A small step, with no pair on a ramp, is more like a slip than like any config.
             is_step = len(low) >= 16 and factor < 8 and (share[ramp] > 1 - 1e-9).all()
-            stretch = Stretch(method, factor, frequencies, doubt, digits <= 2 and not is_step)
+            stretch = Stretch(method, factor, frequencies, margin, digits <= 2 and not is_step)
             found.append(((length is None, digits), stretch))
     return min(found, key=lambda each: each[0])[1] if found else None
 

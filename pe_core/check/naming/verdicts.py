@@ -9,9 +9,9 @@ from pe_core import stretching
 from pe_core.arguments import Array
 from pe_core.check.diagnosis import Diagnosis, Objection, listed, number
 from pe_core.check.naming import bases, evidence, frequencies
-from pe_core.check.naming import objections as doubts
-from pe_core.check.naming import positions as pacing
 from pe_core.check.naming.layouts import COSINE_FIRST
+from pe_core.check.naming.objections import about_base, about_layout
+from pe_core.check.naming.positions import NamedPositions, about_chance, name_positions
 from pe_core.check.naming.readings import Reading
 from pe_core.check.reading.intent import Intent, Ladder
 
@@ -30,31 +30,31 @@ def judge(
     best: Reading, rivals: list[Reading], meant: Intent, *, axis: bool, cause: str | None = None
 ) -> Diagnosis:
     """`rivals` fit as well. `cause` is a mistake that the fit has already allowed for."""
-    sheet, layout = best.sheet, best.layout
+    view, layout = best.view, best.layout
     is_table = layout.form == "table" and layout.name != COSINE_FIRST and not best.stretch
     kind = "sinusoid" if is_table else "rope"
     if meant.kind in ("sinusoid", "rope") and layout.form in ("table", "cos", "sin"):
         kind = "rope" if best.stretch else meant.kind
-    one_step = sheet.angles and sheet.n_pos == 1 and meant.positions is None
-    pace = pacing.name(best, meant, "grid" if axis else kind, one_step=one_step)
+    one_step = view.angles and view.n_pos == 1 and meant.positions is None
+    named = name_positions(best, meant, "grid" if axis else kind, one_step=one_step)
     objections = [
         *([Objection(cause)] if cause else []),
-        *doubts.about_layout(best, rivals, meant),
-        *doubts.about_base(best, rivals, meant),
-        *pace.objections,
+        *about_layout(best, rivals, meant),
+        *about_base(best, rivals, meant),
+        *named.objections,
         *_about_rounded_angles(best),
     ]
-    objections = [*pacing.about_chance(best, meant)] or objections
+    objections = [*about_chance(best, meant)] or objections
     certain = [each.finding for each in objections if not each.settled_by]
     slipped = frequencies.slips(best, meant) and (certain or best.base != bases.PAPER)
-    right = best.as_meant(meant.base or (bases.PAPER if slipped else best.base), pace.places)
+    right = best.as_meant(meant.base or (bases.PAPER if slipped else best.base), named.places)
     if {"sine-only", "cosine-only", "sine-cosine-swapped"} & {*certain} and not layout.mistake:
         right = evidence.as_table(right)
-    shown = right if certain else replace(best, places=pace.places)
+    shown = right if certain else replace(best, places=named.places)
 
-    every = _every_position(best, shown.places.positions * pace.factor)
-    found = _describe(shown, kind, every, pace.factor, valid=not objections)
-    found = _with_traits(found, best, pace)
+    every = _every_position(best, shown.places.positions * named.factor)
+    found = _describe(shown, kind, every, named.factor, valid=not objections)
+    found = _with_traits(found, best, named)
     if certain:
         found = replace(found, notes=[f"What was meant: {found.notes[0]}"])
     found = evidence.attach(found, best, right if objections else best, point=bool(certain))
@@ -62,8 +62,8 @@ def judge(
 
 
 def _describe(reading: Reading, kind: str, every: Array, factor: float, valid: bool) -> Diagnosis:
-    sheet, layout = reading.sheet, reading.layout
-    one_step = sheet.angles and sheet.n_pos == 1
+    view, layout = reading.view, reading.layout
+    one_step = view.angles and view.n_pos == 1
     method = "linear" if factor != 1 else reading.stretch.method if reading.stretch else None
     positions = every[~np.isnan(every)]
     by_row = np.diff(np.flatnonzero(~np.isnan(every)))  # padding may take a position's row
@@ -87,21 +87,21 @@ def _describe(reading: Reading, kind: str, every: Array, factor: float, valid: b
         start = f"first position {number(first)}"
         options.append(start if counts_up else f"positions {listed(positions)}")
     extras = {
-        "transposed": sheet.transposed and "transposed",
+        "transposed": view.transposed and "transposed",
         "padding-row": n_padded and f"rows of zeros for padding: {n_padded:,}",
-        "scaled": abs(sheet.amplitude - 1) > 1e-3 and f"scaled by {sheet.amplitude:.4g}",
-        "shifted": sheet.offset and f"shifted by {sheet.offset:.4g}",
+        "scaled": abs(view.amplitude - 1) > 1e-3 and f"scaled by {view.amplitude:.4g}",
+        "shifted": view.offset and f"shifted by {view.offset:.4g}",
     }
     options += [str(words) for words in extras.values() if words]
 
-    width = sheet.width // 2 if layout.form == "cos and sin" else sheet.width
-    size = f"n_pos {sheet.n_pos:,}, d_model {width:,}"
+    width = view.width // 2 if layout.form == "cos and sin" else view.width
+    size = f"n_pos {view.n_pos:,}, d_model {width:,}"
     verdict, notes = "convention", [f"{size}, {', '.join(options)}."]
     if kind == "rope":
         what = "frequencies" if one_step else FORMS.get(layout.form, "cosines and sines")
         headline, notes = f"RoPE's {what}, valid: {', '.join(options)}.", [f"{size}."]
         notes = notes if valid else [f"{size}. Read as RoPE's {what}: {', '.join(options)}."]
-    elif options == PAPERS and layout.d_model >= sheet.width and sheet.is_plain:
+    elif options == PAPERS and layout.d_model >= view.width and view.is_plain:
         verdict, headline = "paper", "This is the table of Vaswani et al. (2017)."
     else:
         unusual = [words for words in options if words not in PAPERS] or ["only slightly scaled"]
@@ -114,7 +114,7 @@ def _describe(reading: Reading, kind: str, every: Array, factor: float, valid: b
     return Diagnosis(
         verdict,
         kind,
-        sheet.n_pos,
+        view.n_pos,
         width,
         headline,
         notes,
@@ -129,22 +129,22 @@ def _describe(reading: Reading, kind: str, every: Array, factor: float, valid: b
     )
 
 
-def _with_traits(found: Diagnosis, seen: Reading, pace: pacing.Pace) -> Diagnosis:
+def _with_traits(found: Diagnosis, seen: Reading, named: NamedPositions) -> Diagnosis:
     """Add what the table is, which for a mistake is not what the rest of the report describes."""
-    layout, sheet, stretch = seen.layout, seen.sheet, seen.stretch
-    method, factor = ("linear" if pace.factor != 1 else None), pace.factor
+    layout, view, stretch = seen.layout, seen.view, seen.stretch
+    method, factor = ("linear" if named.factor != 1 else None), named.factor
     if stretch:
         method, factor = stretch.method, stretch.factor * factor
-    is_rope, positions = found.kind == "rope", seen.places.positions * pace.factor
+    is_rope, positions = found.kind == "rope", seen.places.positions * named.factor
     backwards = is_rope and positions.max() <= 0 and positions.min() < 0
     traits = {
         "kind": found.kind,
         "layout" if layout.form == "table" else "pairing": layout.name,
         "columns that turn" if is_rope else "width": f"{layout.d_model:,}",
         "direction": is_rope and ("clockwise" if backwards else "counterclockwise"),
-        "positions run": not sheet.angles and ("across" if sheet.transposed else "down"),
-        "scale": not sheet.angles and f"{sheet.amplitude:.3g}",
-        "shift": not sheet.angles and f"{sheet.offset:.3g}",
+        "positions run": not view.angles and ("across" if view.transposed else "down"),
+        "scale": not view.angles and f"{view.amplitude:.3g}",
+        "shift": not view.angles and f"{view.offset:.3g}",
     }
     if found.first_position is not None:
         traits["first position"] = number(found.first_position)
@@ -155,7 +155,7 @@ def _with_traits(found: Diagnosis, seen: Reading, pace: pacing.Pace) -> Diagnosi
         traits |= {"base": number(seen.base), "spacing": layout.spacing}
         traits |= {"stretching": _label(method) if method else "none", "factor": number(factor)}
         pairs, first = np.unique(layout.pair, return_index=True)
-        frequencies = seen.frequencies[first[pairs >= 0]] / pace.factor
+        frequencies = seen.frequencies[first[pairs >= 0]] / named.factor
         ladder = Ladder(seen.base, frequencies, method, factor) if seen.base > 1 else None
     return replace(found, traits={k: str(v) for k, v in traits.items() if v}, ladder=ladder)
 
@@ -168,21 +168,21 @@ def _plain(position: float) -> float | None:
     return None if math.isnan(position) else float(position) if position % 1 else int(position)
 
 
-def _every_position(reading: Reading, of_live_rows: Array) -> Array:
+def _every_position(reading: Reading, of_filled_rows: Array) -> Array:
     """Return each row's position; NaN for padding. With no cosines, zeros are position 0."""
-    every = np.full(reading.sheet.n_pos, np.nan if reading.layout.is_cosine.any() else 0.0)
-    every[reading.sheet.live] = of_live_rows.round(9)
+    every = np.full(reading.view.n_pos, np.nan if reading.layout.is_cosine.any() else 0.0)
+    every[reading.view.filled] = of_filled_rows.round(9)
     return every
 
 
 def _about_rounded_angles(reading: Reading) -> list[Objection]:
     """A finished wave may be rounded to 16 bits. An angle or a frequency may not."""
-    kept = reading.sheet.precision
-    values = reading.sheet.values(reading.sheet.sample)
+    kept = reading.view.precision
+    values = reading.view.values(reading.view.sample)
     is_printed = max(kept.decimal, kept.significant) >= kept.binary / 20
-    if not reading.sheet.angles or not kept.binary or is_printed:
+    if not reading.view.angles or not kept.binary or is_printed:
         return []
-    if np.allclose(values, reading.values(reading.sheet.picks), rtol=1e-5, atol=0):
+    if np.allclose(values, reading.values(reading.view.picks), rtol=1e-5, atol=0):
         return []
     finding = "low-precision-frequencies" if len(values) == 1 else "low-precision-positions"
     right_if = "they were rounded only to be saved"

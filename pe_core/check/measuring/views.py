@@ -1,4 +1,4 @@
-"""A table made ready to measure: its rounding, its rows of padding, its amplitude and offset."""
+"""One way to look at a table (upright, transposed, or as angles), with its rounding and scale."""
 
 from typing import NamedTuple
 
@@ -19,19 +19,21 @@ class Wave(NamedTuple):
     offset: float
 
 
-class Sheet:
+class View:
     """`table` is (n_pos, d_model), of waves or else of their angles. It is never copied whole."""
 
     def __init__(self, table: Array, *, angles: bool = False, transposed: bool = False) -> None:
         self.table, self.angles, self.transposed = table, angles, transposed
         self.n_pos, self.width = table.shape
         self.precision = precision.infer(table)
-        self.live = np.flatnonzero(table.any(axis=1))  # the rows that are not all zeros
+        self.filled = np.flatnonzero(table.any(axis=1))  # the rows that are not all zeros
         # Early rows tell a frequency roughly, and each later one refines it.
-        self.picks = np.unique(np.geomspace(1, max(len(self.live), 1), 28).round().astype(int)) - 1
-        self.sample = self.live[self.picks] if len(self.live) else self.live
+        self.picks = (
+            np.unique(np.geomspace(1, max(len(self.filled), 1), 28).round().astype(int)) - 1
+        )
+        self.sample = self.filled[self.picks] if len(self.filled) else self.filled
         self.offset, self.amplitude = 0.0, 1.0
-        if not angles and len(self.live) and self.width <= MAX_WIDTH:
+        if not angles and len(self.filled) and self.width <= MAX_WIDTH:
             self.offset, self.amplitude = self._level()
 
     @property
@@ -55,7 +57,7 @@ class Sheet:
 
     def wave(self, column: int) -> Wave | None:
         """Fit a wave to the top of a column, assuming only that the rows are evenly spaced."""
-        cells = precision.as_floats(self.table[self.live[0] :, column][:200])
+        cells = precision.as_floats(self.table[self.filled[0] :, column][:200])
         if len(cells) < 6:
             return None
         # In any wave, a cell's two neighbours add up to 2 cos(frequency) times it, plus a constant.

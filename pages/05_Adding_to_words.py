@@ -257,7 +257,8 @@ def depth() -> None:
             pictures.by_layer(MODELS[model], SCHEMES[model], probes, no_probes, of_shares=False),
             alt=f"The probe's R², at the input and after each layer: {probe.round(2).tolist()}.",
             caption=f"[measured] {reading} With no encoding we reach **{control[2]:.2f}**, because "
-            "the causal mask gives clues to position.",
+            "the causal mask gives clues to position. Only the gap between the curves is due to "
+            "the encoding.",
         )
     ui.prose(
         "To read the position, 0 to 63, we fit a probe on some passages and test it on others. "

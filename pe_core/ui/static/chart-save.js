@@ -20,22 +20,33 @@ function crisp(trace) {
   return { source: large.toDataURL(), ...place, sizing: "stretch", layer: "below" };
 }
 
+// Beside the picture, a long legend cannot run into the title.
+const LEGEND = { orientation: "v", x: 1.02, xanchor: "left", y: 1, yanchor: "top" };
+
 export function save(chart, format) {
   const whole = structuredClone(currentFigure(chart));
   const { handles = [], key, drawn_at } = chart.figure.meta;
-  for (const kind of ["shapes", "annotations"]) {
-    whole.layout[kind] = [...(whole.layout[kind] ?? []), ...handles.flatMap(({ marks }) => marks[kind])];
+  // A handle's line or dot marks the value in use, and its word is data. Its label is a control.
+  for (const { marks, word } of handles) {
+    whole.layout.shapes = [...(whole.layout.shapes ?? []), ...marks.shapes];
+    if (word) whole.layout.annotations = [...(whole.layout.annotations ?? []), ...marks.annotations];
   }
   const inner = { width: SIZE.width - MARGIN.l - MARGIN.r, height: SIZE.height - MARGIN.t - MARGIN.b };
   const { data, layout } = fit(whole, chart, inner);
   const title = Object.assign(document.createElement("p"), { textContent: chart.find("b").textContent });
-  layout.title = { text: title.innerHTML, x: 0.02, y: 0.97 };
+  layout.title = { text: title.innerHTML, x: 0.02, y: 0.97, yanchor: "top", font: { size: 24 } };
+  // The file cannot use the page's font. Text that was measured in that one would be clipped.
+  layout.font.family = "Arial, Helvetica, sans-serif";
   if (!drawn_at) layout.font.size = 17;
   Object.assign(layout, SIZE, { margin: MARGIN, paper_bgcolor: chart.theme.paper });
   layout.images = [...(layout.images ?? []), ...chart.figure.cells.map(crisp)];
   if (key) {
     layout.coloraxis.showscale = true;
     data.push(key);
+  } else {
+    layout.legend = { ...layout.legend, ...LEGEND };
   }
-  chart.Plotly.downloadImage({ data, layout }, { format, filename: "positional-encoding", ...SIZE, scale: format === "png" ? 2 : 1 });
+  const holders = [...document.querySelectorAll(".pe-chart-holder")];
+  const filename = chart.spec.name + (holders.length > 1 ? `-${holders.indexOf(chart.holder) + 1}` : "");
+  chart.Plotly.downloadImage({ data, layout }, { format, filename, ...SIZE, scale: format === "png" ? 2 : 1 });
 }

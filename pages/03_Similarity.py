@@ -21,8 +21,8 @@ def matrix() -> None:
     measure = ui.choice("measure", "Measure", MEASURES)
     ui.prose(
         "Each position has a row of numbers, and a model compares two rows by their dot product. "
-        f"Here every row meets every other: drag {ui.tint('the marked position', 0)}, and watch "
-        "its curve."
+        "Here every row is compared with every other: drag "
+        f"{ui.tint('the marked position', 0)}, and watch its curve."
     )
     curve = maths.by_offset(n_pos, d_model, measure, base=base)
     shown, near = figures.window(pos, n_pos), figures.window(pos, min(n_pos, figures.MAX_SIDE))

@@ -10,7 +10,7 @@ from pe_core.figures.canvas import Canvas, around, box, faded
 from pe_core.figures.handles import grab
 from pe_core.figures.heatmaps import heatmap
 from pe_core.figures.lines import curves, line, over_seeds
-from pe_core.figures.style import FIRST, INK, MUTED, SCHEME_SERIES, SECOND, SERIES, Figure
+from pe_core.figures.style import FIRST, INK, MUTED, SCHEME_SERIES, SECOND, SERIES, Figure, label
 from pe_core.lessons.adding_to_words import maths
 
 N_COLUMNS = 12  # of a word that is drawn
@@ -75,7 +75,7 @@ def quarters(terms: Array, words: Sequence[str]) -> Figure:
     spaced = np.pad(terms, [(0, 0), (above, 0), (0, 1)], constant_values=np.nan)
     grid = np.block([[spaced[0], spaced[1]], [spaced[2], spaced[3]]])[:, :-1]
     labels = sentences.labels(words)
-    numbered = [f"{pos} “{word}”" for pos, word in enumerate(labels)]
+    numbered = [label(t"{pos} “{word}”") for pos, word in enumerate(labels)]
     picture = heatmap(
         grid,
         x_title="key",
@@ -203,8 +203,8 @@ def by_layer(name: str, scheme: str, found: Array, control: Array, *, of_shares:
         else ("Can we still read the position from it?", "how well (R²)", 1, ".1f")
     )
     layers, traces = np.arange(found.shape[1]), []
-    for label, seeds, key in [(name, found, scheme), ("No encoding", control, "none")]:
-        band, stroke = over_seeds(layers, seeds.mean(axis=0), seeds, label, SCHEME_SERIES[key])
+    for legend, seeds, key in [(name, found, scheme), ("No encoding", control, "none")]:
+        band, stroke = over_seeds(layers, seeds.mean(axis=0), seeds, legend, SCHEME_SERIES[key])
         traces += [band, stroke | {"mode": "lines+markers", "marker": {"size": 8}}]
     y_range = (-0.05 * top, 1.05 * top)
     picture = curves(*traces, x_title="after layer", y_title=y_title, y_range=y_range, title=title)

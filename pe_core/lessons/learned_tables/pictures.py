@@ -133,7 +133,7 @@ def spectra(by_table: Mapping[str, anatomy.Spectrum]) -> Figure:
         for series, (name, spectrum) in enumerate(by_table.items())
     ]
     traces[0] |= {"mode": "lines+markers", "marker": {"size": 5}}
-    return curves(
+    picture = curves(
         *traces,
         x_title="wavelength, in positions",
         y_title="% of the variance",
@@ -142,6 +142,8 @@ def spectra(by_table: Mapping[str, anatomy.Spectrum]) -> Figure:
         log="x",
         title="Spectrum",
     )
+    picture["layout"]["xaxis"] |= {"dtick": "D2"}
+    return picture
 
 
 def misses(offsets: Sequence[int], by_table: Mapping[str, Array]) -> Figure:

@@ -13,7 +13,7 @@ from pe_core.figures.dials import BARE
 from pe_core.figures.handles import grab
 from pe_core.figures.heatmaps import heatmap
 from pe_core.figures.sentences import labels, outline_row, shorten, width
-from pe_core.figures.style import FIRST, GRID, INK, MUTED, SERIES, Figure, Trace
+from pe_core.figures.style import FIRST, GRID, INK, MUTED, SERIES, Figure, Trace, label
 from pe_core.lessons.why_order import maths, orders
 
 WORD_SERIES = {"dog": 0, "man": 1, "bites": 2}
@@ -88,7 +88,7 @@ def twins(
             x_title="",
             y_title="",
             y_labels=names,
-            cell_names=[[[f"“{names[old]}”"] for old in olds], columns],
+            cell_names=[[[label(t"“{names[old]}”")] for old in olds], columns],
             numbers=".1f",
             limit=3,
         )

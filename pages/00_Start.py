@@ -3,6 +3,7 @@
 from pe_core import ui
 from pe_core.figures import digits
 from pe_core.figures.canvas import number
+from pe_core.lessons.start import chapter
 from pe_core.lessons.start import maths as story
 from pe_core.lessons.start.pictures import gaps as start_gaps
 from pe_core.lessons.start.pictures import hands as start_hands
@@ -53,7 +54,8 @@ def attention() -> None:
     ui.prose(
         "A transformer stores each word as a list of numbers. To learn what is around it, each "
         "word takes a mix of all the lists. Similar lists get a bigger share. This is "
-        "**attention**.\n\n"
+        "**attention**. (A chatbot also hides later words from each word. That **mask** gives "
+        "some clues to order, and we leave it out until chapter 4.)\n\n"
         f"Reorder the words. Does the mix for {DOG} change?"
     )
     own, bites, man = first.shares
@@ -112,8 +114,8 @@ def shadows() -> None:
     pos = ui.slider("traced", "Position", start_hands.TRACED, 2, step=None, play=True)
     ui.prose(
         "We cannot add a hand to a list. So measure how far its tip is to the right (the "
-        "**sine**), and how far up (the **cosine**). A clock starts at the top, so its sine "
-        "goes sideways.\n\n"
+        "**sine**), and how far up (the **cosine**). At school, angles start at the right, so "
+        "the sine goes up. A clock starts at the top, so our sine goes sideways.\n\n"
         "Turn the hand to draw two waves."
     )
     sine, cosine = (number(value, 2) for value in story.rows(int(pos))[:2])
@@ -171,7 +173,7 @@ def formula() -> None:
         "Each hand's angle is the position divided by a number. In this formula from 2017, *i* "
         "numbers the hands, **d_model** counts the columns (two for each hand), and **base** sets "
         "how slow they get.\n\n"
-        "Touch a coloured symbol to find its part of the picture."
+        "Touch a coloured symbol to find its part of the picture. Then change the base."
     )
     ui.formula(start_hands.FORMULA)
     divisor = digits.rounded(story.slowing(d_model, base)[1])
@@ -250,13 +252,14 @@ def turn() -> None:
         )
 
 
-@ui.scene("Today: turn the words")
+@ui.scene("Today: turn instead of adding")
 def rope() -> None:
     pos, gap = two_words()
     ui.prose(
         "Adding a row mixes word and position, which breaks the gap rule. Many newer "
-        "transformers add nothing. They read two of a word's numbers as a hand's tip (right, up), "
-        "and turn it by the position. This is **RoPE**.\n\n"
+        "transformers add nothing. Each time attention compares two lists, they first read two "
+        "numbers as a hand's tip (right, up), and turn it by the position. This is **RoPE**, and "
+        "chapter 3 shows it slowly.\n\n"
         f"Drag {DOG}. Which line stays flat?"
     )
     turned = number(story.matches(pos, gap)[1].item(), 2)
@@ -279,8 +282,8 @@ def questions() -> None:
         alt=f"The table of step 7, with rows 0 to {pos}.",
     )
     ui.quiz(
-        "Suppose that attention gets no positions. In which sentence does “cat” get the same mix "
-        "as in “cat sees bird”?",
+        "Suppose that attention gets no positions and no mask. In which sentence does “cat” get "
+        "the same mix as in “cat sees bird”?",
         {
             "cat sees fish": "“fish” has another list of numbers, so the mix changes.",
             "bird sees cat": "The same three lists go into the mix, and their order is lost.",
@@ -307,15 +310,7 @@ def questions() -> None:
         },
         answer="Rows 100 and 105",
     )
-    ui.route(
-        {
-            "": "A full-size table, with every setting in your hands.",
-            "Why_order": "The first lesson. Each lesson looks closely at one part of this story.",
-        }
-    )
-    ui.try_this(
-        {"Make attention look three words back": ui.link("Playground", scene="head", back=3)}
-    )
 
 
 ui.end_page()
+chapter.follow()

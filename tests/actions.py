@@ -52,6 +52,17 @@ def share(page):
     return page.locator("#share .pe-copy pre").first.inner_text()
 
 
+def present(page):
+    share(page)
+    follow(page, "Present")
+
+
+def add_to_deck(page):
+    share(page)
+    page.locator("#share").get_by_role("button", name="Add to deck").click()
+    settle(page)
+
+
 def scanned(page):
     """Return what a camera reads in the topmost QR code."""
     png = base64.b64decode(page.locator(".pe-qr").last.get_attribute("src").split(",")[1])

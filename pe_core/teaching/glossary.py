@@ -24,7 +24,7 @@ TERMS = (
          "./Start?scene=attention", r"(?<!pay )attention"),
     Term("vector",
          "A list of numbers. You can picture it as an arrow, or as a point.",
-         "./Start?scene=attention"),
+         "./Course?scene=length"),
     Term("embedding",
          "The list of numbers that stands for one word inside a model.",
          "./Adding_to_words?scene=one_vector"),
@@ -48,14 +48,14 @@ TERMS = (
          "./Why_order?scene=attention", r"(?<!your )(?<!to )(?<!can )scores?(?! (?:it|them)\b)"),
     Term("softmax",
          "The rule that turns scores into shares that are positive and add up to 1.",
-         "./Why_order?scene=attention"),
+         "./Course?scene=share"),
     Term("weights",
          "A model's weights are the numbers that training sets. Attention weights are another "
          "thing: the shares in one word's mix, which add up to 1.",
          "./Why_order?scene=attention", r"weights"),
     Term("head",
-         "One copy of attention, with its own queries and keys. A layer runs several heads side "
-         "by side, and we count them from 0.",
+         "One copy of attention, with its own queries. A layer runs several side by side, counted "
+         "from 0, and in many models a group of heads shares its keys.",
          "./Attention_bias?scene=slopes", r"(?<!your )heads?(?! (?:for|to|towards|start)\b)"),
     Term("layer",
          "One round of attention, and the arithmetic after it. A model is a stack of layers, "
@@ -101,8 +101,8 @@ TERMS = (
          "vectors is that of the angle between them: 1 when they point the same way.",
          "./Start?scene=shadows"),
     Term("pair",
-         "Two columns that hold the sine and the cosine of one angle: one clock hand. Pair 0 is "
-         "the fastest.",
+         "Two columns that make one clock hand: a sine and a cosine in the sinusoid, or two "
+         "numbers of a query or key in RoPE. Pair 0 is the fastest.",
          "./Wavelengths?scene=clocks",
          r"pair(?= \d)|(?:(?<=each )|(?<=fastest )|(?<=slowest )|(?<=slow )|(?<=fast ))"
          r"pairs?(?! of (?:positions|words|rows|patches))"),
@@ -119,14 +119,15 @@ TERMS = (
          "How many positions, and so how many rows, the table has.",
          "./Wavelengths?scene=heatmap"),
     Term("base",
-         "The number that sets how much slower each clock hand is than the one before. The 2017 "
-         "paper uses 10,000.",
-         "./Start?scene=formula", r"bases?(?! (?:model|path|url)\b)"),
+         "The number that sets the range of speeds: the slowest clock hand is up to this many "
+         "times slower than the fastest. The 2017 paper uses 10,000.",
+         "./Course?scene=base", r"bases?(?! (?:model|path|url)\b)"),
     Term("heatmap",
          "A table drawn in colours. Here orange is above 0 and blue is below 0.",
          "./Start?scene=table"),
     Term("interleaved",
-         "With the two columns of each pair side by side: sine, cosine, sine, cosine.",
+         "With the two columns of each pair side by side: columns 0 and 1 make one clock hand, "
+         "and columns 2 and 3 the next.",
          "./RoPE?scene=pairings"),
 
     # Comparing and moving rows
@@ -140,7 +141,7 @@ TERMS = (
     Term("matrix",
          "A table of numbers that makes a new list from an old one. Each new number is the dot "
          "product of one row of the table with the old list.",
-         "./Start?scene=turn&turns=matrix", r"(?:rotation )?matri(?:x|ces)"),
+         "./Course?scene=matrix", r"(?:rotation )?matri(?:x|ces)"),
     Term("absolute position",
          "Where a word is, counted from the start of the text.",
          "./RoPE?scene=shift"),
@@ -154,9 +155,9 @@ TERMS = (
 
     # What came after
     Term("RoPE",
-         "Rotary position embedding. It adds nothing to a word: it turns the word's own numbers, "
-         "two at a time, like clock hands.",
-         "./Start?scene=rope", r"RoPE|rotary(?: position)?(?: embeddings?)?"),
+         "Rotary position embedding. It adds nothing to a word: in every layer it turns the "
+         "queries and keys, two numbers at a time, like clock hands.",
+         "./Course?scene=rope", r"RoPE|rotary(?: position)?(?: embeddings?)?"),
     Term("d_head",
          "How many numbers one head has in each query and each key.",
          "./RoPE?scene=decay"),
@@ -235,12 +236,13 @@ TERMS = (
 
     # Measuring
     Term("training length",
-         "The length of the longest text that a model saw while it learned.",
+         "The length of the texts on which a model did its main training. A stretched model is "
+         "often trained further on longer ones.",
          "./Longer_than_training?scene=edge"),
     Term("training",
          "How a model learns: it makes guesses about many examples, and after each guess its "
          "numbers change a little, to do better.",
-         "./Playground?scene=train", r"training|(?:un)?trained"),
+         "./Course?scene=training", r"training|(?:un)?trained"),
     Term("perplexity",
          "How unsure a model is about the next token. Perplexity 5 is as unsure as a choice "
          "among 5, so lower is better.",

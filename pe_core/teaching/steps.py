@@ -24,11 +24,19 @@ class Question:
     why: str = ""  # of a number
 
 
+class Control(NamedTuple):
+    """How a step offers one of its scene's controls."""
+
+    label: str = ""  # with none, the reader has only its handle in the picture
+    stops: Sequence[float] = ()  # of a slider, if not all of the scene's
+    options: Mapping[str, str] = frozendict()  # of a choice, likewise: each id and its label
+
+
 @dataclass(frozen=True)
 class Step:
     """A heading, with any of: text, a scene, a task and questions.
 
-    A step that names only its scene shows all of it, with the scene's own words and controls.
+    Without a `picture` it shows the whole scene, with the scene's own captions and controls.
     """
 
     name: str  # progress is kept under it, so it outlasts a new title or a new order
@@ -36,12 +44,11 @@ class Step:
     text: str = ""  # Markdown, in place of the scene's lead
     link: str = ""  # the scene at its first settings, such as "RoPE?scene=shift&apart=2"
     picture: int | None = None  # show only this one of the scene's pictures, counted from 0
-    controls: Mapping[str, str] | None = None  # free only these, with new labels; "" hides one
+    controls: Mapping[str, Control] = frozendict()  # those that the reader has for that picture
     task: str = ""  # Markdown: what to do
     goal: Callable[[Values], bool] | None = None  # whether that is done
-    caption: Callable[[Values], str] | None = None  # Markdown, under the one `picture`
+    caption: Callable[[Values], str] | None = None  # Markdown, under that picture
     questions: Sequence[Question | int] = ()  # a number counts the scene's own from 1
-    asked_as: str = ""  # what people type when they look for this step; one search a line
 
     @property
     def page(self) -> str:
@@ -71,7 +78,7 @@ class Bookmark(NamedTuple):
     chapter: Chapter
     number: int  # of the step, from 0
     hrefs: Sequence[str]  # of every step
-    after: Link  # where the last step leads
+    after: Link | None  # where the last step leads
     done: Collection[str] = ()  # the names of the steps that are ticked
     tick: str = ""  # the step that Next ticks, as `progress.key` names it
     bench: str = ""  # the link to the full scene

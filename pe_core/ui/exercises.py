@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from pe_core import arguments
-from pe_core.teaching import marking
+from pe_core.teaching import marking, steps
 from pe_core.ui.blocks import Question
 from pe_core.ui.fields import field_name
 from pe_core.ui.page import current
@@ -54,3 +54,21 @@ def quiz(question: str, options: Mapping[str, str], *, answer: str) -> bool:
         return False
     block.outcome, block.remark = "right" if chosen == answer else "wrong", options[chosen]
     return True
+
+
+def ask(question: steps.Question, step: str) -> None:
+    """Ask a question of the step named `step`. A poll takes any answer, and does not mark it."""
+    text, answer, options = question.text, question.answer, question.options
+    if answer is None:
+        current.get().add(Question(field_name("answer", text, step), text, None, "", options))
+    elif isinstance(answer, str):
+        quiz(text, options, answer=answer)
+    else:
+        exercise(text, answer=answer, why=question.why)
+
+
+def given(question: Question) -> str:
+    """Return what the student has typed, or the number of the option chosen, from 1."""
+    text = current.get().recall(question.name)
+    numbers = {option: f"{number}" for number, option in enumerate(question.options, 1)}
+    return numbers.get(text, "") if numbers else text.strip()

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from pe_core import tables
 from pe_core.figures import Figure
+from pe_core.teaching.steps import Bookmark
 from pe_core.ui.blocks import Block, Chart, Control, Formula, Note, Prose, Question, Table, flatten
 from pe_core.ui.markup import Html
 
@@ -72,6 +73,7 @@ class Page:
     table: tables.Table | None = None
     not_in_link: str = ""
     header: Html | None = None  # in place of the frame's header and its way on
+    bookmark: Bookmark | None = None  # where the reader is in a chapter; the header draws it
     link_to_share: str = ""  # in place of the scene's
 
     orders: Orders = field(default_factory=Orders)

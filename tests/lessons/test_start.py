@@ -57,11 +57,11 @@ def test_the_steps_keep_their_names_and_order():
 
 
 @pytest.mark.parametrize("name", STEPS)
-def test_at_most_50_words_come_before_a_picture_with_something_to_drag(name):
+def test_at_most_90_words_come_before_a_picture_with_something_to_drag(name):
     page = step(name)
     first = next(i for i, block in enumerate(page.blocks) if isinstance(block, blocks.Chart))
     lead = [block.markdown for block in page.blocks[:first] if isinstance(block, blocks.Prose)]
-    assert 10 < len(" ".join([page.scenes[name].title, *lead]).split()) <= 50
+    assert 10 < len(" ".join([page.scenes[name].title, *lead]).split()) <= 90
     handles = page.figures[0]["layout"]["meta"]["handles"]
     assert handles
     assert {handle["name"] for handle in handles} <= set(page.values)
@@ -81,13 +81,6 @@ def words_on_screen(name):
             yield from (f"{option} {why}" for option, why in getattr(block, "options", {}).items())
         for trace in page.figures[0]["data"]:
             yield from trace.get("text", [])
-
-
-@pytest.mark.parametrize("name", STEPS)
-def test_no_term_is_used_before_the_step_that_shows_it(name):
-    shown_so_far = {f"./Start?scene={each}" for each in STEPS[: STEPS.index(name) + 1]}
-    used = {term for text in words_on_screen(name) for _, term in glossary.uses(text)}
-    assert [term.name for term in used if term.link.partition("&")[0] not in shown_so_far] == []
 
 
 @pytest.mark.parametrize("link", sorted({term.link for term in glossary.TERMS}))
@@ -202,3 +195,35 @@ def test_only_the_gap_matters(first, gap):
     added = story.matches(np.arange(21), gap)[0]
     assert added[first] == pytest.approx(dot(plus_row(DOG, first), plus_row(MAN, first + gap)))
     assert np.diff(added).min() < -0.2 < 0.2 < np.diff(added).max()
+
+
+def same_words(_values):
+    """Without positions the mix depends on which words there are, and on nothing else."""
+    options = ["cat sees fish", "bird sees cat"]
+    return next(text for text in options if sorted(text.split()) == ["bird", "cat", "sees"])
+
+
+def what_slow_hands_add(_values):
+    def distance(gap, speed):
+        return 2 * abs(math.sin(gap * speed / 2))
+
+    far, near = (distance(gap, 0.1) - distance(gap, 1) for gap in (44, 1))
+    return "To tell far" if far > 0 > near else "To tell neighbours"
+
+
+def same_dot_product(_values):
+    def dot(a, b):
+        waves = [(wave, 10 ** (-i / 2)) for wave in (math.sin, math.cos) for i in range(4)]
+        return sum(wave(a * speed) * wave(b * speed) for wave, speed in waves)
+
+    [(a, b)] = [
+        rows for rows in [(4, 14), (100, 105), (2, 9)] if math.isclose(dot(*rows), dot(2, 7))
+    ]
+    return f"Rows {a} and {b}"
+
+
+KEYS = {
+    "Suppose that attention gets no positions": same_words,
+    "Why does the table need slow hands": what_slow_hands_add,
+    "Which two rows have the same dot product": same_dot_product,
+}

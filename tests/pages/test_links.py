@@ -12,7 +12,7 @@ from pe_core.ui import blocks, links, recording
 from pe_core.ui.settings import SHARED
 from pe_core.ui.web import replies
 
-NOT_YET = ("", "Start", "RoPE", "Images_and_audio", "Generating", "Real_models", "Check_my_table")
+NOT_YET = ("", "RoPE", "Images_and_audio", "Generating", "Real_models", "Check_my_table")
 
 
 def hrefs(page, slots):
@@ -34,6 +34,7 @@ def test_every_link_leads_to_its_scene_with_its_settings_applied(name):
             page, asked = recording.record(href), settings_in(href)
             assert asked.pop("scene", page.scene) == page.scene, (link, href)
             asked.pop("view", None)
+            asked.pop("from", None)
             for setting, text in asked.items() if page.name not in NOT_LESSONS else ():
                 assert setting in page.controls, (link, href)
                 value = page.values[setting]

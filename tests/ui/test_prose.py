@@ -20,6 +20,7 @@ def test_a_term_is_explained_once_a_scene_and_never_in_a_link_or_code():
     explained = set()
     first = prose.render("[RoPE](./RoPE), `RoPE`, RoPE and RoPE", explained)
     assert re.sub(r"<span [^>]*>", "<span>", first) == (
-        '<p><a href="./RoPE">RoPE</a>, <code>RoPE</code>, <span>RoPE</span> and RoPE</p>'
+        '<p><a href="./RoPE">RoPE</a>, <code translate="no">RoPE</code>, '
+        "<span>RoPE</span> and RoPE</p>"
     )
     assert prose.render("RoPE", explained) == "<p>RoPE</p>"

@@ -21,6 +21,7 @@ _MARKDOWN = (
 )
 # Tags, and whole elements whose text is not to hold a definition.
 _NOT_TEXT = re.compile(r'(<(?:a|code|\w+ class="(?:math|pe-badge))\b.*?</\w+>|<[^>]*>)', re.S)
+_UNTRANSLATED = re.compile(r'<code|<\w+ class="math[^"]*"')
 
 type Piece = str | tuple[str, glossary.Term]
 
@@ -55,6 +56,7 @@ def _pieces(markdown: str) -> list[Piece]:
         markdown = markdown.replace(tag, f"[{label}]{{.pe-badge}}")
     text = _MARKDOWN.render(markdown).strip()
     text = text.replace('<a href="http', '<a target="_blank" rel="noopener" href="http')
+    text = _UNTRANSLATED.sub(r'\g<0> translate="no"', text)
     pieces: list[Piece] = []
     for i, part in enumerate(_NOT_TEXT.split(text)):
         done = 0

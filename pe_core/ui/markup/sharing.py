@@ -1,4 +1,4 @@
-"""The Share dialog: link, QR code, embed snippet and the table on screen."""
+"""The Share dialog: link, QR code, embed snippet, ways to teach with a scene, and its files."""
 
 import ipaddress
 from functools import lru_cache
@@ -7,10 +7,12 @@ from urllib.parse import urlsplit
 lazy import segno
 
 from pe_core import tables
-from pe_core.ui.links import href, in_use
+from pe_core.ui.links import href, in_use, keeping
 from pe_core.ui.markup import Html, html
-from pe_core.ui.markup.elements import action, button, note
+from pe_core.ui.markup.elements import PLAIN, action, anchor, button, note
 from pe_core.ui.page import Page
+
+CLASS_PAGES = ("Teach", "Join")  # these run a class, and cannot be slides in it
 
 
 def dialog(page: Page) -> Html:
@@ -32,6 +34,8 @@ def dialog(page: Page) -> Html:
                 t'width="100%" height="720"></iframe>'
             ),
         ),
+        _for_class(page),
+        _pictures(page),
         _table(page, page.table) if page.table else "",
     ]
     return (
@@ -41,6 +45,40 @@ def dialog(page: Page) -> Html:
         t'<div class="pe-columns"><div style="flex-grow: 5">{qr_code(url)}</div>'
         t'<div style="flex-grow: 6">{parts}</div></div></dialog>'
     )
+
+
+def add_to_deck(page: Page, attributes: Html = PLAIN) -> Html:
+    """Return the button that puts this scene in the teacher's deck, if it can be a slide."""
+    if page.name in CLASS_PAGES or page.on_block:
+        return t""
+    label = t"<span>Add to </span>deck"
+    return button("add_to_deck", label, "", t'aria-label="Add to deck" {attributes}')
+
+
+def _for_class(page: Page) -> Html:
+    if page.presenting or page.name in CLASS_PAGES:
+        return t""
+    present = anchor("Present", keeping(page, page.name, {"scene": page.scene, "view": "present"}))
+    return t'<p class="pe-try" data-closes><b>In class</b>{present}{add_to_deck(page)}</p>'
+
+
+def _pictures(page: Page) -> list[Html]:
+    """Return a row of buttons that save each picture. static/chart-save.js makes the files."""
+    rows = []
+    for index, figure in enumerate(page.figures):
+        name = f"Picture {index + 1}" if len(page.figures) > 1 else "Picture"
+        saves = [
+            action(
+                "save",
+                kind.upper(),
+                t'{PLAIN} data-chart="chart_{index}" value="{kind}" '
+                t'aria-label="{name}: save as {kind.upper()}"',
+            )
+            for kind in ("png", "svg")
+        ]
+        title = figure["layout"]["title"]["text"] if "title" in figure["layout"] else ""
+        rows.append(t'<p class="pe-try"><b>{name}</b>{saves}<small>{title}</small></p>')
+    return rows
 
 
 @lru_cache(maxsize=32)  # a room's is drawn again at each vote
@@ -55,7 +93,8 @@ def qr_code(url: str) -> Html:
 def copyable(label: str, text: str) -> Html:
     """Return `text` with a button that copies it. Markup is shown as its source."""
     copy = action("copy", "Copy", t'aria-label="Copy: {label}"')
-    return t'<div class="pe-copy"><b>{label}</b>{copy}<pre translate="no">{text!s}</pre></div>'
+    shown = t'<pre translate="no" tabindex="0">{text!s}</pre>'  # a long one scrolls
+    return t'<div class="pe-copy"><b>{label}</b>{copy}{shown}</div>'
 
 
 def reach_warning(address: str) -> Html:

@@ -1,7 +1,9 @@
 // Where the page starts in the browser: its two components, its links and its header's buttons.
+import "./announce.js";
 import { pause, play } from "./controls.js";
 import "./drafts.js";
 import { keep } from "./fields.js";
+import "./header.js";
 import { refit } from "./projector.js";
 import { ask, press, receive, runWaiting, whenShown } from "./requests.js";
 import { amend, dragging, follow } from "./settings.js";

@@ -1,0 +1,89 @@
+"""The route through everything. The steps of chapters 2 to 4 are in pe_core/lessons/course/."""
+
+from pe_core import ui
+from pe_core.lessons.course import chapters, index, maths, overview, pictures
+
+ui.start_page("Word order in transformers: a course in four chapters")
+
+
+@ui.scene("The course")
+def contents() -> None:
+    if words := ui.sentence("find", "Search", "", shown=False).strip():
+        index.results(words)
+        return
+    overview.take_actions()
+    overview.invitation()
+    ui.prose(
+        "Each chapter takes about 12 minutes, and needs no more than one calculus course. A step "
+        "gets its tick when you do its task."
+    )
+    overview.contents()
+    ui.fold("Move your progress to another device, or clear it")(overview.moving)
+    ui.html('<h2 class="pe-lessons">Lessons: one idea each, with every setting in your hands</h2>')
+    ui.route(
+        {
+            "Why_order": "Attention cannot see order. Design an encoding.",
+            "Wavelengths": "The formula, the hands and the base.",
+            "Similarity": "How alike two positions are.",
+            "Rotation": "Why a shift is a rotation.",
+            "Adding_to_words": "Word and position in one vector.",
+            "RoPE": "Turning queries and keys.",
+            "Attention_bias": "Distance in the score: ALiBi and T5.",
+            "Learned_tables": "The real tables of GPT-2 and BERT.",
+            "Images_and_audio": "Position in pictures and sound.",
+            "Longer_than_training": "Trained models past their length.",
+            "Playground": "Invent an encoding, and test it.",
+            "Real_models": "What Llama, Gemma and others do.",
+        }
+    )
+
+
+# The pictures that no lesson has. The steps supply their words.
+@ui.scene("A matrix times a vector", listed=False)
+def times() -> None:
+    matrix = maths.MATRICES[ui.choice("matrix", "Matrix", list(maths.MATRICES))]
+    old = maths.HAND
+    ui.chart(
+        pictures.times(matrix, old, ["old hand", "new hand"]),
+        alt=f"The matrix {matrix.tolist()} times {old.tolist()} is {(matrix @ old).tolist()}.",
+    )
+
+
+@ui.scene("A matrix moves a hand on", listed=False)
+def forward() -> None:
+    pos, by = ui.slider("old", "Position", range(13), 0), ui.slider("by", "Offset", (1, 2, 3), 1)
+    matrix = maths.turn(by)
+    ui.chart(
+        pictures.times(matrix, maths.hand(pos), [f"position {pos}", f"position {pos + by}"]),
+        alt=f"The matrix {matrix.round(2).tolist()} turns the hand from {pos} to {pos + by}.",
+    )
+
+
+@ui.scene("The length of a vector", listed=False)
+def arrow() -> None:
+    sizes = range(1, 6)
+    right, up = ui.slider("right", "Right", sizes, 1), ui.slider("up", "Up", sizes, 2)
+    ui.chart(pictures.length(right, up, sizes[-1]), alt=f"An arrow, {right} right and {up} up.")
+
+
+@ui.scene("A word in a sum", listed=False)
+def matches() -> None:
+    width = ui.slider("numbers", "Numbers", [2**n for n in range(1, 10)], 2, step=2)
+    totals = maths.word_matches(width)
+    ui.chart(
+        pictures.word_matches(maths.WORDS, totals),
+        alt=f"The sum's dot products with {', '.join(maths.WORDS)}: {totals.round(1).tolist()}.",
+    )
+
+
+@ui.scene("A matrix in training", listed=False)
+def learning() -> None:
+    matrix = maths.trained(ui.slider("rounds", "Rounds", range(31), 0, play=True))
+    ui.chart(
+        pictures.times(matrix, maths.hand(1), ["example", "guess", "answer"], maths.hand(2)),
+        alt=f"The matrix is now {matrix.round(2).tolist()}.",
+    )
+
+
+chapters.add_steps()
+ui.end_page()

@@ -1,0 +1,29 @@
+// The header's search box, its row of tabs, and Share's ways out.
+
+addEventListener("submit", (event) => {
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  if (!form.matches(".pe-search")) return;
+  event.preventDefault();
+  const link = /** @type {HTMLAnchorElement} */ (form.querySelector("a"));
+  link.setAttribute("href", `${form.getAttribute("action")}?${new URLSearchParams({ find: form.find.value })}`);
+  link.click();
+  // Out of the box, a phone puts its keyboard away and shows the results.
+  /** @type {HTMLElement | null} */ (document.querySelector(".pe-heading"))?.focus();
+});
+
+// What Present and Add to deck do is behind the dialog.
+addEventListener("click", ({ target }) => {
+  const choice = /** @type {Element} */ (target).closest("[data-closes] :is(a, button)");
+  choice?.closest("dialog")?.close();
+});
+
+// page.css draws an arrow where tabs are hidden, and takes Streamlit's menu away with the header.
+function showEdges() {
+  const { classList } = document.documentElement;
+  const { scrollLeft = 0, scrollWidth = 0, clientWidth = 0 } = document.querySelector(".pe-tabs") ?? {};
+  classList.toggle("pe-tabs-before", scrollLeft > 2);
+  classList.toggle("pe-tabs-after", scrollLeft + clientWidth < scrollWidth - 2);
+  classList.toggle("pe-scrolled", (document.querySelector(".stMain")?.scrollTop ?? 0) > 12);
+}
+
+for (const type of ["pe-drawn", "resize", "scroll"]) addEventListener(type, showEdges, true);

@@ -1,0 +1,226 @@
+"""The course: its form, the order of its terms, its claims, its keys and its search."""
+
+import math
+import re
+import statistics
+from urllib.parse import urlencode
+
+import pytest
+
+from pe_core import learned
+from pe_core.lessons.course import chapters, index, maths, why
+from pe_core.teaching import glossary
+from pe_core.ui import blocks, recording
+
+STEPS = [(chapter, step) for chapter in chapters.every() for step in chapter.steps]
+LATER = [step for chapter in chapters.LATER for step in chapter.steps]
+TASKS = pytest.mark.parametrize("step", [s for s in LATER if s.task], ids=lambda step: step.name)
+
+
+def opened(name, **settings):
+    return recording.record(f"/Course?{urlencode({'scene': name, **settings})}")
+
+
+def caption(name, **settings):
+    [text] = [p.markdown for p in opened(name, **settings).of_kind(blocks.Prose) if p.is_caption]
+    return text.replace("*", "").replace("−", "-")
+
+
+def labels(page):
+    """Return the words in a step's picture."""
+    words = []
+    for figure in page.figures:
+        words += [figure["layout"]["title"]["text"]]
+        for trace in figure["data"]:
+            words += [trace.get("name", ""), *trace.get("text", [])]
+    return [word for word in words if isinstance(word, str)]
+
+
+def choices(control):
+    return list(getattr(control, "stops", None) or control.options)
+
+
+@pytest.mark.parametrize("chapter", chapters.LATER, ids=lambda chapter: chapter.name)
+def test_a_chapter_is_short_and_ends_with_three_questions(chapter):
+    assert len(chapter.steps) <= 9
+    last = opened(chapter.steps[-1].name)
+    assert chapter.outcome in last.text
+
+
+@TASKS
+def test_a_step_has_a_paragraph_one_picture_and_at_most_two_controls(step):
+    page = opened(step.name)
+    assert 40 <= len(step.text.split()) <= 90
+    assert len(page.figures) == 1
+    assert 1 <= len(page.controls) <= 2
+
+
+@TASKS
+def test_a_task_starts_undone_and_its_controls_can_finish_it(step):
+    page = opened(step.name)
+    assert not step.goal(page.values)
+    settings = [{}]
+    for name, control in page.controls.items():
+        settings = [each | {name: value} for each in settings for value in choices(control)]
+    done = next(each for each in settings if step.goal(each))
+    assert opened(step.name, **done).values == done
+    assert caption(step.name, **done) != caption(step.name)
+
+
+def test_next_leads_through_every_step_to_the_contents():
+    link, seen = "./Start", []
+    while mark := recording.record(link).bookmark:
+        seen.append((mark.chapter.name, mark.step.name))
+        link = [*mark.hrefs, mark.after.href][mark.number + 1]
+    assert seen == [(chapter.name, step.name) for chapter, step in STEPS]
+    assert link == "./Course"
+
+
+def test_no_term_is_used_before_a_step_has_put_it_in_bold():
+    taught, early = set(), set()
+    for chapter, step in STEPS:
+        link = chapters.href(chapter, step)
+        pages = [recording.record(link)]
+        for name, control in pages[0].controls.items():
+            pages += [recording.record(f"{link}&{name}={choices(control)[i]}") for i in (1, -1)]
+        texts = [step.title, *(text for page in pages for text in [page.text, *labels(page)])]
+        texts += [f"{o} {why}" for q in pages[0].questions for o, why in q.options.items()]
+        for bold in re.findall(r"\*\*(.+?)\*\*", " ".join(texts)):
+            taught |= {term for _, term in glossary.uses(f"each {bold}") if len(bold.split()) < 3}
+        early |= {
+            (step.name, t.name) for text in texts for _, t in glossary.uses(text) if t not in taught
+        }
+    assert early == {
+        ("spoiled", "ALiBi")
+    }  # in the picture's legend, and announced as still to come
+
+
+def test_the_matrices_do_what_their_captions_say():
+    right, up = maths.HAND
+    results = {name: (matrix @ maths.HAND).tolist() for name, matrix in maths.MATRICES.items()}
+    assert results == {"A": [right / 2, up / 2], "B": [-right, up], "C": [up, -right]}
+    for pos in range(13):
+        later = [math.sin(pos + 2), math.cos(pos + 2)]
+        assert maths.turn(2) @ maths.hand(pos) == pytest.approx(later)
+
+
+def test_training_finds_the_rotation_once_its_task_is_done():
+    cos, sin = math.cos(1), math.sin(1)
+    assert maths.trained(30).ravel() == pytest.approx([cos, sin, -sin, cos], abs=0.005)
+    [step] = [step for step in LATER if step.name == "training"]
+    for rounds in range(31):
+        assert step.goal({"rounds": rounds}) == ("is right" in caption("training", rounds=rounds))
+
+
+def test_a_word_is_found_in_a_wide_sum_whatever_the_random_vectors():
+    def share_found(width):
+        return statistics.mean(
+            maths.word_matches(width, seed=s).argmax().item() == 0 for s in range(100)
+        )
+
+    assert share_found(2) < 0.6
+    assert share_found(64) == 1
+
+
+def test_the_balanced_sizes_are_those_at_which_both_angles_are_over_30_degrees():
+    for size in opened("sizes").controls["scale"].stops:
+        angles = re.findall(r"(\d+)° apart", " ".join(labels(opened("sizes", scale=size))))
+        assert (min(map(int, angles)) > 30) == (why.BALANCED[0] <= size <= why.BALANCED[1])
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "number"),
+    [
+        ("both", {"offset": 1}, f"{math.sin(2):.2f} and {abs(math.sin(355)):.2f}"),
+        ("base", {"base": 10_000}, f"{math.tau * 1000:,.0f} tokens"),
+        (
+            "ten_thousand",
+            {"base": 10_000},
+            f"{sum(math.tau * 10 ** (i / 2) > 512 for i in range(8))} of 8",
+        ),
+        ("length", {"right": 3, "up": 4}, "is 5."),
+        ("spoiled", {"shift": 100}, "23.5. At first it was 22.3"),
+        ("alibi", {"head": 7}, f"{64 / 256} off"),
+        (
+            "angles",
+            {"at": 200},
+            f"{sum(200 * w % math.tau > 63 * w for w in (10 ** (-i / 2) for i in range(8)))} of 8",
+        ),
+    ],
+)
+def test_a_caption_gives_the_number_that_is_worked_out_here(name, settings, number):
+    assert number in caption(name, **settings)
+
+
+@pytest.mark.parametrize(
+    ("words", "scene"),
+    [
+        ("why 10000", "ten_thousand"),
+        ("what is yarn", "stretch"),
+        ("why cosine", "both"),
+        ("rotery", "rope"),
+        ("Why 10,000?", "ten_thousand"),
+        ("bfloat16", "error"),
+        ("t5 buckets", "t5"),
+        ("concatinate", "concatenate"),
+    ],
+)
+def test_search_gives_the_right_place_first(words, scene):
+    assert recording.record(index.index().find(words)[0].href).scene == scene
+
+
+@pytest.mark.parametrize("words", ["<b>*zzzz*</b>", "why", "?", "x" * 200])
+def test_a_search_that_finds_nothing_says_so(words):
+    [note] = recording.record(f"/Course?{urlencode({'find': words})}").of_kind(blocks.Note)
+    assert words in note.text
+
+
+def two_sines_part(_values):
+    """Positions 1 and 354 share a sine, and their next sines differ: the cosine is needed."""
+    assert abs(math.sin(1) - math.sin(354)) < 1e-3 < 0.9 < abs(math.sin(2) - math.sin(355))
+    return "So that one matrix"
+
+
+def what_the_base_changes(_values):
+    (fast, slow), (new_fast, new_slow) = ([base ** (-i / 4) for i in (0, 3)] for base in (100, 1e4))
+    return "The slow hands" if fast == new_fast and new_slow < slow else "The fastest"
+
+
+def when_a_word_is_found(_values):
+    few, many = (
+        sum(maths.word_matches(d, seed=s).argmax() == 0 for s in range(20)) for d in (2, 64)
+    )
+    return "With many" if many > few else "With only two"
+
+
+def same_rope_score(_values):
+    def score(a, b):
+        return sum(math.cos(a * speed + 0.3 - b * speed) for speed in (1, 0.1))
+
+    [(a, b)] = [p for p in [(4, 10), (2, 105), (102, 105)] if math.isclose(score(*p), score(2, 5))]
+    return f"At {a} and {b}"
+
+
+def the_part_that_moves(_values):
+    def row_by_row(pos):
+        return math.sin(pos) * math.sin(pos + 3) + math.cos(pos) * math.cos(pos + 3)
+
+    return "Each word also" if math.isclose(row_by_row(0), row_by_row(9)) else "Row × row"
+
+
+def why_rope_fails(_values):
+    slowest = 10_000 ** (-7 / 8)
+    return "Its slow hands" if 63 * slowest < 500 * slowest < math.tau else ""
+
+
+KEYS = {
+    "Why does each pair hold a cosine": two_sines_part,
+    "You raise the base": what_the_base_changes,
+    "When is a word easiest to find": when_a_word_is_found,
+    "With RoPE, two words": same_rope_score,
+    "Why does an added row spoil": the_part_that_moves,
+    "Which of these has no numbers": lambda _: (
+        "GPT-2" if len(learned.table("gpt2")) < 5000 else "?"
+    ),
+    "A RoPE model was trained on 64": why_rope_fails,
+}

@@ -52,7 +52,7 @@ def main(argv: list[str]) -> int:
             with open(like, "rb") as file:
                 options["like"] = read_reference(file)
         except (OSError, ValueError, MemoryError) as error:
-            parser.error(f"--like {like!a}: {_why(error)}")
+            parser.error(f"--like {like}: {_why(error)}")
     with threadpool_limits(1, "blas"):  # on matrices this small, more threads only spin
         return max(_report(name, options, as_json=as_json) for name in files)
 
@@ -81,7 +81,9 @@ def _why(error: Exception) -> str:
         return "There is not enough memory to check this file. Save fewer rows: pe[:1000]."
     if isinstance(error, ValueError):
         return str(error)
-    return f"The checker failed, which says nothing about your table. Please report: {error!r}."
+    return (
+        "The checker failed, which says nothing about your table. Please report it, with the file."
+    )
 
 
 def _say(line: str, stream: TextIO) -> None:

@@ -71,6 +71,7 @@ class Diagnosis:
     # What the table was measured to be, in words by name: {"base": "10,000"}. `like` compares them.
     traits: dict[str, str] = field(default_factory=dict, compare=False)
     ladder: Ladder | None = field(default=None, compare=False)
+    grid: tuple[int, int] | None = None  # height and width, in patches
     direction: str | None = None  # these two are of `check.rotation` alone
     offset_only: bool | None = None
 

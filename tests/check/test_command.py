@@ -14,18 +14,22 @@ ROOT = Path(__file__).parents[2]
 TABLES, CASES = ROOT / "tests" / "data" / "tables", ROOT / "tests" / "data" / "cases"
 SAMPLES = [
     pytest.param(folder / entry["file"], entry.get("args", []), entry["expect"], id=entry["file"])
-    for folder in (TABLES, CASES)
+    for folder in (TABLES, CASES, TABLES.with_name("ports"))
     for entry in json.loads((folder / "index.json").read_text(encoding="utf-8"))
 ]
 PAPER, MISTAKE = str(TABLES / "torch_repr.txt"), str(TABLES / "mistake_degrees.csv")
 
 
 @pytest.mark.parametrize(("path", "flags", "expected"), SAMPLES)
-def test_every_sample_gets_its_result(path, flags, expected, capsys):
+def test_every_sample_gets_its_result(path, flags, expected, capsys, monkeypatch):
     expected = dict(expected)
-    assert main(["--json", str(path), *flags]) == expected.pop("exit")
-    result = json.loads(capsys.readouterr().out)
+    monkeypatch.chdir(path.parent)
+    status = main(["--json", path.name, *flags])
+    result = json.loads(capsys.readouterr().out) | {"exit": status}
     assert "The checker failed" not in result["message"]
+    assert expected.pop("says", "") in result["message"]
+    assert expected.pop("never", "\0") not in result["message"]
+    assert expected.pop("never_verdict", None) != result["verdict"]
     if expected.pop("message", None):
         assert "shortened with '...'" in result["message"]
         assert "np.save(" in result["message"]
@@ -43,7 +47,14 @@ def test_positions_may_start_with_a_minus_sign_or_be_counted_out(capsys):
 
 @pytest.mark.parametrize(
     "flags",
-    [["--base", "1"], ["--base", "nan"], ["--shape", "50"], ["--corner"], ["--positions", "0,a"]],
+    [
+        ["--base", "1"],
+        ["--base", "nan"],
+        ["--shape", "50"],
+        ["--corner"],
+        ["--positions", "0,a"],
+        ["--like", "missing.json"],
+    ],
 )
 def test_a_bad_flag_is_named_and_is_no_verdict(flags, capsys):
     with pytest.raises(SystemExit, match="2"):

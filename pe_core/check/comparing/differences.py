@@ -11,9 +11,10 @@ from pe_core.check.diagnosis import Diagnosis, Objection
 from pe_core.check.measuring import precision
 from pe_core.check.measuring.precision import FLOAT32
 from pe_core.check.naming import evidence
+from pe_core.check.reading.intent import ARITHMETIC
 
+VALID = ("A model can be trained", "This layout and spacing")  # notes that suit a pass alone
 UNLIKE = "unlike-reference"
-ARITHMETIC = 1e-5  # of a value: what float32's exp and pow can cost the slowest frequency
 DRIFT = 4 * FLOAT32  # of a wave for each token: two roundings of its angle, in each of two tables
 APPLIED = ("pairing", "direction", "first column that turns")  # equal caches may be applied apart
 OF_FREQUENCIES = ("base", "spacing", "stretching", "factor")
@@ -48,6 +49,11 @@ def compare(found: Diagnosis, table: Array, reference: Reference) -> Diagnosis:
     if cells and cell:
         found = _pointing(found, *cells, cell)
     found = found.despite(objections)
+    if found.verdict == "unknown":
+        return found.noting(*(each.evidence for each in objections))
+    if found.verdict == "mistake" and objections:
+        notes = [note for note in found.notes if not note.startswith(VALID)]
+        return replace(found, notes=notes, **reference.settings)
     if not found.ok:
         return found
     if cells and cells[0].shape != getattr(reference.table, "shape", ()) and is_copy:
@@ -85,7 +91,9 @@ def _about_the_rest(
         return
     if found.verdict == "unknown" and len(reference.traits) > 1:
         yield Objection(UNLIKE, f"It is not the encoding of {reference.name}.")
-    elif len(reference.traits) <= 1 and theirs is not None and not is_copy:
+    elif (
+        len(reference.traits) <= 1 and theirs is not None and not is_copy and 1 not in theirs.shape
+    ):
         shapes = f"Its shape is {table.shape}, where the reference has {theirs.shape}."
         yield Objection(UNLIKE, shapes)
     elif len(reference.traits) <= 1:
@@ -124,13 +132,12 @@ def _other_frequency(found: Diagnosis, reference: Reference) -> str | None:
     """Say which pair is the first to turn at another speed, if one does."""
     if not (found.ladder and reference.ladder):
         return None
-    yours, theirs = found.ladder.frequencies, reference.ladder.frequencies
-    for pair, (one, other) in enumerate(zip(yours, theirs, strict=False)):
-        if abs(one - other) > ARITHMETIC * other:
-            return (
-                f"Pair {pair} turns {one:.6g} radians per token, "
-                f"where {reference.name} has {other:.6g}."
-            )
+    for pair in found.ladder.first_other(reference.ladder):
+        yours, theirs = (each.frequencies[pair] for each in (found.ladder, reference.ladder))
+        return (
+            f"Pair {pair} turns {yours:.6g} radians per token, "
+            f"where {reference.name} has {theirs:.6g}."
+        )
     return None
 
 

@@ -19,6 +19,7 @@ class Reference:
     ladder: Ladder | None = None
     table: Array | None = None
     findings: list[str] = field(default_factory=list)  # its own, which a faithful copy shares
+    settings: dict[str, Any] = field(default_factory=dict)  # a failing table's report gives these
 
     def completing(self, meant: Intent) -> Intent:
         """Return what was meant, with what the reference says where the author said nothing."""
@@ -37,7 +38,9 @@ def is_config(like: Any) -> bool:
 
 
 def of_table(table: Array, found: Diagnosis) -> Reference:
-    return Reference("the reference", found.traits, found.ladder, table, found.findings)
+    names = ("base", "layout", "spacing", "first_position") if found.ladder else ()
+    settings = {name: getattr(found, name) for name in names}
+    return Reference("the reference", found.traits, found.ladder, table, found.findings, settings)
 
 
 def of_model(model: configs.Model, length: int | None) -> list[Reference]:

@@ -10,6 +10,10 @@ from pe_core.check.measuring.precision import FLOAT32
 from pe_core.check.measuring.views import View
 from pe_core.check.naming.layouts import Layout
 
+PROBED = 16  # columns; if none of a much wider table's first ones is a wave, the rest are not tried
+REACH = 0.7  # radians at the furthest row: under a quarter turn, so that one wave alone is near
+HOPELESS = 0.9  # the share of columns that fit no wave, past which nothing can be named
+
 
 @dataclass(frozen=True)
 class Places:
@@ -52,7 +56,7 @@ def measure(
 ) -> Columns | None:
     """Return the slowest wave that fits each column, or one `near` a frequency; None if few do."""
     values = view.values(view.sample).T
-    slack = view.slack(values)
+    slack = np.vstack([view.slack(values[part], kept) for part, kept in view.arrays])
     positions = places.positions[view.picks]
     share = 2 * unit + places.margin[view.picks] / np.maximum(np.abs(positions), 1e-9)
 
@@ -70,17 +74,17 @@ def measure(
         room = slack[:, row] / abs(positions[row]) + share[row] * np.abs(middle)
         ends = np.array([[np.maximum(middle - room, 0)] * 2, [middle + room] * 2])
     elif near is None:
-        if view.width > 64 and np.isnan(solve(slice(16), 0, spans.TURN)).all():
+        if view.width > 4 * PROBED and np.isnan(solve(slice(PROBED), 0, spans.TURN)).all():
             return None
         ends = solve(slice(None), 0, spans.TURN)
     else:
-        reach = 0.7 / max(np.abs(positions).max(), 1e-9) + near * angle_error(near, unit)
+        reach = REACH / max(np.abs(positions).max(), 1e-9) + near * angle_error(near, unit)
         ends = solve(slice(None), np.maximum(near - reach, 0), near + reach)
         slower = np.isnan(ends[0]).all(axis=0)  # a stretched pair
         if slower.any():
             ends[..., slower] = solve(slower, 0, near[slower])
     low, high = ends
-    if np.isnan(low).all(axis=0).mean() > 0.9:
+    if np.isnan(low).all(axis=0).mean() > HOPELESS:
         return None
     return Columns(
         places, low / (1 + angle_error(low, unit)), high * (1 + angle_error(high, unit)), unit

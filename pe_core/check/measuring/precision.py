@@ -3,7 +3,7 @@
 The dtype cannot say: a float32 file may hold float16 values, or four decimals.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,11 +13,13 @@ from pe_core.arguments import Array
 FLOAT32, FLOAT16, BFLOAT16 = 2.0**-23, 2.0**-10, 2.0**-7
 MASKED = -9_900  # a bias below this hides a key: libraries write -10,000 or less, then round it
 CELLS_AT_ONCE = 30_000  # so that checking every cell of a large table takes little memory
+SAMPLED_CELLS = 1000  # enough that no rounding fits them all by chance
+ROUNDED_SHARE = 0.98  # of those; a stray cell must not hide the precision of the rest
+TELLING = 6  # so many values in one row that end a digit early are no accident
 HUGE = 1e30  # whatever lies beyond is just as wrong, and clipping it keeps squares finite
 
 
-@dataclass(frozen=True)
-class Precision:
+class Precision(NamedTuple):
     """The size of the last digit kept, in three kinds of rounding. Zero means no such rounding."""
 
     decimal: float = 0  # 1e-4 for 0.0100
@@ -55,21 +57,32 @@ def rounded(values: Array, unit: float) -> Array:
     return np.ldexp(np.round(mantissa * 2 / unit) * unit / 2, exponent)
 
 
+def _has_short_rows(table: Array, decimal: float) -> bool:
+    """Say whether rows printed one by one have 0.8415 in some and 8.4147e-01 in others."""
+    top = as_floats(
+        table[(0,) * (table.ndim - 2)][..., :100, :100] if table.ndim > 1 else table[None]
+    )
+    is_short = (np.abs(top - (top / decimal).round() * decimal) <= FLOAT32).all(axis=1)
+    return any(len(np.unique(row[row % 1 != 0])) >= TELLING for row in top[is_short])
+
+
 def infer(table: Array) -> Precision:
     """Return the coarsest rounding, to two digits or more, that leaves the values as they are.
 
     >>> infer(np.sin(np.arange(50)).round(4)).decimal
     0.0001
     """
-    chosen = np.arange(min(table.size, 1000)) * 1_000_003 % table.size  # a prime scatters them
+    chosen = (
+        np.arange(min(table.size, SAMPLED_CELLS)) * 1_000_003 % table.size
+    )  # a prime scatters them
     values = np.unique(as_floats(table[np.unravel_index(chosen, table.shape)]))
     values = values[(np.abs(values) > 1e-30) & (np.abs(values) < 1e9)]
     if not values.size:
         return Precision()
 
     def unchanged(after: Array, slack: Array | float = 0) -> bool:
-        # A stray cell must not hide the precision of the rest.
-        return np.mean(np.abs(after - values) <= slack + FLOAT32 * np.abs(values)) >= 0.98
+        is_same = np.abs(after - values) <= slack + FLOAT32 * np.abs(values)
+        return np.mean(is_same) >= ROUNDED_SHARE
 
     def last_digit(scale: Array | float, most: int) -> float:
         fits = (k for k in range(2, most + 1) if unchanged(np.round(values / scale, k) * scale))
@@ -79,6 +92,8 @@ def infer(table: Array) -> Precision:
     significant = last_digit(10 ** np.ceil(np.log10(np.abs(values))), 6)
     if np.isin(significant, [1e-2, 1e-3]) and len(values) < 8:  # 1, 0.1, 0.01 are exact
         significant = 0
+    if significant > 1e-6 and significant > decimal and _has_short_rows(table, 10 * significant):
+        decimal = 10 * significant
     printing = Precision(decimal, significant).slack(values) / 1.5
     half = values.clip(-65_000, 65_000).astype(np.float16)
     if unchanged(rounded(values, BFLOAT16), printing):

@@ -17,6 +17,14 @@ from pe_core.check.naming.stretches import NEVER_STRETCHED
 from pe_core.check.reading.intent import Intent
 
 FURTHEST = 2.0**21  # past this, float32 has lost the fast pairs' angles
+STARTS = (0, 1, 2)  # where libraries start to count; fairseq's first two are padding
+NEAR_LEAPS, FAR_LEAPS = 30, 500  # steps of the search for a position: far ones take many
+MOST_LADDERS = 6  # to try on every row, of those that fit one row
+PAIRED = 0.7  # a layout is tried if it pairs up this share of the columns that the best one does
+PROBED_PAIRS = 12  # these fix a position; the other columns are checked afterwards
+# How far apart rows may lie. Further out, float32 excuses so much that any row fits somewhere.
+NARROW_REACH, WIDE_REACH, WIDE_PAIRS = (2048, 2**16), 2.0**20, 16
+ROWS_AT_ONCE = 500  # so that a table that fits nowhere is given up early
 
 
 def counting(view: View) -> Iterator[Places]:
@@ -24,9 +32,25 @@ def counting(view: View) -> Iterator[Places]:
     offsets = [view.filled]
     if view.filled[-1] >= len(view.filled):
         offsets.append(np.arange(len(view.filled)))
-    for start in range(3 if len(view.filled) > 1 else 2):
+    for start in STARTS if len(view.filled) > 1 else STARTS[:2]:
         for offset in offsets:
             yield Places.exactly(start + offset)
+
+
+def as_meant(view: View, meant: Intent) -> Iterator[Places]:
+    """Yield the positions that were meant, or else the usual counts. A list is one step."""
+    if meant.positions is not None and len(meant.positions) == view.n_pos:
+        yield Places.exactly(meant.positions[view.filled])
+    elif view.angles and view.n_pos == 1:
+        yield Places.exactly(np.ones(1))
+    else:
+        yield from counting(view)
+
+
+def reach(layout: Layout, ladder: Array) -> float:
+    """Return how far apart the rows may be for their positions to be found."""
+    is_wide = layout.pair.max() + 1 >= WIDE_PAIRS
+    return WIDE_REACH if is_wide else float(np.clip(TURN / ladder.min(), *NARROW_REACH))
 
 
 def of_angles(view: View) -> Places:
@@ -52,7 +76,7 @@ def locate(view: View, layouts: list[Layout], meant: Intent) -> Iterator[tuple[P
     ladders = [
         (layout, base)
         for layout, count in partners.items()
-        if count >= 0.7 * most
+        if count >= PAIRED * most
         for base in dict.fromkeys(
             [meant.base or bases.PAPER, *_bases(values, slack, layout), *bases.COMMON]
         )
@@ -62,12 +86,19 @@ def locate(view: View, layouts: list[Layout], meant: Intent) -> Iterator[tuple[P
         for layout, base in ladders:
             if _fits(view, layout, ladder := base**-layout.exponent, given, 0):
                 yield given, ladder
-    leap_limits = (30, 500) if most or view.width >= 8 else (30,)  # far positions take many leaps
+    leap_limits = (NEAR_LEAPS, FAR_LEAPS) if most or view.width >= 8 else (NEAR_LEAPS,)
     for leaps, slowest in itertools.product(leap_limits, (0, NEVER_STRETCHED)):
-        for layout, base in _likeliest_ladders(view, ladders, slowest, leaps)[:6]:
+        for layout, base in _likeliest_ladders(view, ladders, slowest, leaps)[:MOST_LADDERS]:
             ladder = base**-layout.exponent
             if places := _every_row(view, layout, ladder, slowest, leaps):
                 yield places, ladder
+
+
+def paired(view: View, layouts: list[Layout]) -> list[Layout]:
+    """Return the right layouts under which every sine has its cosine."""
+    values = view.values(view.sample)
+    both = [e for e in layouts if not e.mistake and 0 < e.is_cosine.mean() < 1]
+    return [each for each in both if _partners(values, view.slack(values), each) > 0]
 
 
 def _partners(values: Array, slack: Array, layout: Layout) -> int:
@@ -118,14 +149,14 @@ def _bases(values: Array, slack: Array, layout: Layout) -> Iterator[float]:
 
 
 def _probe_columns(layout: Layout, ladder: Array, slowest: float) -> Array:
-    """Return 24 columns, from the fastest pair to the slowest frequency that is trusted."""
+    """Return some columns, from the fastest pair to the slowest frequency that is trusted."""
     last = layout.pair[ladder >= slowest].max()
-    pairs = np.linspace(0, last if last > 1 else layout.pair.max(), 12).round()
+    pairs = np.linspace(0, last if last > 1 else layout.pair.max(), PROBED_PAIRS).round()
     found = np.flatnonzero(np.isin(layout.pair, pairs))
     # Each pair's first column and its last: one sine and one cosine, where there are both.
     first = np.unique(layout.pair[found], return_index=True)[1]
     final = np.unique(layout.pair[found[::-1]], return_index=True)[1]
-    return np.resize(np.append(found[first], found[::-1][final]), 24)
+    return np.resize(np.append(found[first], found[::-1][final]), 2 * PROBED_PAIRS)
 
 
 def _nearest(
@@ -167,11 +198,9 @@ def _every_row(
         ends = _nearest(values, view.slack(values), layout.is_cosine[used], ladder[used], leaps * 2)
         return Places(*spans.snap(*ends))
 
-    # Far enough out, float32 excuses so much that a wrong row is right for some position.
-    one_turn = TURN / ladder.min()
-    reach = 2.0**20 if layout.pair.max() >= 15 else np.clip(one_turn, 2048, 2**16)
+    apart = reach(layout, ladder)
     sampled = place(view.sample).positions
-    if not np.ptp(sampled) <= reach:
+    if not np.ptp(sampled) <= apart:
         return None
     first = place(view.filled[:1]).positions[0]
     counted = Places.exactly(first + view.filled - view.filled[0])
@@ -181,9 +210,9 @@ def _every_row(
         if np.abs(fastest - expected).max() < 0.05:  # in every row, not the sample alone
             return counted
     found = []
-    for top in range(0, len(view.filled), 500):
-        found.append(place(view.filled[top : top + 500]))
-        if not np.abs(found[-1].positions - first).max() <= reach:
+    for top in range(0, len(view.filled), ROWS_AT_ONCE):
+        found.append(place(view.filled[top : top + ROWS_AT_ONCE]))
+        if not np.abs(found[-1].positions - first).max() <= apart:
             return None
     return Places(*np.hstack([[part.positions, part.margin] for part in found]))
 

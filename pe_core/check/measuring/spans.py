@@ -12,6 +12,7 @@ import numpy as np
 from pe_core.arguments import Array
 
 TURN = 2 * np.pi
+CHANCE = 0.3  # how often a span may hold a one-digit number by accident; a fifth of it per digit
 
 
 class Span(NamedTuple):
@@ -108,7 +109,7 @@ def chosen(span: Span, most_digits: int = 2) -> float | None:
     between = 10.0 ** (math.floor(math.log10(value)) + 1 - digits)
     between *= 5 if digits > 1 and round(value / between) % 5 == 0 else 1  # 2,500 is rounder
     chance = (span.high - span.low) / between
-    return value if digits <= most_digits and chance < 0.3 / 5 ** (digits - 1) else None
+    return value if digits <= most_digits and chance < CHANCE / 5 ** (digits - 1) else None
 
 
 def snap(low: Array, high: Array) -> tuple[Array, Array]:

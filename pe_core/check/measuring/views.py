@@ -1,13 +1,22 @@
 """One way to look at a table (upright, transposed, or as angles), with its rounding and scale."""
 
+import copy
 from typing import NamedTuple
 
 import numpy as np
 
 from pe_core.arguments import Array
 from pe_core.check.measuring import precision
-from pe_core.check.measuring.precision import FLOAT32
+from pe_core.check.measuring.precision import FLOAT32, Precision
 from pe_core.check.reading.intent import MAX_WIDTH
+
+SAMPLED_ROWS = 28  # spread geometrically: early rows tell a frequency roughly, later ones refine it
+FITTED_ROWS = 200  # of one column, to fit a wave to
+WAVE_FIT = 0.02  # of the amplitude: the most that a fitted wave may miss, above bfloat16's rounding
+NO_OFFSET, NO_SCALE = 0.01, 0.005  # a fitted offset or change of amplitude below this is its error
+PRODUCT_FIT = (
+    0.03  # an angle's distance from position * frequency, after three roundings to 16 bits
+)
 
 
 class Wave(NamedTuple):
@@ -22,19 +31,34 @@ class Wave(NamedTuple):
 class View:
     """`table` is (n_pos, d_model), of waves or else of their angles. It is never copied whole."""
 
-    def __init__(self, table: Array, *, angles: bool = False, transposed: bool = False) -> None:
+    def __init__(
+        self, table: Array, *, angles: bool = False, transposed: bool = False, n_arrays: int = 1
+    ) -> None:
         self.table, self.angles, self.transposed = table, angles, transposed
         self.n_pos, self.width = table.shape
-        self.precision = precision.infer(table)
-        self.filled = np.flatnonzero(table.any(axis=1))  # the rows that are not all zeros
-        # Early rows tell a frequency roughly, and each later one refines it.
-        self.picks = (
-            np.unique(np.geomspace(1, max(len(self.filled), 1), 28).round().astype(int)) - 1
-        )
-        self.sample = self.filled[self.picks] if len(self.filled) else self.filled
+        # Arrays side by side, such as cos and sin, may each have been printed in its own way.
+        size = self.width // n_arrays
+        parts = [slice(start, start + size) for start in range(0, self.width, size)]
+        self.arrays = [(part, precision.infer(table[:, part])) for part in parts]
+        self.precision = Precision(*np.max([kept for _, kept in self.arrays], axis=0).tolist())
+        self._choose(np.flatnonzero(table.any(axis=1)))
         self.offset, self.amplitude = 0.0, 1.0
         if not angles and len(self.filled) and self.width <= MAX_WIDTH:
             self.offset, self.amplitude = self._level()
+
+    def _choose(self, filled: Array) -> None:
+        self.filled = filled  # the rows that are not padding, which is all zeros
+        self.picks = (
+            np.unique(np.geomspace(1, len(filled) or 1, SAMPLED_ROWS).round()).astype(int) - 1
+        )
+        self.sample = filled[self.picks] if len(filled) else filled
+
+    def as_given(self) -> View:
+        """Return this view with no row taken for padding, and no amplitude or offset taken off."""
+        view = copy.copy(self)
+        view._choose(np.arange(self.n_pos))
+        view.offset, view.amplitude = 0.0, 1.0
+        return view
 
     @property
     def is_plain(self) -> bool:
@@ -45,19 +69,28 @@ class View:
         raw = precision.as_floats(self.table[rows])
         return raw if self.is_plain else (raw - self.offset) / self.amplitude
 
-    def slack(self, values: Array) -> Array:
-        """Return how far rounding may have moved each of those values."""
+    def slack(self, values: Array, kept: Precision | None = None) -> Array:
+        """Return how far rounding, by default the coarsest here, may have moved those values."""
+        kept = kept or self.precision
         if self.is_plain:
-            return self.precision.slack(values) + (1e-12 if self.angles else 3 * FLOAT32)
+            return kept.slack(values) + (1e-12 if self.angles else 3 * FLOAT32)
         # Scaling rounds once more, and the level is itself a measurement.
         size = np.array(abs(self.offset) + self.amplitude * 1.001)
-        level = self.precision.slack(size) * (np.ones(values.shape) if self.offset else values)
-        own = self.precision.slack(values * self.amplitude + self.offset)
+        level = kept.slack(size) * (np.ones(values.shape) if self.offset else values)
+        own = kept.slack(values * self.amplitude + self.offset)
         return np.maximum(2 * own, own + np.abs(level)) / self.amplitude + 3 * FLOAT32
+
+    def beyond_rounding(self, error: Array, values: Array) -> Array:
+        """Return where the errors of some whole rows are more than their own array's rounding."""
+        beyond = error > 0
+        for part, kept in self.arrays:
+            some = beyond[:, part]
+            some[some] = error[:, part][some] > self.slack(values[:, part][some], kept)
+        return beyond
 
     def wave(self, column: int) -> Wave | None:
         """Fit a wave to the top of a column, assuming only that the rows are evenly spaced."""
-        cells = precision.as_floats(self.table[self.filled[0] :, column][:200])
+        cells = precision.as_floats(self.table[self.filled[0] :, column][:FITTED_ROWS])
         if len(cells) < 6:
             return None
         # In any wave, a cell's two neighbours add up to 2 cos(frequency) times it, plus a constant.
@@ -67,7 +100,7 @@ class View:
         waves = [np.sin(angle), np.cos(angle), ones]
         sine, cosine, offset = weights = _least_squares(waves, cells)
         amplitude = np.hypot(sine, cosine)
-        if angle[-1] < 3 or not np.abs(weights @ waves - cells).max() < 0.02 * amplitude:
+        if angle[-1] < 3 or not np.abs(weights @ waves - cells).max() < WAVE_FIT * amplitude:
             return None
         return Wave(angle[1], np.arctan2(cosine, sine), amplitude, offset)
 
@@ -92,9 +125,33 @@ class View:
         fastest = self.wave(0)  # with no pairs, as in a cache of cosines
         if fastest is None or fastest.frequency < 0.5:
             return 0, 1
-        offset = fastest.offset if abs(fastest.offset) > 0.01 * fastest.amplitude else 0
-        is_plain = not offset and abs(fastest.amplitude - 1) < max(2 * slack, 0.005)
+        offset = fastest.offset if abs(fastest.offset) > NO_OFFSET * fastest.amplitude else 0
+        is_plain = not offset and abs(fastest.amplitude - 1) < max(2 * slack, NO_SCALE)
         return (0, 1) if is_plain else (float(offset), float(fastest.amplitude))
+
+
+def every(upright: View, *, either_way: bool) -> list[View]:
+    """Return the views of a table that may show waves: as angles, as it is, and transposed."""
+    found = [upright]
+    if either_way and upright.n_pos > 1:
+        found.append(View(upright.table.T, transposed=True))
+    found = [each for each in found if 2 <= each.width <= MAX_WIDTH and len(each.filled)]
+    if len(upright.arrays) == 1 and upright in found and _is_angles(upright):
+        found.insert(0, View(upright.table, angles=True))
+    return found
+
+
+def _is_angles(view: View) -> bool:
+    """Say whether each row is a multiple of one list of frequencies, all of one sign."""
+    values = precision.as_floats(view.table[view.sample])
+    top = values[np.abs(values[:, 0]).argmax()]
+    if not values[:, 0].all() or (top * top[0] < 0).any():
+        return False
+    if len(values) == 1:
+        return top[0] > 0 and (top[0] >= top[1:].max() or top[0] == 1)
+    error = np.abs(values - np.outer(values[:, 0], top / top[0]))
+    is_product = (error <= PRODUCT_FIT * np.abs(values) + 4 * view.precision.decimal).all()
+    return bool(is_product and np.ptp(values[:, 0]))
 
 
 def _least_squares(terms: list[Array], target: Array) -> Array:

@@ -14,6 +14,8 @@ from pe_core.check.reading.intent import Intent
 
 MAX_HEADS = 4096
 LAST = 256  # the last slope is 1 / 256, which makes 256 the series' base
+DEVICES = (2, 3, 4, 6, 8, 16)  # over which models split their heads
+GEOMETRIC = 0.01  # slopes within this share of a geometric series were computed as one
 
 
 def diagnose(array: Array, meant: Intent) -> Diagnosis | None:
@@ -36,11 +38,18 @@ def diagnose(array: Array, meant: Intent) -> Diagnosis | None:
         slopes, room, what = np.abs(measured[0]), measured[1], "bias"
         objections = [Objection("bias-sign")] if measured[0][0] < 0 else []
     room = room + 2 * FLOAT32 * slopes * (len(slopes) + 8)  # a power magnifies its ratio's error
-    n_heads = _period(slopes, room) if not is_list else len(slopes)
+    period = _period(slopes, room)
+    name, objection = _name(slopes[:period], room[:period], meant)
+    is_batch = array.ndim == 2 and not is_list  # Bloom's (batch * heads, 1, keys)
+    n_heads = period if is_batch else len(slopes)
+    if name and period < n_heads:
+        again = f"The {n_heads} heads have {period} slopes, {n_heads // period} times over."
+        right_if = f"this is a batch of {n_heads // period} with {period} heads"
+        objection = [Objection("slopes-repeated", again, right_if, "check one item of the batch.")]
+    batch = [f"It is read as a batch of {len(slopes) // period}."] if len(slopes) > n_heads else []
     slopes, room = slopes[:n_heads], room[:n_heads]
 
-    name, objection = _name(slopes, room, meant)
-    is_certain = meant.kind == "alibi" or array.ndim == 3
+    is_certain = meant.kind == "alibi" or array.ndim == 3 or _share(slopes, room)
     if meant.kind == "rope" and not name:
         return None
     if not name and not is_certain and not _is_halving(slopes, room):
@@ -52,8 +61,8 @@ def diagnose(array: Array, meant: Intent) -> Diagnosis | None:
         1 if is_list else array.shape[-1],
         n_heads,
         f"ALiBi's {what} for {n_heads} heads, valid: {name}.",
-        [f"The slopes are {listed(slopes)}."],
-        curve=Curve("head", "slope", np.arange(n_heads), slopes, slopes if name else right),
+        [f"The slopes are {listed(slopes)}.", *batch],
+        curve=Curve("head", "slope", np.arange(n_heads), slopes, right if objection else slopes),
         traits={"kind": "alibi", "heads": f"{n_heads:,}", "slopes": name or listed(slopes)},
         window=None if is_list else evidence.window(array[0] if array.ndim == 3 else array),
     )
@@ -81,11 +90,17 @@ def _name(slopes: Array, room: Array, meant: Intent) -> tuple[str | None, list[O
         return name, []
     if (np.abs(slopes - float(LAST) ** -(np.arange(n_heads) / n_heads)) <= room).all():
         return None, [Objection("heads-counted-from-zero")]
+    share = _share(slopes, room) if meant.base in (None, LAST) else None
     other = next((2.0**bits for bits in range(1, 65) if any(match(2.0**bits))), None)
-    if other and not meant.base:
+    if meant.base is None and other:
         series_to = f"The slopes are a geometric series down to 1/{number(other)}, not 1/{LAST}."
+        right_if = "that end is chosen on purpose" + (f", or these are {share}" if share else "")
         settle = f"if you meant that, give --base {other:.0f}."
-        return None, [Objection("wrong-slopes", series_to, "that end is chosen on purpose", settle)]
+        return None, [Objection("wrong-slopes", series_to, right_if, settle)]
+    if share:
+        split = "the heads are split over devices"
+        settle = "check all the heads together, or give this device's slopes with --like."
+        return None, [Objection("wrong-slopes", f"These are the slopes of {share}.", split, settle)]
     if not _is_geometric(slopes, room):
         odd = "The slopes are not a geometric series."
         settle = "compare them with the model's own."
@@ -93,9 +108,20 @@ def _name(slopes: Array, room: Array, meant: Intent) -> tuple[str | None, list[O
     return None, [Objection("wrong-slopes")]
 
 
+def _share(slopes: Array, room: Array) -> str | None:
+    """Say which of a larger model's heads these are, if they are one device's share."""
+    n_heads = len(slopes)
+    for n_devices in DEVICES if n_heads * DEVICES[-1] <= MAX_HEADS else ():
+        shares = alibi.slopes(n_heads * n_devices).reshape(n_devices, n_heads)
+        for device in np.flatnonzero((np.abs(shares - slopes) <= room).all(axis=1)):
+            first = device * n_heads
+            return f"heads {first} to {first + n_heads - 1} of {shares.size}"
+    return None
+
+
 def _is_geometric(slopes: Array, room: Array) -> bool:
     series = np.geomspace(max(slopes[0], 1e-30), max(slopes[-1], 1e-30), len(slopes))
-    return bool((np.abs(slopes - series) <= room + 0.01 * series).all())
+    return bool((np.abs(slopes - series) <= room + GEOMETRIC * series).all())
 
 
 def _is_halving(slopes: Array, room: Array) -> bool:
@@ -132,7 +158,7 @@ def _measure(bias: Array, kept: Precision) -> tuple[Array, Array] | None:
     if not (np.abs(slopes) > room).any() or (slopes * slopes[0] < 0).any():
         return None
     later_keys = {"masked", "zero", "mirrored", "continued"}  # what they may still be
-    height = max(1, 100_000 // n_keys)
+    height = max(1, precision.CELLS_AT_ONCE // n_keys)
     for head, slope in enumerate(slopes):
         for top in range(0, n_queries, height):
             rows = precision.as_floats(bias[head, top : top + height])

@@ -1,5 +1,6 @@
 """Diagnose T5's buckets: a whole number for each query and key that depends on their offset."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -16,6 +17,10 @@ from pe_core.check.reading.intent import Intent
 
 MAX_BUCKETS = 1024
 USUAL_BUCKETS, USUAL_DISTANCE = 32, 128
+POWERS = 2 ** np.arange(2, 21)
+TIE = 1e-6  # of a logarithm: a distance this close to a bucket's edge may round to either side
+COMPARE = "give the model's own buckets with --like."
+FEW_BUCKETS = 4  # fewer different whole numbers than this are more like a mask than like buckets
 
 
 class Rule(NamedTuple):
@@ -34,13 +39,15 @@ def diagnose(array: Array, meant: Intent) -> Diagnosis | None:
     rules = [*_rules(offsets, buckets)]
     rules += [rule._replace(mistake="offset-reversed") for rule in _rules(-offsets, buckets)]
     rule = min(rules, key=_rank, default=None)
-    if rule is None and meant.kind != "t5" and (len(set(buckets)) < 4 or 1 in array.shape):
+    if (
+        rule is None
+        and meant.kind != "t5"
+        and (len(set(buckets)) < FEW_BUCKETS or 1 in array.shape)
+    ):
         return None
     usual = Rule(USUAL_BUCKETS, USUAL_DISTANCE, bool(buckets[offsets > 0].any()))
     n_buckets, max_distance, both_ways, mistake = rule or usual
-    right = relative.t5_buckets(
-        offsets, n_buckets=n_buckets, max_distance=max_distance, bidirectional=both_ways
-    )
+    right = _rebuilt(offsets, rule or usual)
     way = "both ways" if both_ways else "causal"
     settings = f"{n_buckets} buckets up to distance {max_distance:,}, {way}"
     curve = Curve("key minus query", "bucket", offsets, buckets, right, log=False)
@@ -56,19 +63,65 @@ def diagnose(array: Array, meant: Intent) -> Diagnosis | None:
     found = replace(found, traits={"kind": "t5", **traits})
     if mistake:
         return found.despite([Objection(mistake)])
-    furthest, n_exact = np.abs(offsets).max(), n_buckets // (4 if both_ways else 2)
-    longer = "check a table whose offsets go past the largest distance, such as 300 by 300."
-    if np.abs(offsets[(offsets < 0) | both_ways]).max(initial=0) <= n_exact + 1:
-        only = "Every offset here has a bucket of its own, which most mistakes also get right."
-        return found.despite([Objection(None, only, "far offsets share buckets", longer)])
-    if _rank(rule)[1] > 2:
-        odd = f"The buckets fit {settings}, a distance that nobody would choose."
-        return found.despite([Objection(None, odd, "that is meant", "compare with the config.")])
-    if furthest < max_distance:
+    if (buckets != right).any():
+        found = _pointing(found, array, offsets, buckets, right, settings)
+        if not any(np.array_equal(buckets, _computed(offsets, rule, f)) for f in "fd"):
+            edges = f"With {settings}, offsets exactly on an edge fall in the bucket below."
+            trained = "the model was trained with this code"
+            return found.despite([Objection("bucket-edges", edges, trained, COMPARE)])
+        found = replace(found, first_wrong=None).noting("Rounding at that edge does this.")
+    found = found.despite([*_doubts(offsets, buckets, rule, settings, array.shape)][:1])
+    furthest = np.abs(offsets).max()
+    if found.ok and furthest < max_distance:
         return found.noting(
             f"No offset reaches {max_distance:,}, so the last bucket is not tested."
         )
     return found
+
+
+def _doubts(
+    offsets: Array, buckets: Array, rule: Rule, settings: str, shape: tuple[int, ...]
+) -> Iterator[Objection]:
+    """Object to buckets that fit a rule, if wrong code could give them too."""
+    n_exact = rule.n_buckets // (4 if rule.bidirectional else 2)
+    longer = "check a table whose offsets go past the largest distance, such as 300 by 300."
+    if np.abs(offsets[(offsets < 0) | rule.bidirectional]).max(initial=0) <= n_exact + 1:
+        only = "Every offset here has a bucket of its own, which most mistakes also get right."
+        yield Objection(None, only, "far offsets share buckets", longer)
+    usual = rule._replace(max_distance=USUAL_DISTANCE)
+    if rule != usual and n_exact < USUAL_DISTANCE:
+        beside = np.array([_rebuilt(offsets + step, usual) for step in (-1, 0, 1)])
+        if (beside == buckets).any(axis=0).all():
+            one_off = f"The edges are within one token of those for distance {USUAL_DISTANCE}."
+            yield Objection("bucket-edges", one_off, f"it has {settings}", COMPARE)
+    if not _is_round(rule.max_distance):
+        odd = f"The buckets fit {settings}, a distance that nobody would choose."
+        yield Objection(None, odd, "that is meant", COMPARE)
+    first_query = -offsets[0] - shape[0] + 1  # its position among the keys
+    if min(shape) > 1 and first_query not in (0, shape[1] - shape[0]):
+        where = f"the first query is at position {first_query} among the keys"
+        yield Objection("wrong-positions", f"The buckets say that {where}.", "it is", longer)
+
+
+def _rebuilt(offsets: Array, rule: Rule) -> Array:
+    size, far, both_ways, _ = rule
+    return relative.t5_buckets(offsets, n_buckets=size, max_distance=far, bidirectional=both_ways)
+
+
+def _computed(offsets: Array, rule: Rule, dtype: str) -> Array:
+    """Return the buckets as T5's formula gives them in floating point, which can miss an edge."""
+    size = rule.n_buckets // (2 if rule.bidirectional else 1)
+    n_exact, right = size // 2, _rebuilt(offsets, rule)
+    far = np.abs(offsets).clip(n_exact).astype(dtype) / n_exact
+    wide = np.log(far) / math.log(rule.max_distance / n_exact) * (size - n_exact)
+    return right - ((right % size - n_exact) > wide)
+
+
+def _is_round(distance: int) -> bool:
+    """Say whether somebody would choose a distance: 128, 96, 160, 800 or 250."""
+    digits = str(distance).rstrip("0")
+    odd_part = distance // (distance & -distance)
+    return odd_part <= 5 or len(digits) == 1 or (len(digits) == 2 and digits[1] == "5")
 
 
 def _by_offset(array: Array) -> tuple[Array, Array] | None:
@@ -110,27 +163,21 @@ def _rules(offsets: Array, buckets: Array) -> Iterator[Rule]:
         reach = (size - n_exact) * np.log(distance[~is_exact] / n_exact)
         wide, is_clamped = bucket[~is_exact] - n_exact, bucket.max() < size
         is_last = is_clamped & (wide == size - n_exact - 1)
-        least = (reach / (wide + 1))[~is_last].max(initial=1e-3) * (1 - 1e-6)
-        most = (reach / wide).min(initial=14) * (1 + 1e-6)
+        least = (reach / (wide + 1))[~is_last].max(initial=1e-3) * (1 - TIE)
+        most = (reach / wide).min(initial=14) * (1 + TIE)
         span = Span(n_exact * np.exp(least), n_exact * np.exp(most))
         if max(np.ceil(span.low), n_exact + 1) <= span.high:
-            powers = [d for d in (USUAL_DISTANCE, *2 ** np.arange(2, 21)) if span.holds(d)]
+            powers = [*filter(span.holds, (USUAL_DISTANCE, *np.outer([1, 3, 5], POWERS).flat))]
             far = int(powers[0]) if powers else max(round(spans.roundest(span)[0]), n_exact + 1)
             mistake = None if is_clamped else "buckets-not-clamped"
             yield Rule(size * (2 if both_ways else 1), far, both_ways, mistake)
 
 
-def _rank(rule: Rule) -> tuple[bool, int, bool, bool]:
-    def digits(value: int) -> int:
-        return len(str(value).rstrip("0")) if value.bit_count() > 2 else value.bit_count() - 1
-
+def _rank(rule: Rule) -> tuple[bool, ...]:
     is_usual = (rule.n_buckets, rule.max_distance) == (USUAL_BUCKETS, USUAL_DISTANCE)
-    return (
-        not is_usual,
-        digits(rule.max_distance),
-        bool(rule.mistake),
-        rule.n_buckets.bit_count() > 1,
-    )
+    far = rule.max_distance
+    unusual = not is_usual, not _is_round(far), far.bit_count() > 1
+    return *unusual, bool(rule.mistake), rule.n_buckets.bit_count() > 1
 
 
 def _pointing(

@@ -10,6 +10,8 @@ from pe_core.check.diagnosis import Diagnosis, Objection
 from pe_core.check.naming import waves
 from pe_core.check.reading.intent import Intent
 
+MOST_EQUAL = 3  # rows: guidance repeats one timestep two or three times
+
 
 def is_constant(array: Array, axis: int) -> bool:
     """Say whether nothing changes along an axis."""
@@ -22,7 +24,7 @@ def of_rows(table: Array, meant: Intent) -> Diagnosis:
     one = waves.diagnose(table[:1], meant)
     n_pos, place = len(table), one.first_position
     counted = waves.diagnose(table, replace(meant, positions=np.arange(float(n_pos))))
-    if n_pos > 3 or place is None:
+    if n_pos > MOST_EQUAL or place is None:
         found = replace(counted, findings=[], scores=[], notes=[], objections=[])
         cells = [note for note in counted.notes if note.startswith("Wrong cells")]
         meant_so = "If every row is meant to have one position, say so with --positions."

@@ -12,6 +12,7 @@ from pe_core.check.naming import layouts
 from pe_core.check.naming.readings import MOST_COUNTED, Reading
 
 MAX_ROWS, MAX_COLUMNS = 96, 128  # few enough to tell apart
+PRECISE = 1.25  # a frequency whose span is wider than this ratio is too rough to draw
 
 
 def attach(found: Diagnosis, seen: Reading, right: Reading, *, point: bool) -> Diagnosis:
@@ -58,11 +59,11 @@ def as_table(reading: Reading) -> Reading:
 
 
 def frequencies(reading: Reading) -> Array:
-    """Return each column's measured frequency; NaN where it is no wave or too slow to tell."""
+    """Return each column's measured frequency; NaN where it is no wave or cannot be told."""
     if not reading.measured:
         return np.full(reading.view.width, np.nan)
     low, high = reading.measured.under(reading.layout)
-    return np.where((low > 0) & (high < 1.25 * low), (low + high) / 2, np.nan)
+    return np.where((low > 0) & (high < PRECISE * low) & (low < np.pi), (low + high) / 2, np.nan)
 
 
 def _wavelengths(seen: Reading, right: Reading) -> Curve:

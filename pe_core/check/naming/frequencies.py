@@ -16,12 +16,21 @@ from pe_core.check.naming.layouts import COSINE_FIRST, Layout
 from pe_core.check.naming.readings import Reading
 from pe_core.check.reading.intent import Intent
 
-LOG_LIMIT = 200  # of a base's logarithm
+# The share of columns that must be the waves of a layout: over half, or sines alone would do.
+# Frequencies that grow soon pass half a turn per token, and then only the first can be measured.
+MEASURED, MEASURED_IF_GROWING = 0.55, 0.15
+DISPUTED_MARGIN = 1e-3  # of log(base): a wide span from a few columns must not excuse the others
+WIDEST_HEAD = 4096  # stretching is looked for up to here; models' heads are under 1,024
 
 
 def readings(view: View, measured: Columns, layouts: list[Layout], meant: Intent) -> list[Reading]:
     """Return a reading for each layout whose sines and cosines are where the table has them."""
     found: list[Reading] = []
+    if meant.is_stretched:
+        theirs = as_meant(view, measured.places, layouts, meant)
+        named = (replace(each, measured=measured, unit=measured.unit) for each in theirs)
+        if fitting_as_meant := [each for each in named if not each.misfit]:
+            return fitting_as_meant
     for layout in layouts:
         fitting = [each.layout for each in found if not each.misfit and not each.base_margin]
         is_right = any(not each.mistake for each in fitting)
@@ -32,17 +41,12 @@ def readings(view: View, measured: Columns, layouts: list[Layout], meant: Intent
     return sorted(found, key=lambda each: (each.misfit, *_rank(each, meant)))
 
 
-def of_reference(
-    view: View, places: Places, layouts: list[Layout], meant: Intent
-) -> Iterator[Reading]:
-    """Yield the readings with a reference's stretched frequencies, which need follow no rule."""
-    if not meant.ladder or (not meant.ladder.method and meant.ladder.frequencies.all()):
-        return
-    base, frequencies, method, factor = meant.ladder
-    stretch = stretches.Stretch(method, factor, frequencies, 0 * frequencies, is_usual=True)
-    for layout in layouts:
-        if not layout.mistake and layout.d_model == 2 * len(frequencies):
-            yield Reading(view, layout, places, base, Span(base, base), stretch=stretch)
+def as_meant(view: View, places: Places, layouts: list[Layout], meant: Intent) -> Iterator[Reading]:
+    """Yield right code in each layout, with a reference's frequencies or else the base meant."""
+    ladder = meant.ladder if meant.is_stretched else None
+    for layout in (each for each in layouts if not each.mistake):
+        if not ladder or layout.d_model == 2 * len(ladder.frequencies):
+            yield Reading.of(view, layout, places, ladder or meant.base or bases.PAPER)
 
 
 def slips(reading: Reading, meant: Intent) -> dict[str, float]:
@@ -57,7 +61,7 @@ def slips(reading: Reading, meant: Intent) -> dict[str, float]:
 def _under(view: View, measured: Columns, layout: Layout, meant: Intent) -> Iterator[Reading]:
     low, high = measured.under(layout)
     known = ~np.isnan(low)
-    if known.mean() < (0.15 if layout.exponent.min() < 0 else 0.55):
+    if known.mean() < (MEASURED_IF_GROWING if layout.exponent.min() < 0 else MEASURED):
         return
     # The fastest pair turns one radian per token. If it does not, the positions are not as assumed.
     speed, margin, places = 1.0, 0.0, measured.places
@@ -81,12 +85,14 @@ def _under(view: View, measured: Columns, layout: Layout, meant: Intent) -> Iter
         yield from (each for each in tries if not each.misfit)
     if span.high < 1 or (layout.mistake and span.low <= 1):
         return
-    wanted = [meant.base, bases.PAPER, *slips(reading, meant).values()]
+    made = [*slips(reading, meant).values()]
+    wanted = [meant.base, bases.PAPER, *(bases.COMMON if made else ()), *made]
     if base := next((b for b in wanted if b and span.holds(b)), None) or bases.chosen(span):
         yield replace(reading, base=base)
     else:
-        # A wide span that came from a few columns must not excuse all the others.
-        base_margin = min(float(np.log(span.high / span.low)), np.inf if all_agree else 1e-3)
+        base_margin = min(
+            float(np.log(span.high / span.low)), np.inf if all_agree else DISPUTED_MARGIN
+        )
         yield replace(reading, base=spans.roundest(span)[0], base_margin=base_margin)
 
 
@@ -95,8 +101,8 @@ def _span(low: Array, high: Array, exponent: Array) -> tuple[Span, bool]:
     order = np.argsort(np.abs(exponent), kind="stable")
     order = order[(exponent[order] != 0) & ~np.isnan(low[order])]
     ends = np.sort(-np.log(np.maximum([low[order], high[order]], 1e-300)) / exponent[order], axis=0)
-    least = np.maximum.accumulate(np.append(-LOG_LIMIT, ends[0]))
-    most = np.minimum.accumulate(np.append(LOG_LIMIT, ends[1]))
+    least = np.maximum.accumulate(np.append(-bases.LOG_LIMIT, ends[0]))
+    most = np.minimum.accumulate(np.append(bases.LOG_LIMIT, ends[1]))
     last = np.flatnonzero(least <= most)[-1]
     return Span(float(np.exp(least[last])), float(np.exp(most[last]))), bool(last == len(order))
 
@@ -108,7 +114,7 @@ def _stretched(plain: Reading, meant: Intent) -> Iterator[Reading]:
         return
     if not plain.measured or plain.speed != 1 or layout.d_model % 2 or layout.pair.min() < 0:
         return
-    if plain.unit != FLOAT32 or layout.d_model > 4096:
+    if plain.unit != FLOAT32 or layout.d_model > WIDEST_HEAD:
         return
     low, high = np.zeros(layout.pair.max() + 1), np.full(layout.pair.max() + 1, np.inf)
     ends = plain.measured.under(layout)

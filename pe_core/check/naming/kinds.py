@@ -9,13 +9,16 @@ from pe_core.check.diagnosis import Diagnosis, Objection
 from pe_core.check.measuring.views import View
 from pe_core.check.naming import biases, buckets, equal_rows, grids, partial_matches, waves
 from pe_core.check.reading import arrays
-from pe_core.check.reading.intent import MAX_POSITIONS, Intent
+from pe_core.check.reading.intent import MAX_POSITIONS, MAX_WIDTH, Intent
 
 
 def identify(array: Array, meant: Intent) -> Diagnosis:
     """Name an array, and object if its kind or shape is not the one that was meant."""
     with np.errstate(all="ignore"):  # NaN marks what could not be measured
         found, shapes = _identify(array, meant)
+    if found.verdict == "unknown" or meant.kind not in (None, found.kind):
+        found = _with_limit(found, array, meant)
+    shapes += [found.grid] if found.grid else []
     objections = []
     if meant.kind and found.kind not in (meant.kind, None) and found.verdict != "unknown":
         objections.append(Objection("wrong-kind", f"It is {found.kind}, not {meant.kind}."))
@@ -23,9 +26,17 @@ def identify(array: Array, meant: Intent) -> Diagnosis:
         seen, whole = ("{:,}x{:,}".format(*each) for each in (shapes[0], meant.shape))
         if meant.corner and any(np.less_equal(each, meant.shape).all() for each in shapes):
             found = found.noting(f"Only a corner was seen: {seen} of {whole}.")
+        elif meant.shape not in shapes and meant.shape[::-1] == found.grid and array.ndim == 2:
+            objections.append(_exchanged(*meant.shape))
         elif meant.shape not in shapes:
+            seen += " or {}x{} patches".format(*found.grid) if found.grid else ""
             objections.append(Objection("wrong-shape", f"It is {seen}, not {whole}."))
     return found.despite(objections)
+
+
+def _exchanged(height: int, width: int) -> Objection:
+    read = f"In order, its rows are a grid of {width} by {height}, not {height} by {width}."
+    return Objection("patches-out-of-order", read)
 
 
 Identified = tuple[Diagnosis, list[tuple[int, ...]]]  # and the shapes that describe it
@@ -62,15 +73,31 @@ def _flat(table: Array, meant: Intent) -> Diagnosis:
 
 
 def _too_long(array: Array, meant: Intent) -> Diagnosis:
-    top = array[(0,) * (array.ndim - 2)][:1024, :1024]
+    top = array[(0,) * (array.ndim - 2)][: partial_matches.SCORED_ROWS, :MAX_WIDTH]
     arrays.require_finite(top)
-    note = f"The shape is {array.shape}. Tables are named up to {MAX_POSITIONS:,} rows."
     found = partial_matches.unknown(View(top), [], [], meant)
-    return replace(found, notes=[note], n_pos=array.shape[-2], d_model=array.shape[-1])
+    return replace(found, notes=[], n_pos=array.shape[-2], d_model=array.shape[-1])
+
+
+def _with_limit(found: Diagnosis, array: Array, meant: Intent) -> Diagnosis:
+    """Say so if the table has no name because it is past a limit."""
+    width = array.shape[-1]
+    limits = [("rows", array.size // width, MAX_POSITIONS), ("columns", width, MAX_WIDTH)]
+    if meant.kind == "alibi" and (array.ndim == 3 or 1 in array.shape):
+        limits = [("heads", len(array) if array.ndim == 3 else array.size, biases.MAX_HEADS)]
+    if meant.kind == "t5":
+        limits = [("buckets", int(array.real.max()) + 1, 2 * buckets.MAX_BUCKETS)]
+    for what, count, limit in limits:
+        if count > limit:
+            past = f"It has {count:,} {what}, and the limit is {limit:,}. Check a smaller table."
+            return Diagnosis("unknown", None, found.n_pos, found.d_model, past, scores=found.scores)
+    return found
 
 
 def _stacked(array: Array, meant: Intent) -> Identified:
     """Diagnose three axes or more: a batch, RoPE's two caches or a grid."""
+    if array.ndim == 3 and (found := grids.of_one_axis(array, meant)) is not None:
+        return found, [(found.n_pos, found.d_model)]
     last = array.ndim - 1
     copies = [axis for axis in range(last) if equal_rows.is_constant(array, axis)]
     if len(copies) == last:  # every row is alike, and the longest axis is position
@@ -85,8 +112,11 @@ def _stacked(array: Array, meant: Intent) -> Identified:
     if array.ndim == 3:
         for patches in (array, np.moveaxis(array, 0, -1)):  # channels last, or first
             if (found := grids.diagnose(patches, meant)) is not None:
-                height, width, d_model = patches.shape
-                return found, [(height * width, d_model), (height, width)]
+                return found, [(found.n_pos, found.d_model)]
+        flat = grids.of_flat(array.reshape(-1, array.shape[-1]), meant)
+        if flat is not None and flat.grid == array.shape[1::-1]:
+            found = replace(flat, grid=array.shape[:2]).despite([_exchanged(*array.shape[:2])])
+            return found, [(found.n_pos, found.d_model)]
     # Items with positions of their own, as padding gives them, are one long table.
     items = array.swapaxes(0, 1) if array.ndim == 3 and len(array) > array.shape[1] else array
     both = _two_caches(_joined(array, array.shape.index(2)), meant) if 2 in array.shape else None

@@ -26,6 +26,14 @@ class Layout:
     mistake: str | None = None
     right: Layout | None = None  # the same without its mistake
 
+    def cells(self, angles: Array) -> Array:
+        """Return what these columns hold at some angles, (n, width), which are overwritten."""
+        if self.form != "angles":
+            angles += self.is_cosine * (np.pi / 2)
+            np.sin(angles, out=angles)
+            angles[:, self.pair < 0] = 0
+        return angles
+
     def cut(self, width: int) -> Layout:
         """Return the first columns alone."""
         parts = {name: getattr(self, name)[:width] for name in ("pair", "is_cosine", "exponent")}

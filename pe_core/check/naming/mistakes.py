@@ -31,6 +31,22 @@ MISTAKES = {
     "log2-for-log": Mistake(
         "exp is paired with log2 instead of the natural logarithm", "Use log, not log2."
     ),
+    "exponent-not-divided": Mistake(
+        "the exponent is not divided by d_model, so only the first pair moves",
+        "Write base ** (2 * i / d_model), with the division inside the brackets.",
+    ),
+    "sine-cosine-by-row": Mistake(
+        "sine and cosine alternate by row instead of by column",
+        "Slice the columns, pe[:, 0::2] and pe[:, 1::2], and not the rows.",
+    ),
+    "columns-left-empty": Mistake(
+        "one column of each pair was never filled",
+        "Store both waves: the sines in pe[:, 0::2] and the cosines in pe[:, 1::2], or in halves.",
+    ),
+    "dropout": Mistake(
+        "dropout has zeroed some cells and scaled up the rest",
+        "Call model.eval(), and save the table again.",
+    ),
     "cosine-own-frequency": Mistake(
         "the cosine gets the exponent (2i + 1) / d_model, so it parts from its sine",
         "Give the cosine the same angle as its sine: the exponent is 2 * i / d_model for both.",
@@ -82,6 +98,18 @@ MISTAKES = {
         "the frequencies are held in 16 bits, so the angles drift with position",
         "Keep the frequencies in float32, also when the model is cast to 16 bits.",
     ),
+    "lost-precision": Mistake(
+        "the angles are right to only two or three digits",
+        "Look for a step in 16 bits or a rounded constant, and compute the angles in float32.",
+    ),
+    "one-axis-twice": Mistake(
+        "both halves of the columns follow the same axis of the grid",
+        "Encode the patch's row in one half, and its column in the other.",
+    ),
+    "patches-out-of-order": Mistake(
+        "the patches are listed as if the height and the width were exchanged",
+        "List them row by row. Check the order of meshgrid's arguments, and its indexing.",
+    ),
     "mixed-pairings": Mistake(
         "the sines pair the columns one way and the cosines another",
         "Use one pairing throughout: neighbours, or the two halves.",
@@ -97,8 +125,16 @@ MISTAKES = {
         "the slopes start at 1", "Head h, from 0, has the slope 2 ** (-8 * (h + 1) / n_heads)."
     ),
     "wrong-slopes": Mistake(
-        "the slopes do not end at 1/256",
+        "the slopes are not those of ALiBi",
         "Head h, from 0, has the slope 2 ** (-8 * (h + 1) / n_heads).",
+    ),
+    "slopes-repeated": Mistake(
+        "the slopes start again part of the way through the heads",
+        "Compute the slopes for all the heads, then give each device its own slice.",
+    ),
+    "bucket-edges": Mistake(
+        "some offsets at the edge of a bucket fall in its neighbour",
+        "Take the floor of log(distance / n_exact) / log(max_distance / n_exact) * n_wide.",
     ),
     "buckets-not-clamped": Mistake(
         "far offsets run past the last bucket",

@@ -1,6 +1,7 @@
 """Objections to the layout and the base of a reading that fits every cell."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from pe_core.check.diagnosis import Objection, number
 from pe_core.check.naming import bases, frequencies
@@ -8,6 +9,7 @@ from pe_core.check.naming.layouts import COSINE_FIRST
 from pe_core.check.naming.readings import Reading
 from pe_core.check.reading.intent import Intent
 
+UNMEASURED = 100  # a span of bases whose ends are this many times apart says nothing
 LARGER = "check a larger table, with at least 16 rows and 32 columns, saved in float32."
 # What a table that should be a sinusoid is, when it reads as one of RoPE's caches.
 NOT_A_TABLE = {"sin": "sine-only", "cos": "cosine-only", COSINE_FIRST: "sine-cosine-swapped"}
@@ -15,14 +17,18 @@ NOT_A_TABLE = {"sin": "sine-only", "cos": "cosine-only", COSINE_FIRST: "sine-cos
 
 def about_layout(best: Reading, rivals: list[Reading], meant: Intent) -> Iterator[Objection]:
     layout = best.layout
+    if best.slip:
+        yield Objection(best.slip.finding)
+        return
     if layout.mistake and best.view.angles and best.view.n_pos == 1:
         divided = "positions are divided by these numbers"
         yield Objection(layout.mistake, "The numbers grow.", divided, "check 1 over each number.")
         return
     if layout.mistake:
         yield Objection(layout.mistake)
-        twins = {each.layout.mistake: each for each in rivals[::-1] if not each.base_margin}
-        for mistake in sorted(filter(None, twins.keys() - {layout.mistake})):
+        others = (each for each in rivals[::-1] if each.layout.mistake != layout.mistake)
+        twins = {e.layout.mistake: e for e in others if not e.base_margin and best.also(e)}
+        for mistake in sorted(filter(None, twins)):
             base = number(twins[mistake].base)
             yield Objection(mistake, f"With base {base}, that gives the same numbers.")
         return
@@ -45,22 +51,27 @@ def about_base(best: Reading, rivals: list[Reading], meant: Intent) -> Iterator[
         evidence = "This is position 0 alone, which nearly every mistake also gets right."
         yield Objection(None, evidence, "the later rows are right too", LARGER)
         return
-    if best.layout.mistake:
+    if best.layout.mistake or best.slip:
         return
-    for rival in rivals:
-        if rival.layout.mistake and rival.layout.right is best.layout and rival.base == best.base:
+    for rival in (each for each in rivals if each.layout.right is best.layout):
+        if rival.base == best.base and best.also(rival):
             small = "The table is too small or too coarsely rounded to rule out a mistake."
             yield Objection(rival.layout.mistake, small, "only rounding hides it", LARGER)
             break
     right = [best, *(each for each in rivals if _is_alike(each, best))]
-    slips = {slip: each for each in right[::-1] for slip in frequencies.slips(each, meant)}
+    slips = {
+        slip: rebuilt
+        for each in right[::-1]
+        for slip, made in frequencies.slips(each, meant).items()
+        if best.also(rebuilt := replace(each, base=made, base_margin=0))
+    }
     base = f"base {number(best.base)}"
     if meant.base and best.base != meant.base:
         evidence = f"The table has {base}, where {number(meant.base)} was meant."
         yield Objection(next(iter(slips), "wrong-base"), evidence)
     elif best.base in (meant.base, bases.PAPER):
         yield from _beside_a_slip(best, slips, meant)
-    elif best.span.high > 100 * best.span.low:
+    elif best.span.high > UNMEASURED * best.span.low:
         yield Objection(None, "The table shows too little to measure its base.", "", LARGER)
     elif "integer-division" in slips:
         yield Objection("integer-division")
@@ -107,10 +118,11 @@ def _beside_a_slip(best: Reading, slips: dict[str, Reading], meant: Intent) -> I
 
 
 def _made_by_a_slip(right: list[Reading], slip: str, reading: Reading) -> Objection:
-    base = (
-        frequencies.slips(reading, Intent())[slip] if slip == "exponent-doubled" else reading.base
-    )
+    base = reading.base
     evidence = f"The waves have base {number(base)}, which a known slip makes of 10,000."
+    if right[0].layout is reading.layout and right[0].base != base:
+        base = right[0].base
+        evidence = f"At this size, base {number(base)} and a known slip give the same numbers."
     settle = "give the base that you meant with --base."
     if slip != "exponent-doubled":
         return Objection(slip, evidence, f"base {number(base)} is meant", settle)

@@ -9,39 +9,34 @@ from pe_core.analysis import criteria
 from pe_core.arguments import Array
 from pe_core.check.diagnosis import Diagnosis, number
 from pe_core.check.measuring import precision, rows
-from pe_core.check.measuring.spans import Span
 from pe_core.check.measuring.views import View
-from pe_core.check.naming import bases, evidence
+from pe_core.check.naming import bases, evidence, frequencies
 from pe_core.check.naming.layouts import Layout
 from pe_core.check.naming.readings import Reading
 from pe_core.check.reading.intent import Intent
 
-SCORED_ROWS, SCORED_COLUMNS = 512, 1024
+SCORED_ROWS, SCORED_COLUMNS = 512, 1024  # the scores cost the square of the rows
+NEARLY_ALL = 0.05  # with no more cells wrong than this, a measured base is believed whatever it is
+UNUSUAL = 0.1  # added to the misfit of a cache or an odd base, so that a tie goes to a plain table
+NEAR, PER_WAVE = 0.3, 1.4  # the misfit allowed, and more for each column that is a wave to compare
+WHOLE_COLUMN = 0.2  # the share of a column's cells that must be wrong to blame the column
+ONE_RATIO = 0.05  # columns whose speeds are off by ratios this close are off alike
 
 
 def unknown(view: View, tried: list[Reading], usual: list[Layout], meant: Intent) -> Diagnosis:
     """Return the report on a table that has no name, with the nearest valid one if any is near."""
-    base = meant.base or bases.PAPER
-    counted = next((each.measured for each in tried if each.view is view), None)
-    plain = [
-        Reading(view, layout, next(rows.counting(view)), base, Span(base, base), counted)
-        for layout in usual
-        if not layout.mistake
-    ]
-    right = [each for each in [*tried, *plain] if not each.layout.mistake and each.base > 1]
-    nearest = min(right, key=lambda each: each.misfit + 0.1 * bool(each.base_margin), default=None)
-    # It is near if most cells fit it, or if enough columns are waves to compare with it.
-    if nearest and nearest.misfit > 0.3 + np.mean(~np.isnan(evidence.frequencies(nearest))) * 1.4:
-        nearest = None
+    nearest = _nearest(view, tried, usual, meant)
+    notes = [] if nearest and nearest.misfit < NEAR else [*_about_reach(view, usual, meant)]
     view = nearest.view if nearest else view
     width = view.width // 2 if usual and usual[0].form == "cos and sin" else view.width
-    notes = [*_about_zeros(view), f"n_pos {view.n_pos:,}, d_model {width:,}."]
+    notes.append(f"n_pos {view.n_pos:,}, d_model {width:,}.")
     headline = "This is no encoding that we know."
     found = Diagnosis("unknown", None, view.n_pos, width, headline, notes)
     if nearest:
         layout = nearest.layout
         named = f" and the {layout.name} layout" if layout.form == "table" else ""
-        near = f"The nearest valid table has base {number(nearest.base)}{named}."
+        whose = "The table that was meant" if meant.base else "The nearest valid table"
+        near = f"{whose} has base {number(nearest.base)}{named}."
         kind = "sinusoid" if layout.form == "table" and meant.kind != "rope" else "rope"
         found = replace(found, kind=kind, notes=[*_about_columns(nearest), *notes, near])
         found = evidence.attach(found, nearest, nearest, point=True)
@@ -58,18 +53,69 @@ def unknown(view: View, tried: list[Reading], usual: list[Layout], meant: Intent
     return replace(found, scores=criteria.measure(scored))
 
 
+def _nearest(
+    view: View, tried: list[Reading], usual: list[Layout], meant: Intent
+) -> Reading | None:
+    """Return the table that was meant, or a believable one, if enough of it is like this one."""
+
+    def is_believable(reading: Reading) -> bool:
+        if reading.layout.mistake or meant.is_stretched or (reading.stretch and meant.ladder):
+            return False
+        if reading.layout.form == "sin" and meant.kind != "rope" and reading.misfit > NEAR:
+            return False  # more likely a table whose cosines are wrong
+        if meant.base:
+            return reading.base == meant.base
+        is_round = reading.base in (bases.PAPER, bases.chosen(reading.span))
+        return is_round or (reading.misfit < NEARLY_ALL and 1 < reading.base < bases.LARGEST)
+
+    def distance(reading: Reading) -> float:
+        is_cache = reading.layout.form != "table" and meant.kind != "rope"
+        return reading.misfit + UNUSUAL * (bool(reading.base_margin) + is_cache)
+
+    candidates = [*filter(is_believable, tried)]
+    if meant.positions is not None:
+        candidates = [each for each in candidates if each.misfit < NEARLY_ALL]
+    measured = next((each for each in tried if not each.view.transposed), None)
+    if measured and measured.view.angles:
+        view, usual = measured.view, [measured.layout.right or measured.layout]
+    for each in (view.as_given(), view) if usual else ():
+        plain = frequencies.as_meant(each, next(rows.as_meant(each, meant)), usual, meant)
+        candidates += [replace(one, measured=measured and measured.measured) for one in plain]
+    nearest = min(candidates, key=distance, default=None)
+    share = np.mean(~np.isnan(evidence.frequencies(nearest))) if nearest else 0
+    return nearest if nearest and nearest.misfit <= NEAR + PER_WAVE * share else None
+
+
+def _about_reach(view: View, usual: list[Layout], meant: Intent) -> Iterator[str]:
+    """State the limit on positions, if the rows are pairs on a circle that could not be placed."""
+    for layout in rows.paired(view, usual)[:1] if meant.positions is None else []:
+        apart = rows.reach(layout, (meant.base or bases.PAPER) ** -layout.exponent)
+        yield (
+            f"Its columns pair up as sines and cosines. Positions are found up to "
+            f"{rows.FURTHEST:,.0f}, and here within {apart:,.0f} of each other; "
+            "past that, give them with --positions."
+        )
+
+
 def _about_columns(nearest: Reading) -> Iterator[str]:
     """Say which columns are right, and how the first wrong one or all the wrong ones differ."""
     view, counts = nearest.view, nearest.faults[0]
     wrong = counts > 0
-    if counts.max() < 0.2 * view.n_pos:
+    if counts.max() < WHOLE_COLUMN * view.n_pos:
         return
     first = int(wrong.argmax())
     ratio = evidence.frequencies(nearest) / nearest.speed / nearest.frequencies
+    cells = view.values(view.sample)
     ratios = ratio[wrong & ~np.isnan(ratio)]
     if not view.table[:, wrong][:1000].any():
         how = "hold only zeros"
-    elif len(ratios) and np.ptp(ratios) < 0.05 * ratios.min() and len(ratios) > wrong.sum() / 4:
+    elif not view.beyond_rounding(np.abs(cells + nearest.values(view.picks)), cells)[
+        :, wrong
+    ].any():
+        how = "have the other sign"
+    elif (
+        len(ratios) and np.ptp(ratios) < ONE_RATIO * ratios.min() and len(ratios) > wrong.sum() / 4
+    ):
         how = f"run {_times(float(np.median(ratios)))}"
     elif len(ratios) > wrong.sum() / 2:
         how = f"run between {_times(ratios.max())} and {_times(ratios.min())}"
@@ -104,14 +150,3 @@ def _times(ratio: float) -> str:
     if size < 1.1:
         return f"{100 * (size - 1):.2g}% too {way}"
     return f"{size:.3g} times too {way}".replace("2 times", "twice", f"{size:.3g}" == "2")
-
-
-def _about_zeros(view: View) -> Iterator[str]:
-    cells = view.table[1:200, :200]
-    zeros = cells == 0
-    scattered = zeros.size > 50 and not zeros.all(axis=0).any() and not zeros.all(axis=1).any()
-    if scattered and 0.03 < zeros.mean() < 0.6 and len(np.unique(cells)) > 20:
-        yield (
-            f"{zeros.mean():.0%} of the first cells are exactly 0, in no pattern. Dropout does "
-            "that: call model.eval(), and save the table again."
-        )

@@ -10,12 +10,18 @@ from pe_core.arguments import Array
 from pe_core.check.diagnosis import Objection, listed, number
 from pe_core.check.measuring import columns, precision, spans
 from pe_core.check.measuring.columns import Places
+from pe_core.check.measuring.rows import STARTS
 from pe_core.check.measuring.spans import Span
 from pe_core.check.naming import bases
 from pe_core.check.naming.readings import Reading
 from pe_core.check.reading.intent import Intent
 
 SAY = "give the positions that you meant with --positions."
+COUNTS_EXACTLY = 256  # bfloat16 holds every whole number up to here
+MOST_STRETCHED = 40  # DeepSeek's factor; a step of 1 / n_pos may be stretching up to this length
+LAST_TIMESTEP, LEAST_STEP = 999, 0.01  # diffusion's usual range, and the finest step of a schedule
+ONE_TURN = 2e-3  # DETR's side is within this share of a turn: it adds an epsilon to the length
+FEW_PAIRS, ENOUGH_BITS = 4, 20  # a fit by chance is then rarer than one in a million
 
 
 class NamedPositions(NamedTuple):
@@ -43,13 +49,13 @@ def name_positions(
         return NamedPositions(places, objections)
     middle = (step.low + step.high) / 2
     counts = (places.positions / middle).round()
-    finding = _slip(step, reading, kind, from_start=0 <= counts[0] <= 2)
+    finding = _slip(step, reading, kind, from_start=counts[0] in STARTS)
     factor = spans.chosen(step.inverse(), 3) if kind == "rope" and 0 < middle < 1 else None
     if finding == "degrees":
         return NamedPositions(Places.exactly(counts), [Objection(finding), *objections])
     if factor and not finding:
         return NamedPositions(Places(counts / factor, places.margin), objections, factor)
-    if not finding and 0 <= counts[0] <= 2 and (one_step or len(filled) > 2):
+    if not finding and counts[0] in STARTS and (one_step or len(filled) > 2):
         finding = (
             None if kind != "rope" and _is_chosen(step, len(filled), kind) else "positions-scaled"
         )
@@ -59,6 +65,7 @@ def name_positions(
         objections.append(Objection(finding, evidence, "positions are scaled on purpose", settle))
     elif finding:
         evidence = f"From row to row, the position changes by {number(middle)}, not by 1."
+        evidence += " So every sine has the other sign." if step.holds(-1) else ""
         right = f"the positions are {listed(places.positions)}"
         objections.append(Objection(finding, evidence, right, SAY))
     return NamedPositions(places, objections)
@@ -72,7 +79,7 @@ def _against(reading: Reading, given: Array, kind: str) -> NamedPositions:
         found = np.copysign(found, wanted)
     room = margin + 2 * precision.FLOAT32 * np.abs(wanted) + 1e-9
     objections = []
-    if (empty > 2).any():  # a padding row is given its library's padding index
+    if (empty > STARTS[-1]).any():  # a padding row is given its library's padding index
         objections.append(Objection("rows-left-empty", f"Rows of zeros: {len(empty):,}."))
     far, factors = np.abs(wanted).argmax(), [1.0]
     if kind == "rope" and 0 < found[far] / (wanted[far] or np.inf) < 1:
@@ -93,7 +100,7 @@ def _against(reading: Reading, given: Array, kind: str) -> NamedPositions:
 
 def _before_rounding(positions: Array) -> float | None:
     """Return the start of the count that 16 bits would round to these positions, if any."""
-    if len(positions) < 3 or positions[-1] < 256 or not (np.diff(positions) == 0).any():
+    if len(positions) < 3 or positions[-1] < COUNTS_EXACTLY or not (np.diff(positions) == 0).any():
         return None
     first, count = positions[0], np.arange(len(positions))
     run = int((positions != first).argmax())  # the rows that were rounded to the first position
@@ -131,7 +138,7 @@ def _slip(step: Span, reading: Reading, kind: str, *, from_start: bool) -> str |
         return None
     if exponents.max() > 0 and step.holds(reading.base ** -exponents[exponents > 0].min()):
         return "pairs-counted-from-one"
-    shortest = {"sinusoid": 3, "rope": 40}.get(kind, math.inf)  # RoPE is stretched up to 40 times
+    shortest = {"sinusoid": 3, "rope": MOST_STRETCHED}.get(kind, math.inf)
     if n_pos > shortest and (step.holds(1 / n_pos) or step.holds(1 / (n_pos - 1))):
         return "position-over-length"
     return "positions-scaled" if step.holds(-1) and n_pos > 2 else None
@@ -140,10 +147,10 @@ def _slip(step: Span, reading: Reading, kind: str, *, from_start: bool) -> str |
 def _is_chosen(step: Span, n_pos: int, kind: str) -> bool:
     """Say whether somebody would choose this step, or the range that it covers."""
     sizes = [Span(*sorted(np.abs(step) * count)) for count in (1, n_pos - 1, n_pos)]
-    if kind == "grid" and any(abs(size.low / spans.TURN - 1) < 2e-3 for size in sizes[1:]):
+    if kind == "grid" and any(abs(size.low / spans.TURN - 1) < ONE_TURN for size in sizes[1:]):
         return True  # DETR spreads each side over one turn
-    is_round = any(spans.chosen(size, 3) or size.holds(999) for size in sizes)
-    return is_round and sizes[0].high >= 0.01
+    is_round = any(spans.chosen(size, 3) or size.holds(LAST_TIMESTEP) for size in sizes)
+    return is_round and sizes[0].high >= LEAST_STEP
 
 
 def _about_padding(reading: Reading) -> Iterator[Objection]:
@@ -165,7 +172,7 @@ def about_chance(reading: Reading, meant: Intent) -> Iterator[Objection]:
     positions, steps = reading.places.positions, np.diff(reading.places.positions)
     if reading.view.angles or meant.positions is not None:
         return
-    if positions[0] in (0, 1, 2) and (steps == 1).all():
+    if positions[0] in STARTS and (steps == 1).all():
         return
     if len(steps) > 1 and np.ptp(steps) <= 4 * reading.places.margin.max() + 1e-9:
         return
@@ -179,6 +186,6 @@ def about_chance(reading: Reading, meant: Intent) -> Iterator[Objection]:
         frequencies
     )
     spare = -np.log2(np.minimum(room[:-1], 1)).sum() - np.log2(1 + furthest)
-    if len(frequencies) < 4 or spare * min(len(np.unique(positions)), 3) < 20:
+    if len(frequencies) < FEW_PAIRS or spare * min(len(np.unique(positions)), 3) < ENOUGH_BITS:
         evidence = "With so few numbers, almost any row is right for some position."
         yield Objection(None, evidence, f"the positions are {listed(positions)}", SAY)

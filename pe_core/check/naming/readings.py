@@ -1,21 +1,34 @@
 """A reading says what code made a table. It predicts every cell, and so can be proved wrong."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from pe_core.arguments import Array
 from pe_core.check.measuring import columns
 from pe_core.check.measuring.columns import Columns, Places
-from pe_core.check.measuring.precision import FLOAT32
+from pe_core.check.measuring.precision import CELLS_AT_ONCE, FLOAT32
 from pe_core.check.measuring.spans import Span
 from pe_core.check.measuring.views import View
 from pe_core.check.naming.layouts import Layout
 from pe_core.check.naming.stretches import Stretch
+from pe_core.check.reading.intent import Ladder
 
 MOST_ALLOWED = 0.3  # for a wave read as right: far enough out, float32 would excuse anything
 MOST_COUNTED = 50_000  # wrong cells; the number of further ones is estimated from some rows
+STRIDE = 13  # those rows; a prime, so as not to keep step with a batch or a grid
+EXACT, MOSTLY = 1e-9, 0.98  # if so many cells are this close, the arithmetic was float64's
+
+
+class Slip(NamedTuple):
+    """Wrong code. `write` gives its cells from (positions, right frequencies, right reading)."""
+
+    finding: str
+    write: Callable[[Array, Array, Reading], Array] | None  # None if only its size is known
+    zeros: bool = False  # whether it may leave 0 in any cell
 
 
 @dataclass(frozen=True)
@@ -29,7 +42,16 @@ class Reading:
     speed: float = 1  # by which the positions that were measured against have been multiplied
     base_margin: float = 0  # of log(base), where no round number stands for it
     stretch: Stretch | None = None
-    unit: float = FLOAT32
+    unit: float = FLOAT32  # of the arithmetic that is allowed for
+    slip: Slip | None = None
+
+    @classmethod
+    def of(cls, view: View, layout: Layout, places: Places, base: float | Ladder) -> Reading:
+        """Return the code with exactly this base, or with a reference's frequencies."""
+        if not isinstance(base, Ladder):
+            return cls(view, layout, places, base, Span(base, base))
+        stretch = Stretch(base.method, base.factor, base.frequencies, 0 * base.frequencies, True)
+        return replace(cls.of(view, layout, places, base.base), stretch=stretch)
 
     @cached_property
     def frequencies(self) -> Array:
@@ -39,19 +61,15 @@ class Reading:
 
     def as_meant(self, base: float, places: Places | None = None) -> Reading:
         """Return the right code with this base."""
-        layout, places = self.layout.right or self.layout, places or self.places
-        stretch = self.stretch if base == self.base else None
-        return Reading(self.view, layout, places, base, Span(base, base), stretch=stretch)
+        right = Reading.of(self.view, self.layout.right or self.layout, places or self.places, base)
+        return replace(right, stretch=self.stretch if base == self.base else None)
 
-    def values(self, filled: Array | slice) -> Array:
+    def values(self, filled: Array | slice, nudge: Array | float = 1) -> Array:
         """Return what this code writes in some of the filled rows, at amplitude 1."""
-        angles = self.places.positions[filled, None] * self.frequencies
-        if self.view.angles:
-            return angles
-        angles += self.layout.is_cosine * (np.pi / 2)
-        np.sin(angles, out=angles)
-        angles[:, self.layout.pair < 0] = 0
-        return angles
+        positions, frequencies = self.places.positions[filled, None], self.frequencies * nudge
+        if self.slip and self.slip.write:
+            return self.slip.write(positions, frequencies, self)
+        return self.layout.cells(positions * frequencies)
 
     def wrong(self, filled: Array | slice) -> Array:
         """Return which cells of those rows contradict this reading."""
@@ -61,17 +79,20 @@ class Reading:
         share = share + self.base_margin * np.abs(self.layout.exponent)
         if self.stretch:
             share = share + self.stretch.margin[self.layout.pair]
-        if np.mean(error < 1e-9) > 0.98:  # float64, so float32's arithmetic is no excuse
+        if np.mean(error < EXACT) > MOSTLY and not self.slip:
             share = share * 0
-        positions, margin = (self.places.positions[filled, None], self.places.margin[filled, None])
-        allowed = np.abs(positions) * (share * self.frequencies)
-        if margin.any():
-            allowed += margin * self.frequencies
+        allowed = np.abs(self.places.positions[filled, None]) * (share * self.frequencies)
+        if self.places.margin[filled].any():
+            allowed += self.places.margin[filled, None] * self.frequencies
         if self.unit == FLOAT32 and self.layout.exponent.min() >= 0 and not self.view.angles:
             np.minimum(allowed, MOST_ALLOWED, out=allowed)
-        error -= allowed
-        wrong = error > 0
-        wrong[wrong] = error[wrong] > self.view.slack(values[wrong])
+        wrong = self.view.beyond_rounding(error - allowed, values)
+        if self.slip and self.slip.zeros:
+            wrong &= values != 0
+        if self.slip and 0 < wrong.mean() < 1 - MOSTLY:  # float32 can tip a rounding to 16 bits
+            for nudge in (1 - share, 1 + share):
+                error = np.abs(values - self.values(filled, nudge))
+                wrong &= self.view.beyond_rounding(error - allowed, values)
         return wrong
 
     @cached_property
@@ -83,10 +104,10 @@ class Reading:
     def faults(self) -> tuple[Array, tuple[int, int] | None]:
         """Check every cell. Return how many are wrong in each column, and the first of them."""
         counts, first = np.zeros(self.view.width, int), None
-        height = max(1, 30_000 // self.view.width)  # a few rows at a time take little memory
+        height = max(1, CELLS_AT_ONCE // self.view.width)
         top = 0
         while top < len(self.view.filled):
-            stride = 1 if counts.sum() <= MOST_COUNTED else 13
+            stride = 1 if counts.sum() <= MOST_COUNTED else STRIDE
             stop = min(top + height * stride, len(self.view.filled))
             wrong = self.wrong(slice(top, stop, stride))
             if wrong.any():
@@ -99,5 +120,9 @@ class Reading:
     def fits(self) -> bool:
         return not self.misfit and self.faults[1] is None
 
-    def strictly(self) -> Reading:
-        return replace(self, unit=FLOAT32)
+    def also(self, other: Reading) -> bool:
+        """Say whether another reading fits every cell, given that this one does."""
+        is_twin = np.array_equal(self.layout.is_cosine, other.layout.is_cosine) and np.allclose(
+            self.frequencies, other.frequencies, rtol=EXACT, atol=0
+        )
+        return is_twin or other.fits()

@@ -17,6 +17,8 @@ LENGTHS = (
     *(3 * 2**power for power in range(8, 17)),
     *(digit * 10**power for power in (3, 4, 5) for digit in (1, 2, 3, 4, 5, 8)),
 )
+MOST_SLOWED = 1e4  # no config has a larger factor
+STEP_PAIRS, STEP_FACTOR = 16, 8  # with so many pairs, a config's ramp has some on it below this
 Rule = Callable[..., Array]  # takes `factor`
 
 
@@ -44,8 +46,8 @@ def name(low: Array, high: Array, base: float, d_head: int) -> Stretch | None:
         if not ramp.any() or ramp[0] or (least[~ramp] > 0).any():
             continue
         kept = Span(1 - (most[ramp] / share[ramp]).min(), 1 - (least[ramp] / share[ramp]).max())
-        if max(kept.low, 1e-4) <= kept.high < 1:
-            factors = Span(max(kept.low, 1e-4), kept.high).inverse()
+        if max(kept.low, 1 / MOST_SLOWED) <= kept.high < 1:
+            factors = Span(max(kept.low, 1 / MOST_SLOWED), kept.high).inverse()
             factor, digits = spans.roundest(factors)
             usual = [each for each in 2.0 ** np.arange(1, 8) if factors.holds(each)]
             factor, digits = (float(usual[0]), 0) if usual else (factor, digits)
@@ -53,7 +55,9 @@ def name(low: Array, high: Array, base: float, d_head: int) -> Stretch | None:
             unsure = factors.high > 1.001 * factors.low or digits > 2
             margin = share * (kept.high - kept.low) * plain / frequencies * unsure
             # A small step, with no pair on a ramp, is more like a slip than like any config.
-            is_step = len(low) >= 16 and factor < 8 and (share[ramp] > 1 - 1e-9).all()
+            is_step = (
+                len(low) >= STEP_PAIRS and factor < STEP_FACTOR and (share[ramp] > 1 - 1e-9).all()
+            )
             stretch = Stretch(method, factor, frequencies, margin, digits <= 2 and not is_step)
             found.append(((length is None, digits), stretch))
     return min(found, key=lambda each: each[0])[1] if found else None

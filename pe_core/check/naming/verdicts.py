@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from pe_core import stretching
 from pe_core.arguments import Array
 from pe_core.check.diagnosis import Diagnosis, Objection, listed, number
-from pe_core.check.naming import bases, evidence, frequencies
+from pe_core.check.measuring.columns import Places
+from pe_core.check.naming import bases, evidence, frequencies, traits
 from pe_core.check.naming.layouts import COSINE_FIRST
 from pe_core.check.naming.objections import about_base, about_layout
 from pe_core.check.naming.positions import NamedPositions, about_chance, name_positions
 from pe_core.check.naming.readings import Reading
-from pe_core.check.reading.intent import Intent, Ladder
+from pe_core.check.reading.intent import Intent
 
 USED_BY = {
     ("interleaved", "paper"): "the paper and DistilBERT",
@@ -26,10 +26,8 @@ FORMS = {"cos": "cosine cache", "sin": "sine cache", "angles": "angles"}
 PAPERS = ["base 10,000", "interleaved layout", "paper spacing", "first position 0"]
 
 
-def judge(
-    best: Reading, rivals: list[Reading], meant: Intent, *, axis: bool, cause: str | None = None
-) -> Diagnosis:
-    """`rivals` fit as well. `cause` is a mistake that the fit has already allowed for."""
+def judge(best: Reading, rivals: list[Reading], meant: Intent, *, axis: bool) -> Diagnosis:
+    """`rivals` fit the sampled rows as well. `axis` marks one axis of a grid."""
     view, layout = best.view, best.layout
     is_table = layout.form == "table" and layout.name != COSINE_FIRST and not best.stretch
     kind = "sinusoid" if is_table else "rope"
@@ -38,7 +36,6 @@ def judge(
     one_step = view.angles and view.n_pos == 1 and meant.positions is None
     named = name_positions(best, meant, "grid" if axis else kind, one_step=one_step)
     objections = [
-        *([Objection(cause)] if cause else []),
         *about_layout(best, rivals, meant),
         *about_base(best, rivals, meant),
         *named.objections,
@@ -46,19 +43,34 @@ def judge(
     ]
     objections = [*about_chance(best, meant)] or objections
     certain = [each.finding for each in objections if not each.settled_by]
-    slipped = frequencies.slips(best, meant) and (certain or best.base != bases.PAPER)
-    right = best.as_meant(meant.base or (bases.PAPER if slipped else best.base), named.places)
-    if {"sine-only", "cosine-only", "sine-cosine-swapped"} & {*certain} and not layout.mistake:
-        right = evidence.as_table(right)
+    right = _as_meant(best, named, meant, certain)
     shown = right if certain else replace(best, places=named.places)
 
-    every = _every_position(best, shown.places.positions * named.factor)
-    found = _describe(shown, kind, every, named.factor, valid=not objections)
-    found = _with_traits(found, best, named)
+    factor = 1 if shown.stretch and meant.ladder else named.factor
+    every = _every_position(best, shown.places.positions * factor)
+    found = _describe(shown, kind, every, factor, valid=not objections)
+    found = traits.attach(found, best, named)
     if certain:
         found = replace(found, notes=[f"What was meant: {found.notes[0]}"])
-    found = evidence.attach(found, best, right if objections else best, point=bool(certain))
+    is_unlike = bool(meant.ladder and found.ladder and found.ladder.first_other(meant.ladder))
+    expected = right if objections or is_unlike else best
+    found = evidence.attach(found, best, expected, point=bool(certain) or is_unlike)
     return found.despite(objections)
+
+
+def _as_meant(
+    best: Reading, named: NamedPositions, meant: Intent, certain: list[str | None]
+) -> Reading:
+    """Return the right code, from which come the values that cells should have."""
+    slipped = not best.slip and frequencies.slips(best, meant)
+    right = best.as_meant(meant.base or (bases.PAPER if slipped else best.base), named.places)
+    if meant.ladder and right.layout.d_model == 2 * len(meant.ladder.frequencies):
+        places = Places.exactly(named.places.positions * named.factor)
+        if meant.is_stretched or best.stretch or named.factor != 1:
+            right = Reading.of(best.view, right.layout, places, meant.ladder)
+    if {"sine-only", "cosine-only", "sine-cosine-swapped"} & {*certain} and not best.layout.mistake:
+        return evidence.as_table(right)
+    return right
 
 
 def _describe(reading: Reading, kind: str, every: Array, factor: float, valid: bool) -> Diagnosis:
@@ -82,7 +94,7 @@ def _describe(reading: Reading, kind: str, every: Array, factor: float, valid: b
         options += [f"{layout.name} pairing"] if layout.name else []
     if method:
         times = number(reading.stretch.factor if reading.stretch else factor)
-        options.append(f"{_label(method)} stretching by {times}")
+        options.append(f"{traits.label(method)} stretching by {times}")
     if not one_step:
         start = f"first position {number(first)}"
         options.append(start if counts_up else f"positions {listed(positions)}")
@@ -127,41 +139,6 @@ def _describe(reading: Reading, kind: str, every: Array, factor: float, valid: b
         stretching=method,
         findings=[finding for finding, words in extras.items() if words],
     )
-
-
-def _with_traits(found: Diagnosis, seen: Reading, named: NamedPositions) -> Diagnosis:
-    """Add what the table is, which for a mistake is not what the rest of the report describes."""
-    layout, view, stretch = seen.layout, seen.view, seen.stretch
-    method, factor = ("linear" if named.factor != 1 else None), named.factor
-    if stretch:
-        method, factor = stretch.method, stretch.factor * factor
-    is_rope, positions = found.kind == "rope", seen.places.positions * named.factor
-    backwards = is_rope and positions.max() <= 0 and positions.min() < 0
-    traits = {
-        "kind": found.kind,
-        "layout" if layout.form == "table" else "pairing": layout.name,
-        "columns that turn" if is_rope else "width": f"{layout.d_model:,}",
-        "direction": is_rope and ("clockwise" if backwards else "counterclockwise"),
-        "positions run": not view.angles and ("across" if view.transposed else "down"),
-        "scale": not view.angles and f"{view.amplitude:.3g}",
-        "shift": not view.angles and f"{view.offset:.3g}",
-    }
-    if found.first_position is not None:
-        traits["first position"] = number(found.first_position)
-        listing = found.positions and not backwards and len(positions) > 1
-        traits["positions"] = listed(positions) if listing else "steps of 1"
-    ladder = None
-    if not layout.mistake:
-        traits |= {"base": number(seen.base), "spacing": layout.spacing}
-        traits |= {"stretching": _label(method) if method else "none", "factor": number(factor)}
-        pairs, first = np.unique(layout.pair, return_index=True)
-        frequencies = seen.frequencies[first[pairs >= 0]] / named.factor
-        ladder = Ladder(seen.base, frequencies, method, factor) if seen.base > 1 else None
-    return replace(found, traits={k: str(v) for k, v in traits.items() if v}, ladder=ladder)
-
-
-def _label(method: str) -> str:
-    return stretching.METHODS[method].label if method in stretching.METHODS else method
 
 
 def _plain(position: float) -> float | None:

@@ -1,147 +1,129 @@
-"""Diagnose a table of waves, or of their angles: measure it, name it, then check every cell."""
+"""Diagnose a table of waves, or of their angles: search for a reading that fits every cell."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
 from pe_core.arguments import Array
 from pe_core.check.diagnosis import Diagnosis
-from pe_core.check.measuring import columns, precision, rows
-from pe_core.check.measuring.columns import Columns, Places
-from pe_core.check.measuring.precision import BFLOAT16, FLOAT16
+from pe_core.check.measuring import columns, rows, views
+from pe_core.check.measuring.columns import Columns
 from pe_core.check.measuring.views import View
-from pe_core.check.naming import frequencies, layouts, partial_matches, verdicts
+from pe_core.check.naming import bases, frequencies, layouts, partial_matches, slips, verdicts
 from pe_core.check.naming.readings import Reading
 from pe_core.check.reading.intent import MAX_WIDTH, Intent
 
-STRAY_CELLS = 2
+STRAY_CELLS = 2  # so few wrong cells are damage, which no other reading would explain
+STRAY_SHARE = 0.01  # with more of the sample wrong, the cells are not worth counting
+NARROW = 8  # with fewer columns, a wrong layout fits by chance at some late position
+MOST_LOCATIONS = 8  # sets of positions to try; each costs a measurement of every column
+SURE_ROWS, SURE_COLUMNS, FAST = 64, 8, 0.1  # so many, at this frequency, leave no other positions
 
 
 def diagnose(table: Array, meant: Intent, *, form: str = "table", axis: bool = False) -> Diagnosis:
     """`form` is "table", or "cos and sin" side by side. `axis` marks one axis of a grid."""
-    upright = View(table)
-    views = [upright]
-    if form == "table" and not meant.corner and not axis and len(table) > 1:
-        views.append(View(table.T, transposed=True))
-    views = [each for each in views if 2 <= each.width <= MAX_WIDTH and len(each.filled)]
-    if form == "table" and upright in views and _is_angles(upright):
-        views.insert(0, View(table, angles=True))
-
-    usual = _layouts(upright, form, meant) if upright in views else []
-    tried: list[Reading] = []
-    for view in views if meant.ladder else []:
-        choices = [*rows.counting(view)]
-        if meant.positions is not None and len(meant.positions) == view.n_pos:
-            choices = [Places.exactly(meant.positions[view.filled])]
-        for places in choices:
-            for each in frequencies.of_reference(view, places, _layouts(view, form, meant), meant):
-                if each.fits():
-                    return verdicts.judge(each, [], meant, axis=axis)
-    for search in (_counted, _located):  # the slow search comes last
-        is_placed = False
-        for view, measured in search(views, form, meant):
-            named = frequencies.readings(view, measured, _layouts(view, form, meant), meant)
-            if view.width < 8 and measured.places.positions[0] not in (0, 1, 2):
-                named = [each for each in named if not each.layout.mistake]  # they fit by chance
-            fitting = [each for each in named if not each.misfit]
-            if fitting and fitting[0].fits():
-                return verdicts.judge(fitting[0], fitting[1:], meant, axis=axis)
-            tried += named[:1]
-            if named and named[0].misfit < 0.01 and named[0].faults[0].sum() <= STRAY_CELLS:
-                return partial_matches.unknown(
-                    upright, tried, usual, meant
-                )  # no reading will explain them
-            if is_placed := not fitting and _surely_counts(measured):
-                break
-        for view in views if search is _counted else []:
-            if found := _in_16_bits(view, form, meant):
-                return verdicts.judge(found[0], [], meant, axis=axis, cause=found[1])
-        if is_placed:  # the fault is in the columns, so other positions cannot help
+    upright = View(table, n_arrays=1 if form == "table" else 2)
+    either_way = form == "table" and not meant.corner and not axis
+    search = Search(views.every(upright, either_way=either_way), form, meant)
+    steps = search.as_reference, search.counted, search.slipped, search.in_16_bits, search.located
+    for step in steps:  # the cheapest first
+        if fitting := step():
+            return verdicts.judge(fitting[0], fitting[1:], meant, axis=axis)
+        if search.is_damaged:
             break
-    return partial_matches.unknown(upright, tried, usual, meant)
+    usual = search.layouts(upright) if upright in search.views else []
+    return partial_matches.unknown(upright, search.tried, usual, meant)
 
 
-def _layouts(view: View, form: str, meant: Intent) -> list[layouts.Layout]:
-    width = view.width
-    if meant.corner and meant.shape:
-        whole = max(meant.shape) if view.n_pos == 1 == min(meant.shape) else meant.shape[1]
-        width = min(max(width, whole * (2 if form == "cos and sin" else 1)), 2 * MAX_WIDTH)
-    found = layouts.every("angles" if view.angles else form, width, view.width)
-    if meant.kind == "rope":
-        return [each for each in found if each.spacing == "paper"]
-    return found
+class Search:
+    """Each step returns the readings that fit, the best first; or none."""
+
+    def __init__(self, views: list[View], form: str, meant: Intent) -> None:
+        self.views, self.form, self.meant = views, form, meant
+        self.tried: list[Reading] = []  # the best reading of each measurement
+        self.is_damaged = False  # one of them fits all but a few cells
+        self.is_counted = False  # the rows count from the start, so the fault is in the columns
+
+    def as_reference(self) -> list[Reading]:
+        """Try a reference's stretched frequencies, which need follow no rule that is known here."""
+        if not self.meant.is_stretched:
+            return []
+        return _first_fit(each for view in self.views for each in self._as_meant(view))
+
+    def counted(self) -> list[Reading]:
+        """Measure the columns, with rows that count from the start."""
+        for view in self.views:
+            for places in [rows.of_angles(view)] if view.angles else rows.counting(view):
+                if fitting := self._named(view, columns.measure(view, places)):
+                    return (self.slipped() if fitting[0].base > bases.LARGEST else []) or fitting
+                if self.is_damaged or self.is_counted:
+                    return []
+        return []
+
+    def slipped(self) -> list[Reading]:
+        """Rebuild the table from each slip that leaves no clean waves to measure."""
+        upright = (view for view in self.views if not view.transposed)
+        return _first_fit(
+            each for view in upright for each in slips.rebuilt(view, self.layouts(view), self.meant)
+        )
+
+    def in_16_bits(self) -> list[Reading]:
+        """Rebuild the table with some steps of its arithmetic in 16 bits."""
+        return _first_fit(
+            each
+            for view in self.views
+            for each in slips.in_16_bits(view, self.layouts(view), self.meant)
+        )
+
+    def located(self) -> list[Reading]:
+        """Find each row's position, then measure the columns."""
+        for view in (each for each in self.views if not each.angles and not self.is_counted):
+            located = rows.locate(view, self.layouts(view), self.meant)
+            for places, ladder in islice(located, MOST_LOCATIONS):
+                if fitting := self._named(view, columns.measure(view, places, near=ladder)):
+                    return fitting
+                if self.is_damaged or self.is_counted:
+                    return []
+        return []
+
+    def layouts(self, view: View) -> list[layouts.Layout]:
+        width, shape = view.width, self.meant.shape
+        if self.meant.corner and shape:
+            whole = max(shape) if view.n_pos == 1 == min(shape) else shape[1]
+            width = min(max(width, whole * len(view.arrays)), 2 * MAX_WIDTH)
+        found = layouts.every("angles" if view.angles else self.form, width, view.width)
+        return [each for each in found if self.meant.kind != "rope" or each.spacing == "paper"]
+
+    def _as_meant(self, view: View) -> Iterator[Reading]:
+        for places in rows.as_meant(view, self.meant):
+            yield from frequencies.as_meant(view, places, self.layouts(view), self.meant)
+
+    def _named(self, view: View, measured: Columns | None) -> list[Reading]:
+        """Return the readings of a measurement that fit. If none does, note what was learnt."""
+        if not measured:
+            return []
+        named = frequencies.readings(view, measured, self.layouts(view), self.meant)
+        if view.width < NARROW and measured.places.positions[0] not in rows.STARTS:
+            named = [each for each in named if not each.layout.mistake]
+        fitting = [each for each in named if not each.misfit]
+        if fitting and fitting[0].fits():
+            return fitting
+        for best in named[:1]:
+            self.tried.append(best)
+            self.is_damaged = best.misfit < STRAY_SHARE and best.faults[0].sum() <= STRAY_CELLS
+        self.is_counted = not fitting and _surely_counts(measured)
+        return []
 
 
-def _counted(views: list[View], _form: str, _meant: Intent) -> Iterator[tuple[View, Columns]]:
-    """Measure with rows that count from the start."""
-    for view in views:
-        for places in [rows.of_angles(view)] if view.angles else rows.counting(view):
-            if measured := columns.measure(view, places):
-                yield view, measured
-
-
-def _located(views: list[View], form: str, meant: Intent) -> Iterator[tuple[View, Columns]]:
-    """Measure with rows wherever they are."""
-    for view in (each for each in views if not each.angles):
-        located = rows.locate(view, _layouts(view, form, meant), meant)
-        for _, (places, ladder) in zip(range(8), located, strict=False):
-            if measured := columns.measure(view, places, near=ladder):
-                yield view, measured
+def _first_fit(readings: Iterator[Reading]) -> list[Reading]:
+    return [*islice(filter(Reading.fits, readings), 1)]
 
 
 def _surely_counts(measured: Columns) -> bool:
     """Say whether many rows count up by one, in column 0 and in several other fast columns."""
     steps = np.diff(measured.places.positions)
     turns_once = ((measured.low[:, 0] <= 1) & (measured.high[:, 0] >= 1)).any()
-    n_fast = (measured.low > 0.1).any(axis=0).sum()
-    from_start = 0 <= measured.places.positions[0] <= 2
-    return bool(len(steps) > 64 and from_start and (steps == 1).all() and turns_once and n_fast > 8)
-
-
-def _is_angles(view: View) -> bool:
-    """Say whether each row is a multiple of one list of frequencies, all of one sign."""
-    values = precision.as_floats(view.table[view.sample])
-    top = values[np.abs(values[:, 0]).argmax()]
-    if not values[:, 0].all() or (top * top[0] < 0).any():
-        return False
-    if len(values) == 1:
-        return top[0] > 0 and (top[0] >= top[1:].max() or top[0] == 1)
-    error = np.abs(values - np.outer(values[:, 0], top / top[0]))
-    is_product = (error <= 0.03 * np.abs(values) + 4 * view.precision.decimal).all()
-    return bool(is_product and np.ptp(values[:, 0]))
-
-
-def _in_16_bits(view: View, form: str, meant: Intent) -> tuple[Reading, str] | None:
-    """Return a right reading that fits if its arithmetic had 16 bits, and what was rounded."""
-    if view.angles or len(view.filled) < 3:
-        return None
-    for places in rows.counting(view):
-        if not _counts_in_16_bits(view, places):
-            continue
-        loosely = columns.measure(view, places, unit=BFLOAT16)
-        right = [each for each in _layouts(view, form, meant) if not each.mistake]
-        named = frequencies.readings(view, loosely, right, meant) if loosely else []
-        if not named or not named[0].fits() or named[0].speed != 1:
-            continue
-        strict = columns.measure(view, places)
-        reading = replace(named[0], measured=strict or loosely)
-        low, high = strict.under(reading.layout) if strict else np.full((2, 1), np.nan)
-        if np.isnan(low).mean() > 0.2:  # many columns are not quite waves
-            return reading, "low-precision-positions"
-        for unit in (BFLOAT16, FLOAT16):
-            held = precision.rounded((low + high) / 2, unit)
-            widespread = np.mean(reading.strictly().faults[0] > 0) > 0.1
-            if widespread and not ((held < low - 3e-8) | (held > high + 3e-8)).any():
-                return reading, "low-precision-frequencies"
-    return None
-
-
-def _counts_in_16_bits(view: View, places: Places) -> bool:
-    """Say whether column 0, whose angle is the position, has it exactly or rounded to 16 bits."""
-    values, positions = view.values(view.sample)[:, 0], places.positions[view.picks]
-    return any(
-        (np.abs(wave(precision.rounded(positions, unit)) - values) <= view.slack(values)).all()
-        for unit in (precision.FLOAT32, FLOAT16, BFLOAT16)
-        for wave in (np.sin, np.cos)
-    )
+    n_fast = (measured.low > FAST).any(axis=0).sum()
+    counts = measured.places.positions[0] in rows.STARTS and (steps == 1).all()
+    return bool(counts and turns_once and len(steps) > SURE_ROWS and n_fast > SURE_COLUMNS)

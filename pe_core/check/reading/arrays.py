@@ -8,6 +8,8 @@ import numpy as np
 
 from pe_core.arguments import Array
 
+ONE_RADIAN = 0.02  # how near to it a step must be, after rounding to bfloat16
+
 
 def as_array(values: Any) -> Array:
     """Return finite numbers with at least two axes, and past two, none of size one.
@@ -28,7 +30,7 @@ def as_array(values: Any) -> Array:
     except (ValueError, TypeError, RuntimeError) as error:
         raise ValueError("The table must be rows of numbers. Give them all one length.") from error
     if not np.can_cast(array.dtype, complex, "same_kind"):
-        raise ValueError(f"The table holds {array.dtype.name}, not numbers. Cast it to float.")
+        raise ValueError("The table holds text or objects, not numbers. Cast it to float.")
     if array.dtype.kind not in "fiubc" or array.real.itemsize > 8:  # JAX's bfloat16; long double
         with np.errstate(over="ignore", invalid="ignore"):
             array = array.astype(complex if array.dtype.kind == "c" else float)
@@ -52,7 +54,7 @@ def _sines_come_first(first: Array, second: Array) -> bool:
     """The cosines' slow end is near 1. Late in a text it is not, but the fast pair still counts."""
     width = first.shape[-1]
     here, after = (complex(first.flat[at], second.flat[at]) for at in (0, width % first.size))
-    counts_up = abs(cmath.phase(after * here.conjugate()) - 1) < 0.02
+    counts_up = abs(cmath.phase(after * here.conjugate()) - 1) < ONE_RADIAN
     return not counts_up and bool(first.flat[width - 1] < second.flat[width - 1])
 
 
@@ -88,7 +90,7 @@ def _named(arrays: Mapping[Any, Any]) -> Array:
         first, second = (as_array(arrays[key]) for key in chosen)
         if first.shape == second.shape and "c" not in first.dtype.kind + second.dtype.kind:
             return as_complex(first, second, in_order=is_named)
-    shown = ", ".join(ascii(str(name)[:40]) for name in list(arrays)[:5])
+    shown = ", ".join(f"“{str(name)[:40]}”" for name in list(arrays)[:5])
     raise ValueError(
         f"There are {len(arrays):,} arrays here ({shown}). "
         "Save the table alone, or two caches of one shape named cos and sin."

@@ -78,7 +78,7 @@ def _npy(data: bytes, limit: int) -> Array:
     except (ValueError, TypeError, SyntaxError, RecursionError, tokenize.TokenError) as error:
         raise ValueError(DAMAGED) from error
     if dtype.kind not in "fiubc":
-        raise ValueError(f"The file holds {dtype.name}, not numbers. Use {SAVE}.")
+        raise ValueError(f"The file holds objects or text, not numbers. Use {SAVE}.")
     size = math.prod(shape) * dtype.itemsize
     _within(size, limit)
     if min(shape, default=1) < 1 or size != len(data) - file.tell() or len(shape) > 32:

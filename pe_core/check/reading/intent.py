@@ -13,6 +13,7 @@ from pe_core.arguments import Array
 KINDS = ("sinusoid", "grid", "rope", "alibi", "t5")
 MAX_WIDTH = 32_768
 MAX_POSITIONS = 2**21
+ARITHMETIC = 1e-5  # of a value: what float32's exp and pow can cost the slowest frequency
 
 
 class Ladder(NamedTuple):
@@ -23,6 +24,12 @@ class Ladder(NamedTuple):
     method: str | None = None  # of stretching
     factor: float = 1
 
+    def first_other(self, other: Ladder) -> list[int]:
+        """Return the first pair, if any, that turns at another speed on the other ladder."""
+        n_pairs = min(len(self.frequencies), len(other.frequencies))
+        same = np.isclose(self.frequencies[:n_pairs], other.frequencies[:n_pairs], ARITHMETIC, 0)
+        return np.flatnonzero(~same)[:1].tolist()
+
 
 @dataclass(frozen=True)
 class Intent:
@@ -32,6 +39,11 @@ class Intent:
     corner: bool = False
     positions: Array | None = None
     ladder: Ladder | None = None  # a reference's
+
+    @property
+    def is_stretched(self) -> bool:
+        """Say whether the reference has other frequencies than its base alone gives."""
+        return bool(self.ladder and (self.ladder.method or not self.ladder.frequencies.all()))
 
 
 def intent(
@@ -55,7 +67,7 @@ def intent(
             arguments.refuse("base", base, "above 1 and at most 1e30")
     size = None if shape is None else _shape(shape)
     if corner and (size is None or size[1] > MAX_WIDTH):
-        arguments.refuse("shape", shape, f"given with corner, and at most {MAX_WIDTH:,} wide")
+        raise ValueError(f"shape must be given with corner, and be at most {MAX_WIDTH:,} wide")
     if corner and kind == "grid":
         arguments.refuse("kind", kind, "another with corner: a corner shows one axis of a grid")
     places = None if positions is None else _positions(positions)

@@ -5,7 +5,6 @@ import csv
 import itertools
 import math
 import re
-import reprlib
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -19,6 +18,10 @@ SHORTENED = (
     'print(pe.tolist()), or save it with np.save("table.npy", pe).'
 )
 LETTER = r"(?:[^\W\d]|\ufffd)"  # that is what a code page's own letters are read as
+# Headers of columns that label the rows.
+LABEL = re.compile(
+    r"(pos(ition)?|token|word|row|(time)?step|index|idx|t)s?([ _]?(id|idx|index)s?)?", re.I
+)
 Row = tuple[str, list[str]]  # where it is, for messages, and its cells
 
 
@@ -100,15 +103,22 @@ def _delimited(text: str) -> Array:
     header: list[str] = []
     while len(head) > 1 and _is_heading(head[0][1], head[1][1], width):
         header = head.pop(0)[1]
-    # Rows may have names, such as "pos 3" or the words of a sentence.
-    names = [cells[0] for _, cells in head if not _is_number(cells[0])]
-    named_rows = sum(bool(re.search(LETTER, name)) for name in names) > max(1, len(head) / 2)
-    table = _stack((where, cells[named_rows:]) for where, cells in itertools.chain(head, rows))
+    comment = re.search(r"^# (.*)\n(?!#)", text[:10_000], re.MULTILINE)  # np.savetxt's header
+    labels = _labels(
+        header or (_cells(comment[1].strip(), delimiter) if comment else []),
+        [cells for _, cells in head],
+        width,
+    )
+    table = _stack(
+        (where, [cell for n, cell in enumerate(cells) if n not in labels] if labels else cells)
+        for where, cells in itertools.chain(head, rows)
+    )
     is_header = _counts(header) or (delimiter and all(len(name.split()) < 3 for name in header))
     if is_header and len(header) > width > 1:
         raise ValueError("A column has a header and no values. Fill it in, or delete it.")
 
     announced = bool(header) and (len(header) == width - 1 or header[0].lower().startswith("pos"))
+    announced &= 0 not in labels
     # A table that pandas has saved, loaded and saved again has two index columns.
     table = _without_index(_without_index(table, announced), announced=False)
     # Many programs end each line with a delimiter. After an odd count, half a pair is missing.
@@ -120,6 +130,20 @@ def _delimited(text: str) -> Array:
             "writes NaN. Fill that column in, or delete it."
         )
     return table
+
+
+def _labels(header: list[str], top: list[list[str]], width: int) -> set[int]:
+    """Return the columns that label the rows: by their headers, or by holding words."""
+    names = [name.strip("#\"' ") for name in header if name != "#"]
+    unnamed = width - len(names)  # pandas gives its index no header
+    found = {0} if unnamed == 1 < len(names) and all(n[-1:].isdigit() for n in names) else set()
+    if unnamed in (0, 1):
+        found |= {n for n, name in enumerate(names, unnamed) if LABEL.fullmatch(name)}
+    for n in range(min(width, 2)):  # such as "pos 3", or the words of a sentence
+        words = [cell for cells in top for cell in cells[n : n + 1] if not _is_number(cell)]
+        if sum(bool(re.search(LETTER, word)) for word in words) > max(1, len(top) / 2):
+            found.add(n)
+    return found
 
 
 def _without_index(table: Array, announced: bool) -> Array:
@@ -222,6 +246,6 @@ def _not_a_number(where: str, cells: list[str]) -> str:
     if not cell:
         return f"{where} has an empty cell, which is how pandas writes NaN. Fill it in."
     return (
-        f"{where} holds {reprlib.repr(cell)}, which is not a number. "
+        f"{where} holds “{cell[:30]}”, which is not a number. "
         "Give the table's values alone, one row for each position; code is never run."
     )

@@ -16,7 +16,7 @@ from pe_core.check import diagnose, read
 
 pytestmark = pytest.mark.filterwarnings("error")
 
-TABLES = Path(__file__).parents[1] / "data" / "tables"
+TABLES = Path(__file__).parents[2] / "data" / "tables"
 RIGHT = table(5, 6)
 
 
@@ -97,6 +97,15 @@ def test_resaved_samples_give_the_same_numbers(path, resaving):
         ",0.0,1.0,2.0,3.0,4.0,5.0\n" + lines(start="{}.0,"),
         "|a|b|c|d|e|f|\n|---|---|---|---|---|---|\n" + lines(start="| ", between=" | "),
         lines(start="pos {},"),
+        "Position,a,b,c,d,e,f\n" + lines(start="{}0,"),
+        "token,position_id,a,b,c,d,e,f\n" + lines(start="7{0}7,{0}5,"),
+        ",word,timestep,a,b,c,d,e,f\n" + lines(start="{0},the,9{0},"),
+        "a,b,c,d,e,f,pos\n" + lines().replace("\n", ",5\n"),
+        "# position a b c d e f\n" + lines(start="{}0 ", between=" "),
+        pd.DataFrame(RIGHT, index=pd.Index([9, 7, 5, 3, 0], name="position")).to_csv(),
+        pd.DataFrame(RIGHT, index=pd.Index([9, 7, 5, 3, 0], name="position")).to_string(
+            float_format="%.9f"
+        ),
         lines(start="{},"),
         ",Unnamed: 0,0,1,2,3,4,5\n" + lines(start="{0},{0},"),
         f">>> pe = table(5,\n...     6)\n>>> pe[:5, :6]\n{RIGHT!r}\n>>> ",
@@ -163,8 +172,8 @@ def test_the_apps_exports_are_read_back(n_pos, d_model, base, layout):
         ("0.0,1.0,0.0\n0.8,0.5,0.1,1.0", "ragged. Line 2"),
         ("0.0,1.0,0.0\n0.8,,0.1", "Line 2 has an empty cell"),
         ("0,1,2,3\n0.0,1.0,0.0,\n0.8,0.5,0.1,", "header and no values"),
-        (lines().replace("0.0", "O.0", 1), "Line 1 holds 'O.0'"),
-        (lines() + "#NUM!," * 6, "Line 6 holds '#NUM!'"),
+        (lines().replace("0.0", "O.0", 1), "Line 1 holds “O.0”"),
+        (lines() + "#NUM!," * 6, "Line 6 holds “#NUM!”"),
         ("[[0, 1], [nan, 1]]", "Row 1, column 0 .* NaN"),
         ("0,1\n0.8,1e999", "Row 1, column 1 .* infinite"),
         (str(RIGHT)[:-30], "brackets do not match"),
@@ -172,7 +181,7 @@ def test_the_apps_exports_are_read_back(n_pos, d_model, base, layout):
         ("a,b,c,d\n0.0,1.0,0.0,\n0.8,0.5,0.1,", "header and no values"),
         (",0,1,2,3\n0,0.0,1.0,0.0,\n1,0.8,0.5,0.1,\n2,0.9,-0.4,0.2,", "3 values and then an empty"),
         ("0.0,1.0,0.0,\n0.8,0.5,0.1,", "3 values and then an empty cell"),
-        (npz(a=RIGHT, b=RIGHT, c=RIGHT), "3 arrays here .'a', 'b', 'c'"),
+        (npz(a=RIGHT, b=RIGHT, c=RIGHT), "3 arrays here .“a”, “b”, “c”"),
         (npz(pe=RIGHT)[:-40], "cut short"),
         (npz(pe=np.array([None, None])), "holds object"),
         ((TABLES / "torch_bf16.safetensors").read_bytes()[:-2], "cut short"),

@@ -15,7 +15,7 @@ from pe_core.lessons.check_my_table import pictures as checked
 
 pytestmark = pytest.mark.filterwarnings("error")
 
-MANUAL = Path(__file__).parents[2] / "docs" / "checking.md"
+MANUAL = Path(__file__).parents[3] / "docs" / "checking.md"
 
 
 @pytest.mark.parametrize(("dtype", "error"), [(np.float64, 2e-6), (np.float32, 2e-3)])

@@ -8,7 +8,7 @@ ui.start_page("How does a transformer know word order?")
 d_model, base, pos, offset = ui.controls("d_model", "base", "pos", "offset")
 column = ui.slider("column", "Column", range(1024), 12, most=d_model - 1, shown=False)
 ui.prose(
-    f"**New to this? [Start with the ten-minute story →]({ui.link('Start')})** "
+    f"**New to this? [Start with the ten-minute story →]({ui.here('Start')})** "
     "A transformer adds one row of this table to each word, to say where the word stands."
 )
 
@@ -45,7 +45,7 @@ with rotation:
     pairs = hands.spread(d_model, 3)
     angles = sinusoidal.angles([pos, there], d_model, base=base)
     ui.chart(
-        pictures.hands(angles, pairs, shown, pos),
+        pictures.hands(angles, pairs, shown, pos, offset),
         alt=f"{len(pairs)} clock hands, at position {pos:,} (solid) and at {there:,} (dashed).",
         height=0.3,
     )

@@ -38,7 +38,7 @@ async def until(session: Session, is_shown: Callable[[Session], object]) -> floa
 
 async def press(teacher: Session, presses: dict[str, str]) -> None:
     await teacher.ask(presses)
-    while link := teacher.reply["go"]:
+    while link := "".join(orders["destination"] for orders in teacher.reply["orders"]):
         await teacher.open(link)
 
 

@@ -65,7 +65,7 @@ class Session:
         query = self.query | {"unique": uuid.uuid4().hex} if self.cold else self.query
         state = {"query": query, "fields": self.fields, "presses": presses or {}}
         state["files"] = files or {}
-        sent = {"id": self._n_requests, **state, "have": list(self._held)}
+        sent = {"id": self._n_requests, "action": "", **state, "have": list(self._held)}
         request = BackMsg()
         run = request.rerun_script
         run.page_script_hash, run.fragment_id = self._page_hash, self._fragment
@@ -110,7 +110,8 @@ class Session:
         given = self.reply["pieces"]
         self.pieces = {k: v[1] if len(v) > 1 else self._held[v[0]] for k, v in given.items()}
         self._held = {given[name][0]: text for name, text in self.pieces.items()}
-        self.fields |= {name: text for name, (text, _) in self.reply["remember"].items()}
+        for orders in self.reply["orders"]:
+            self.fields |= {name: text for name, (text, _) in orders["remembered"].items()}
 
     def sliders(self) -> dict[str, list[str]]:
         """Return the stops of each slider and handle in this scene."""

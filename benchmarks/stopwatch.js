@@ -1,6 +1,7 @@
 // Runs inside the page. Times an input to the last frame that it causes, for either app.
 () => {
-  const watch = (window.watch = { start: 0, painted: 0, pictures: 0, blank: 0, frames: 0 });
+  const watch = { start: 0, painted: 0, pictures: 0, blank: 0, frames: 0 };
+  window.watch = watch;
   const PICTURES = ".pe-chart, .stPlotlyChart";
   const afterPaint = () =>
     requestAnimationFrame(() => {

@@ -6,7 +6,11 @@ import os
 import socket
 import sys
 
+lazy import psutil
+lazy from streamlit.web import cli
+
 from pe_core import __version__
+lazy from pe_core.ui.recording import APP
 
 # Each is imported only when it is called, so that none waits for another's libraries.
 COMMANDS = {
@@ -19,7 +23,13 @@ COMMANDS = {
 def main() -> int:
     if len(sys.argv) > 1 and sys.argv[1] in COMMANDS:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # more would cost time to start
-        return importlib.import_module(COMMANDS[sys.argv[1]]).main(sys.argv[2:])
+        try:
+            status = importlib.import_module(COMMANDS[sys.argv[1]]).main(sys.argv[2:])
+            sys.stdout.flush()
+        except BrokenPipeError:  # the reader, such as `head`, has seen enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 141  # what a shell reports for any program that this happens to
+        return status
     parser = argparse.ArgumentParser(
         prog="pe-explorer",
         description="Serve the Positional Encoding Explorer on 127.0.0.1.",
@@ -55,17 +65,11 @@ def serve(flags: list[str], *, classroom: bool) -> int:
         if others:
             print("If phones cannot reach it, try this computer's other addresses:", *others)
     os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "127.0.0.1")
-    from streamlit.web import cli
-
-    from pe_core.ui.recording import APP
-
     return cli.main(["run", str(APP.with_name("serve.py")), *flags], prog_name="pe-explorer")
 
 
 def room_addresses() -> list[str]:
     """Return this computer's addresses on the networks that are up, likeliest Wi-Fi first."""
-    import psutil
-
     up = {name for name, state in psutil.net_if_stats().items() if state.isup}
     found = [
         (not name.lower().startswith(("wl", "wi", "en", "eth")), entry.address)

@@ -23,7 +23,8 @@ Plotly.movePoints = (plot, index, arrays) => {
   Object.assign(plot.data[index], arrays);
   const trace = Object.assign(plot._fullData[index], arrays);
   trace._length = Math.min(trace.x.length, trace.y.length);
-  const points = (plot.calcdata[index] = trace._module.calc(plot, trace));
+  const points = trace._module.calc(plot, trace);
+  plot.calcdata[index] = points;
   Object.assign(points[0], { trace, t: {} });
   const subplot = plot._fullLayout._plots[trace.xaxis + trace.yaxis];
   trace._module.plot(plot, subplot, [points], subplot.plot.select(".scatterlayer"), { duration: 0 });

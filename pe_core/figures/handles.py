@@ -4,6 +4,7 @@ A handle runs along a track, with a point for each value, so the browser needs n
 """
 
 import math
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -31,6 +32,7 @@ def grab(
     word: str = "",
     follow: str | None = None,
     index: int | None = None,
+    spoken: Sequence[str] | None = None,
 ) -> None:
     """Add a handle that sets the control `name` to one of `values`, and rests on `at`.
 
@@ -38,9 +40,11 @@ def grab(
     dot, or a `word`. With one it is a line across the picture, whose grip stands in the margin.
     `label` and `word` are plain text. A number beyond the track rests at the nearer end.
     Where several points have the value `at`, `index` says which is meant.
+    `spoken` has a phrase for each value, which a screen reader says in its place.
 
     The handle follows the pointer's "x" or "y" where the track runs one way along that axis.
     Otherwise it follows the "path", point by point, and never jumps to another turn of it.
+    With `follow="nearest"` it jumps to whichever point is nearest, as on a grid.
     """
     stops = values.tolist() if isinstance(values, np.ndarray) else list(values)
     given = {axis: points for axis, points in [("x", x), ("y", y)] if points is not None}
@@ -50,7 +54,9 @@ def grab(
         refuse("x or y", None, "a point for each value")
     track = {axis: _points(axis, points, len(stops)) for axis, points in given.items()}
     follow = follow or next((axis for axis in track if _one_way(track[axis])), "path")
-    one_of("follow", follow, [*track, "path"])
+    one_of("follow", follow, [*track, "path", "nearest"])
+    if spoken is not None and len(spoken) != len(stops):
+        refuse("spoken", spoken, f"a phrase for each of the {len(stops)} values")
     stop, beyond = _index(stops, at) if index is None else (index, False)
     rest = {axis: float(np.interp(stop, np.arange(len(stops)), track[axis])) for axis in track}
     text = plain(word or label) + (" (out of view)" if beyond else "")
@@ -62,11 +68,28 @@ def grab(
     if beyond:
         still["shapes"] = []
     handle = {"name": name, "values": stops, "at": at, "index": stop, "beyond": beyond}
-    handle |= {"track": track, "rest": rest, "follow": follow}
+    handle |= {"track": track, "rest": rest, "follow": follow, "spoken": spoken and list(spoken)}
+    handle |= {"counter": _counter(label, {"values": at} | rest)}
     handle |= {"label": label, "word": word, "color": SERIES[series % 8], "dashed": series > 0}
     # The browser draws the handle itself. A saved picture or a notebook gets `marks` for it.
     meta = figure["layout"].setdefault("meta", {})
     meta.setdefault("handles", []).append(handle | {"marks": still})
+
+
+def _counter(label: str, sources: dict[str, Any]) -> tuple[str, str, str] | None:
+    """Return the text before the label's one number, which of `sources` that is, and the rest.
+
+    The browser then writes the label of any stop without waiting for the server.
+
+    >>> _counter("row 1,030", {"values": 10, "y": 1030.0})
+    ('row ', 'y', '')
+    """
+    match re.split(r"(-?\d[\d,]*(?:\.\d+)?)", label):
+        case [before, digits, after]:
+            for name, value in sources.items():
+                if value == float(digits.replace(",", "")):
+                    return before, name, after
+    return None
 
 
 def _points(axis: str, points: ArrayLike, count: int) -> Array:

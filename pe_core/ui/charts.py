@@ -25,15 +25,17 @@ def chart(
     the screen has for a picture. `picks` holds the names and values of two sliders, which a
     click or an arrow key sets to a cell's x and y.
     """
+    this = page.current.get()
     data = {
         "figure": figure,
+        "name": f"{this.name or 'Explorer'}-{this.scene}".strip("-"),  # of a saved picture
         "alt": alt,
         "height": height,
         "picks": picks,
-        "projector": page.presenting(),
+        "projector": this.presenting,
     }
     payload = orjson.dumps(data, _for_plotly).decode()
-    page.current.get().add(blocks.Chart(figure, alt, payload))
+    this.add(blocks.Chart(figure, alt, payload))
     if caption:
         text.caption(caption)
 

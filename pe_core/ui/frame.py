@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from pe_core.ui.page import Scene, current
+lazy from pe_core.ui.web import surface
 
 
 def start_page(heading: str, *, story: bool = False) -> None:
@@ -15,8 +16,6 @@ def start_page(heading: str, *, story: bool = False) -> None:
     page = current.get(None)
     if page is None:
         # Streamlit itself has opened this file. Its surface records the file from the top.
-        from pe_core.ui.web import surface
-
         caller = sys._getframe(1)
         surface.serve(Path(caller.f_code.co_filename), heading, caller.f_globals)
     page.heading, page.story = heading, story

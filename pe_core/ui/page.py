@@ -18,9 +18,9 @@ type Sleep = Callable[[str, Callable[[], object]], None]  # takes a reader's id,
 class Request:
     """All that a page may depend on. The browser holds it, so a lost session loses nothing."""
 
-    query: Mapping[str, str] = field(default_factory=dict)
-    fields: Mapping[str, str] = field(default_factory=dict)  # answers and the like: not in the URL
-    presses: Mapping[str, str] = field(default_factory=dict)  # buttons, each sent once
+    query: Mapping[str, str] = frozendict()
+    fields: Mapping[str, str] = frozendict()  # answers and the like: not in the URL
+    presses: Mapping[str, str] = frozendict()  # buttons, each sent once
     files: dict[str, bytes] = field(default_factory=dict)  # sent when `uploads` asks for them
     memory: dict[str, Any] = field(default_factory=dict)  # the reader's own; it may be emptied
     open_folds: bool = False
@@ -36,7 +36,7 @@ class Scene(NamedTuple):
 
 @dataclass
 class Orders:
-    """What the browser is to do besides drawing. static/orders.js carries it out."""
+    """What the browser is to do besides drawing. static/server.js carries it out."""
 
     amended: dict[str, str] = field(default_factory=dict)  # settings; "" drops one
     remembered: dict[str, tuple[str, bool]] = field(default_factory=dict)  # and whether they last

@@ -39,10 +39,19 @@ def record(
     return run(files[name], Request(query, fields or {}, presses or {}, open_folds=folds))
 
 
-def run(file: Path, request: Request, on_block: Callable[[int], None] | None = None) -> Page:
-    """Run a page's file from top to bottom."""
+def run(
+    file: Path,
+    request: Request,
+    on_block: Callable[[int], None] | None = None,
+    *,
+    name: str | None = None,
+) -> Page:
+    """Run a page's file from top to bottom.
+
+    `name` is that of another page that shows this one's scene, where its links to itself lead.
+    """
     files = pages(file.parents[1] / APP.name if _is_lesson(file) else file)
-    page = Page(url_name(file), list(files), request, on_block)
+    page = Page(url_name(file) if name is None else name, list(files), request, on_block)
     with current.set(page):
         code = _compiled(file, file.stat().st_mtime_ns)
         exec(code, {"__name__": "__main__", "__file__": str(file)})

@@ -11,6 +11,7 @@ from pe_core.figures.heatmaps import encoding_heatmap
 from pe_core.figures.lines import curves, line
 from pe_core.figures.rotation import turning_hands
 from pe_core.figures.style import INK, Figure
+from pe_core.lessons.explorer.maths import REACH
 
 COLUMN_SERIES = 2
 THIN = {"color": INK, "width": 1.5}
@@ -45,7 +46,8 @@ def wave(values: Array, shown: range, pos: int, offset: int, column: int) -> Fig
         y_range=(-1.2, 1.2),
         title=f"2. Column {column} is a wave",
     )
-    grab_curve(picture, "offset", curve, at=offset, origin=pos, series=1)
+    beyond = "" if pos + offset in shown else f"{pos + offset:,}"
+    grab_curve(picture, "offset", curve, at=offset, origin=pos, series=1, label=beyond)
     grab_curve(picture, "pos", curve, at=pos)
     return picture
 
@@ -67,12 +69,14 @@ def likeness(offsets: Array, dot_products: Array, offset: int) -> Figure:
     return picture
 
 
-def hands(angles: Array, pairs: Array, shown: range, pos: int) -> Figure:
-    """Return the hands of `pairs` at two positions. The fastest can be turned.
+def hands(angles: Array, pairs: Array, shown: range, pos: int, offset: int) -> Figure:
+    """Return the hands of `pairs` at two positions. Both of the fastest can be turned.
 
     `angles` is (2, n_pairs).
     """
     picture = turning_hands(angles, pairs, title="4. An offset turns each pair")
     radians = np.array(shown)  # pair 0 turns one radian for each position
-    grab_hand(picture, "pos", shown, radians, at=pos, centre=dial_centres(1)[0])
+    offsets, centre = offset + np.arange(-REACH, REACH + 1), dial_centres(1)[0]
+    grab_hand(picture, "offset", offsets, pos + offsets, at=offset, centre=centre, series=1)
+    grab_hand(picture, "pos", shown, radians, at=pos, centre=centre)
     return picture

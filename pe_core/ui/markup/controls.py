@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from pe_core.teaching import typed
 from pe_core.ui.blocks import Choice, Control, Field, Sentence, Slider, Upload
+from pe_core.ui.links import limited
 from pe_core.ui.markup import Html, Markup
 from pe_core.ui.markup.elements import PLAIN, action
 from pe_core.ui.page import Page
@@ -16,9 +17,9 @@ def bar(page: Page) -> Html:
     """Return the controls that stand above the scene."""
     shown = [control(each) for each in page.controls.values() if each.shown and not each.inline]
     sliders = [each for each in page.controls.values() if isinstance(each, Slider)]
-    return (
-        t'<div class="pe-bar">{shown}{_exact(sliders) if sliders else ""}</div>' if shown else t""
-    )
+    row = t'<div class="pe-bar">{shown}{_exact(sliders) if sliders else ""}</div>'
+    limits = [t'<p class="pe-limited" role="status">{text}</p>' for text in limited(page)]
+    return t"{row if shown else ''}{limits}"
 
 
 def control(block: Control) -> Html:

@@ -29,7 +29,8 @@ function adapt(part, look, key = "", parent = "") {
 }
 
 // Returns Plotly's data and layout, and apart from them what the chart draws itself.
-export function fit({ data = [], layout = {} }, { spec, theme }, size) {
+export function fit(figure, { spec, theme }, size) {
+  const { data = [], layout = {} } = figure;
   const { meta: given, title, template, ...rest } = layout; // the title is in the head, where it can wrap
   const meta = given?.constructor === Object ? given : {};
   let [zoom, look] = [1, { text: 1, markers: 1, lines: 1, margins: 1 }];

@@ -2,8 +2,7 @@
 // move at once, and the picture follows when the server has answered.
 import { isLocked, numbers, pointOf, position } from "./chart-figure.js";
 import { GRIP, arrangeLabels, widthOf } from "./chart-labels.js";
-import { whenShown } from "./requests.js";
-import { commit, hold } from "./settings.js";
+import { commit, hold, whenShown } from "./server.js";
 
 const MARKUP = `<i class="pe-rule"></i><span class="pe-grip" role="slider" tabindex="0"></span><span class="pe-dot-label" aria-hidden="true"></span>`;
 const kindOf = ({ track, word }) => (!track.x ? "row" : !track.y ? "column" : word ? "word" : "dot");
@@ -23,10 +22,11 @@ export function roomForGrips({ layout, handles, zoom }) {
 function distance(old, fresh) {
   if (old.name !== fresh.name || old.word !== fresh.word || old.kind !== fresh.kind) return Infinity;
   const apart = old.word ? Math.abs(old.stop - fresh.index) : 0;
-  return 1e9 * (old.word && old.stops !== fresh.stops) + 1e6 * (old.color !== fresh.color) + 1e3 * apart + Math.abs(old.order - fresh.order);
+  return (old.stops === fresh.stops ? 0 : 1e9) + (old.color === fresh.color ? 0 : 1e6) + 1e3 * apart + Math.abs(old.order - fresh.order);
 }
 
-function heldPoint({ values, stop, held, points } = {}) {
+function heldPoint(handle) {
+  const { values, stop, held, points } = handle ?? {};
   if (held === undefined || values[stop] !== held) return undefined;
   return Object.fromEntries(Object.entries(points).map(([name, pixels]) => [name, pixels[stop]]));
 }
@@ -82,6 +82,13 @@ function arrow({ points, index, follow }) {
   return { x: "←→", y: "↑↓" }[along][Number(grows)];
 }
 
+function labelAt({ label, counter, values, track, stop }) {
+  if (!counter) return label;
+  const [before, source, after] = counter;
+  const number = (source === "values" ? values : numbers(track[source]))[stop];
+  return before + number.toLocaleString("en") + after;
+}
+
 function arrange(chart) {
   const { x, y } = chart.axes ?? {};
   for (const handle of chart.handles) {
@@ -91,21 +98,24 @@ function arrange(chart) {
     const pixel = (name) => (resting ? chart.axes[name].pixel(rest[name]) : points[name][stop]);
     handle.x = kind === "row" ? x.high : pixel("x");
     handle.y = kind === "column" ? y.low : pixel("y");
-    handle.text = handle.word || (beyond ? `${handle.label} ${arrow(handle)}` : handle.label);
+    // A dot whose value is out of view waits at the edge, where it cannot be read as a point of the curve.
+    if (beyond && kind === "dot" && handle.follow === "x") handle.y = y.low;
+    const label = resting ? handle.label : labelAt(handle);
+    handle.text = handle.word || (beyond ? `${label} ${arrow(handle)}` : label);
     const length = kind === "row" ? { left: x.low, width: x.high - x.low } : kind === "column" ? { height: y.high - y.low } : {};
     position(element, chart, { left: handle.x, top: handle.y, ...length });
     element.classList.toggle("pe-beyond", beyond);
     const holder = kind === "dot" ? element.lastChild : grip;
     if (holder.textContent !== handle.text) holder.textContent = handle.text;
     grip.setAttribute("aria-valuenow", typeof value === "string" ? stop : value);
-    grip.setAttribute("aria-valuetext", value);
+    grip.setAttribute("aria-valuetext", (!beyond && handle.spoken?.[stop]) || value);
   }
   arrangeLabels(chart);
 }
 
 // The stop nearest to a point. A path is walked from where the handle is, so it keeps to its turn.
 function nearest({ points, follow, stop, values }, to) {
-  const axes = follow === "path" ? Object.keys(points) : [follow];
+  const axes = follow in points ? [follow] : Object.keys(points);
   const gap = (i) => axes.reduce((sum, name) => sum + (points[name][i] - to[name]) ** 2, 0);
   if (follow !== "path") return values.reduce((best, _, i) => (gap(i) < gap(best) ? i : best), 0);
   const [back, ahead] = [-1, 1].map((step) => {

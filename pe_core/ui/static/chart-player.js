@@ -1,6 +1,6 @@
 // Plays a figure's frames: see figures/frames.py. They came with it, so the server is not asked.
 import { isLocked } from "./chart-figure.js";
-import { dragging } from "./settings.js";
+import { dragging } from "./server.js";
 
 const players = new Set();
 const lessMotion = matchMedia("(prefers-reduced-motion: reduce)");

@@ -83,4 +83,6 @@ const drawings = () => document.querySelectorAll(".pe-plot .main-svg");
 addEventListener("beforeprint", () => {
   for (const svg of drawings()) svg.setAttribute("viewBox", `0 0 ${svg.getAttribute("width")} ${svg.getAttribute("height")}`);
 });
-addEventListener("afterprint", () => drawings().forEach((svg) => svg.removeAttribute("viewBox")));
+addEventListener("afterprint", () => {
+  for (const svg of drawings()) svg.removeAttribute("viewBox");
+});

@@ -1,7 +1,7 @@
 // Pointing at a chart: a tap or a hover shows the value there, and a click picks a cell.
 import { edges } from "./chart-cells.js";
 import { isLocked, numbers, pointOf } from "./chart-figure.js";
-import { commit } from "./settings.js";
+import { commit } from "./server.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const isInside = (axes, point) => axes && ["x", "y"].every((name) => axes[name].low < point[name] && point[name] < axes[name].high);

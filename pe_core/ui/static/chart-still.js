@@ -24,11 +24,11 @@ function points(pen, trace, { x, y }, { font, colorway }, order) {
   Object.assign(pen, { strokeStyle: colour, fillStyle: trace.fillcolor ?? colour, lineWidth: line.width ?? 2 });
   if (trace.type === "bar") {
     const width = 0.8 * Math.abs(xs[1] - xs[0]) || 20;
-    if (trace.orientation !== "h") xs.forEach((at, i) => pen.fillRect(at - width / 2, ys[i], width, y.pixel(0) - ys[i]));
+    if (trace.orientation !== "h") for (const [i, at] of xs.entries()) pen.fillRect(at - width / 2, ys[i], width, y.pixel(0) - ys[i]);
     return;
   }
   pen.beginPath();
-  xs.forEach((at, i) => pen[Number.isFinite(xs[i - 1] + ys[i - 1]) ? "lineTo" : "moveTo"](at, ys[i]));
+  for (const [i, at] of xs.entries()) pen[Number.isFinite(xs[i - 1] + ys[i - 1]) ? "lineTo" : "moveTo"](at, ys[i]);
   if (trace.fill === "toself") pen.fill();
   if (mode.includes("lines")) pen.stroke();
   for (const [i, at] of mode.includes("markers") ? xs.entries() : []) {
@@ -42,7 +42,7 @@ function points(pen, trace, { x, y }, { font, colorway }, order) {
   const textAlign = side.includes("left") ? "right" : side.includes("right") ? "left" : "center";
   Object.assign(pen, { fillStyle: color, font: `${size}px ${font.family}`, textAlign });
   const lift = side.includes("top") ? size : side.includes("bottom") ? -size : 0;
-  trace.text.forEach((text, i) => pen.fillText(firstLine(text), xs[i], ys[i] - lift));
+  for (const [i, text] of trace.text.entries()) pen.fillText(firstLine(text), xs[i], ys[i] - lift);
 }
 
 const firstLine = (markup) => new DOMParser().parseFromString(String(markup).split("<br>")[0], "text/html").body.textContent;

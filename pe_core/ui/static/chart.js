@@ -5,15 +5,12 @@ import { enableHandles, placeHandles, roomForGrips } from "./chart-handles.js";
 import { currentFigure, enablePlayer, load, unload } from "./chart-player.js";
 import { axesOf, plot, purge } from "./chart-plot.js";
 import { enableReadout, showReadout } from "./chart-readout.js";
-import { save } from "./chart-save.js";
 import { sketch } from "./chart-still.js";
 import { loadPlotly, plotlyFor } from "./plotly.js";
 
 const charts = new WeakMap(); // holder -> chart
 const MARKUP = `<figure class="pe-chart">
-  <div class="pe-chart-head"><b></b><span class="pe-key"><span></span><i></i><span></span></span>
-    <span class="pe-save" inert><button type="button" aria-label="Save as PNG">PNG</button><button
-    type="button" aria-label="Save as SVG">SVG</button></span></div>
+  <div class="pe-chart-head"><b></b><span class="pe-key"><span></span><i></i><span></span></span></div>
   <div class="pe-chart-body">
     <div class="pe-plot-room"><div class="pe-stage"><div class="pe-cells"></div><div class="pe-plot"></div>
       <div class="pe-handles"></div><output class="pe-readout" hidden></output></div></div>
@@ -26,9 +23,6 @@ function build(holder) {
   const find = (selector) => holder.querySelector(selector);
   const chart = { holder, find, stage: find(".pe-stage"), plot: find(".pe-plot") };
   chart.redraw = () => redraw(chart);
-  for (const button of holder.querySelectorAll(".pe-save button")) {
-    button.onclick = () => save(chart, button.textContent.toLowerCase());
-  }
   for (const enable of [enableHandles, enablePlayer, enableReadout]) enable(chart);
   chart.resizes = new ResizeObserver(([{ contentRect }]) => {
     if (matchMedia("print").matches) return;
@@ -38,6 +32,8 @@ function build(holder) {
   chart.resizes.observe(find(".pe-plot-room"));
   return chart;
 }
+
+export const chartIn = (holder) => charts.get(holder);
 
 export function show(holder, text, theme) {
   if (!charts.has(holder)) charts.set(holder, build(holder));
@@ -105,7 +101,8 @@ async function draw(chart) {
   await decodeCells(chart, source.data);
   const { size, holder, stage } = chart;
   if (!size?.width || !size.height) return;
-  const figure = (chart.figure = fit(source, chart, size));
+  const figure = fit(source, chart, size);
+  chart.figure = figure;
   figure.cells = figure.cells.map((trace) => withTable(chart, trace));
   roomForGrips(figure);
   writeHead(chart, source.layout ?? {});
@@ -122,7 +119,6 @@ async function draw(chart) {
     chart.axes = sketch(chart);
     loadPlotly(figure.data).then(() => chart.size && redraw(chart));
   }
-  chart.find(".pe-save").inert = !Plotly;
   for (const overlay of [paintCells, placeHandles, showReadout]) overlay(chart);
   holder.toggleAttribute("data-drawn", Boolean(Plotly) && !chart.stale);
 }

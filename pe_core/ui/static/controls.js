@@ -1,134 +1,76 @@
-// Sliders, boxes and buttons. Each names what it sets in a data- attribute: see markup/controls.py.
-import { fields, keep } from "./fields.js";
-import { ask, press, whenShown } from "./requests.js";
-import { commit, hold } from "./settings.js";
-import { give, LONGEST_IN_BOX, pasted } from "./uploads.js";
+// Sliders and their Play buttons. Each names what it sets in a data- attribute: see markup/controls.py.
+import { commit, hold, keepsUp } from "./server.js";
 
+// Play crosses a slider in about this many ms, with a step for each frame of a film at the most.
+const [CROSSING, SHORTEST_STEP, LONGEST_STEP] = [4000, 33, 120];
+
+/** @type {HTMLInputElement | null} */
 let gripped = null; // the slider under a thumb, or playing
+/** @type {(() => void) | null} */
 let stopPlaying = null;
-let pointerIsDown = false;
 
-// The server's version of these would undo what the reader is doing to them.
+/** The server's version of these would undo what the reader is doing to them. @param {Element} element */
 export const inHand = (element) => element === gripped?.parentElement;
 
+/** @param {HTMLInputElement} slider */
 function read(slider) {
-  const text = slider.dataset.stops.split(" ")[slider.value];
+  const text = slider.dataset.stops.split(" ")[slider.valueAsNumber];
   slider.setAttribute("aria-valuetext", text);
   slider.parentElement.querySelector("output").textContent = text;
   return { [slider.dataset.setting]: text };
 }
 
+/** @param {HTMLButtonElement} button */
 export function play(button) {
-  const slider = button.nextElementSibling;
+  const slider = button.parentElement.querySelector("input");
   const wasPlaying = gripped === slider;
   stopPlaying?.();
   if (wasPlaying) return;
-  const pause = matchMedia("(prefers-reduced-motion: reduce)").matches ? 1000 : 120;
-  let timer;
+  const count = Number(slider.max) + 1;
+  const pace = Math.min(LONGEST_STEP, Math.max(SHORTEST_STEP, CROSSING / count));
+  const timer = setInterval(step, matchMedia("(prefers-reduced-motion: reduce)").matches ? 1000 : pace);
   function step() {
     if (gripped !== slider || !slider.isConnected) return stopPlaying?.();
-    slider.value = (Number(slider.value) + 1) % (Number(slider.max) + 1);
+    if (!keepsUp()) return;
+    slider.valueAsNumber = (slider.valueAsNumber + 1) % count;
     hold(read(slider));
-    timer = setTimeout(() => whenShown(() => stopPlaying === stop && step()), pause);
   }
-  function stop() {
-    clearTimeout(timer);
-    button.setAttribute("aria-pressed", false);
+  gripped = slider;
+  stopPlaying = () => {
+    clearInterval(timer);
+    button.ariaPressed = "false";
     gripped = stopPlaying = null;
     if (slider.isConnected) commit(read(slider));
-  }
-  [gripped, stopPlaying] = [slider, stop];
-  button.setAttribute("aria-pressed", true);
+  };
+  button.ariaPressed = "true";
   step();
 }
 
-export const pause = () => stopPlaying?.();
-addEventListener("pe-leave", pause);
-
-function offer(name, source) {
-  give(name, source);
-  press(name, "");
+/** Stops Play, on any slider or on the one for this setting. @param {string} [setting] */
+export function pause(setting = gripped?.dataset.setting) {
+  if (setting === gripped?.dataset.setting) stopPlaying?.();
 }
+addEventListener("pe-leave", () => pause());
 
-function change(input) {
-  const { setting, field, upload } = input.dataset;
-  const value = input.type === "checkbox" && !input.checked ? "" : input.value;
-  input.typing = false;
-  if (setting) commit(input.type === "range" ? read(input) : { [setting]: value });
-  if (input.dataset.press) press(input.dataset.press, value);
-  if (field) keep(field, value);
-  if (upload && input.type === "file" && !input.files.length) return;
-  if (upload) offer(upload, input.files?.[0] ?? value);
-  if (input.type === "file") input.value = ""; // so that the same file can be chosen again
-  if (field) ask();
-}
+const isSlider = (/** @type {Element} */ element) => element.matches(".pe-slot [type=range][data-setting]");
+addEventListener("input", ({ target }) => isSlider(target) && hold(read(target)));
+addEventListener("change", ({ target }) => isSlider(target) && commit(read(target)));
 
-addEventListener("input", ({ target }) => {
-  if (!target.closest(".pe-slot")) return;
-  if (target.type === "range" && target.dataset.setting) return hold(read(target));
-  if (!target.matches("textarea, [type=text]")) return;
-  target.typing = true;
-  target.toggleAttribute("data-unanswered", true); // page.css hides the verdict on the old text
-  if ("live" in target.dataset) commit({ [target.dataset.setting]: target.value });
-});
-
-addEventListener("change", ({ target }) => {
-  if (!target.closest(".pe-slot")) return;
-  // A box is left by pressing something else. Its answer must not move that from under the pointer.
-  if (pointerIsDown && target.typing) addEventListener("pointerup", () => change(target), { once: true });
-  else change(target);
-});
-
-// A box that is edited back to what it held reports no change.
-addEventListener("focusout", ({ target }) => target.typing && !pointerIsDown && change(target));
-
-addEventListener("paste", (event) => {
-  const text = event.clipboardData.getData("text");
-  if (!event.target.dataset?.upload || text.length <= LONGEST_IN_BOX) return;
-  event.preventDefault();
-  event.target.typing = false;
-  offer(event.target.dataset.upload, text);
-});
-
-addEventListener("pointerdown", ({ target }) => {
-  pointerIsDown = true;
-  if (!target.matches("[type=range][data-setting]")) return;
+/** @param {{target: HTMLInputElement}} event */
+function grip({ target }) {
+  if (!isSlider(target)) return;
   if (gripped === target) pause();
   if (!stopPlaying) gripped = target;
-}, true);
-
-for (const type of ["pointerup", "pointercancel"]) {
-  addEventListener(type, ({ pointerType }) => {
-    pointerIsDown = false;
-    // A touch that the browser takes over for the slider ends with touchend.
-    if (type === "pointerup" || pointerType !== "touch") release();
-  }, true);
 }
-for (const type of ["touchend", "touchcancel"]) addEventListener(type, release, true);
 
 // Back where it began, a slider reports no change, so letting go always commits.
-function release() {
-  if (!gripped || stopPlaying) return;
+/** @param {{type: string, pointerType?: string}} event */
+function release({ type, pointerType }) {
+  // A touch that the browser takes over for the slider ends with touchend.
+  if (!gripped || stopPlaying || (type === "pointercancel" && pointerType === "touch")) return;
   commit(read(gripped));
   gripped = null;
 }
 
-for (const type of ["toggle", "close"]) {
-  addEventListener(type, ({ target }) => {
-    const name = target.dataset?.field;
-    if (!name || target.open === Boolean(fields[name]) || !target.isConnected) return;
-    keep(name, target.open ? "open" : "");
-    ask();
-  }, true);
-}
-
-// The browser, not the server, knows what is in the fields.
-export function fill(slot) {
-  for (const input of slot.querySelectorAll("[data-field], textarea[data-upload]")) {
-    const text = input.dataset.upload ? pasted(input.dataset.upload) : fields[input.dataset.field];
-    if (input.localName === "dialog") text && !input.open && input.showModal();
-    else if (input.localName === "details") input.open = Boolean(text);
-    else if (/radio|checkbox/.test(input.type)) input.checked = input.value === text;
-    else if (!input.typing) input.value = text ?? input.defaultValue ?? "";
-  }
-}
+addEventListener("pointerdown", grip, true);
+for (const type of ["pointerup", "pointercancel", "touchend", "touchcancel"]) addEventListener(type, release, true);

@@ -1,25 +1,29 @@
 // Formulas. KaTeX is fetched when the first one appears.
 
 let loading;
+let isLoaded = false;
 // Lessons colour the parts of a formula with these, and nothing else is let in.
 const trust = ({ command }) => command === "\\htmlClass" || command === "\\htmlData";
 
-function load() {
+async function load() {
   const at = (file) => new URL(`vendor/katex/${file}`, import.meta.url).href;
   const add = (tag, properties) =>
     new Promise((onload, onerror) =>
       document.head.append(Object.assign(document.createElement(tag), properties, { onload, onerror })));
-  return Promise.all([add("link", { rel: "stylesheet", href: at("katex.min.css") }), add("script", { src: at("katex.min.js") })]);
+  try {
+    await Promise.all([add("link", { rel: "stylesheet", href: at("katex.min.css") }), add("script", { src: at("katex.min.js") })]);
+    isLoaded = true;
+  } finally {
+    loading = undefined;
+  }
 }
 
 export function typeset(slot) {
   const waiting = [...slot.querySelectorAll(".math")].filter((element) => element.latex === undefined);
   if (!waiting.length) return;
-  if (!typeset.ready) {
+  if (!isLoaded) {
     loading ??= load();
-    const again = () => typeset(slot);
-    // On bad Wi-Fi a download can fail, so keep trying.
-    loading.then(() => again((typeset.ready = true)), () => setTimeout(again, 3000, (loading = undefined)));
+    loading.then(() => typeset(slot), () => setTimeout(typeset, 3000, slot)); // on bad Wi-Fi, keep trying
     return;
   }
   for (const element of waiting) {

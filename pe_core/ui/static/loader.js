@@ -1,8 +1,9 @@
 // Asks for all of the page's files at once. It is the code of both components, and web/delivery.py
 // also puts it in the first HTML. web/assets.py fills in the settings.
 const [folder, plotlyFolder, styles, scripts, name] = SETTINGS;
+const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
 // Relative to the address that the tab first loaded, so that it works under any base path.
-const at = (path) => new URL(`component/${path}`, performance.getEntriesByType("navigation")[0].name).href;
+const at = (path) => new URL(`component/${path}`, visit.name).href;
 const add = (rel, file) => new Promise((onload) => document.head.append(
   Object.assign(document.createElement("link"), { rel, href: at(`${folder}/${file}`), onload, onerror: onload })));
 window.pe ??= {
@@ -15,7 +16,10 @@ window.pe ??= {
 export default async (component) => {
   pe.plotly ??= pe.loadPlotly();
   // A browser never asks again for a module that bad Wi-Fi lost, until the page is loaded afresh.
-  const again = () => new Promise(() => setTimeout(() => location.reload(), 3000));
+  const again = (error) => new Promise(() => {
+    if (visit.type !== "reload") setTimeout(() => location.reload(), 3000);
+    else component.parentElement.textContent = `The page could not start. Check your connection and reload. (${error})`;
+  });
   pe.frame ??= Promise.all([import(at(`${folder}/frame.js`)).catch(again), ...pe.styles]);
   return (await pe.frame)[0][name](component);
 };

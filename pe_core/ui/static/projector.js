@@ -1,5 +1,5 @@
 // The projector view: the clicker, and pictures that give up height until the scene fits.
-import { whenShown } from "./requests.js";
+import { whenShown } from "./server.js";
 
 addEventListener("keydown", (event) => {
   // Clickers send Page Down or an arrow. Arrows belong to a control while it has the focus.

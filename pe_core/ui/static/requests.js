@@ -1,124 +1,203 @@
-// Asks the server for the page. web/surface.py is the other end.
-// One request is in flight at a time, so a busy server gets fewer of them and never a queue.
-import { fields } from "./fields.js";
-import { query } from "./settings.js";
-import { encodeUpload } from "./uploads.js";
+// Decides what to ask the server and when, and what each reply means. It has no DOM and no clock.
+//
+// Every request carries the reader's whole state, so a later one makes an earlier one needless, and the
+// server skips those that it has no time for. So moves of a slider may follow each other unanswered.
+// Anything else goes alone, and is sent again until it is answered.
 
-const LONGEST_FIELD = 100_001; // characters: enough for the server to see that it is too long
+/** @import { Orders, Reply, Request } from "../../../scripts/protocol.d.ts" */
+/** @typedef {Record<string, string>} Texts */
+/** @typedef {{query: Texts, fields: Texts}} State */
+/** @typedef {{presses: Texts, files?: Texts, action?: string}} Action */
+/** @typedef {Reply & {texts: Texts}} View A reply, with the text of each piece. */
+/** @typedef {{id: string, number: number, at: number, have: Map<string, string>, obeyed: number, action?: Action, ahead?: string}} Sent */
 
-let send; // the setter of the page's component; none while another page is on its way
-let flying = null; // the request that is not yet answered
-let latest = null; // its id, or that of the last one: the server may answer it again with news
-let wanted = false; // has anything changed since it left?
-let presses = {};
-let files = {};
-let pieces = new Map(); // digest -> text, of what is on screen
-let count = 0;
-const tab = Math.random().toString(36).slice(2, 8);
-const waiting = [];
+const FRAME = 15; // ms: moves are sent no closer together than a screen can show them
+const QUEUED = 60; // ms over the quickest answer, past which a reply has waited in some queue
+const MOST_IN_FLIGHT = 24;
 
-const busy = () => Boolean(flying || wanted || !send);
-const online = () => Boolean(document.querySelector("[data-test-connection-state=CONNECTED]"));
+/** @param {Texts} query */
+const spelled = (query) => JSON.stringify(Object.entries(query).sort());
 
-function flush() {
-  if (wanted && send && !flying && online()) {
-    const clipped = Object.entries(fields).map(([name, text]) => [name, text.slice(0, LONGEST_FIELD)]);
-    latest = `${tab}.${++count}`;
-    flying = { id: latest, query: query(), fields: Object.fromEntries(clipped), presses, files };
-    [wanted, presses, files] = [false, {}, {}];
-    send("request", { ...flying, have: [...pieces.keys()] });
+export class Requests {
+  #tab;
+  #count = 0;
+  #isOpen = false; // has the page in the address been opened, on a live connection?
+  #moved = false; // has a setting changed since the last request?
+  /** @type {Action[]} */ #actions = [];
+  /** @type {Sent[]} */ #flying = [];
+  /** @type {Sent | null} */ #answered = null; // the server may answer it again, with news
+  /** @type {Map<string, number>} */ #edits = new Map(); // the first request to carry each one
+  /** @type {Map<string, string>} */ #pieces = new Map(); // the text on screen, by digest
+  /** @type {Texts | null} */ #wantedAhead = null;
+  /** @type {{query: string, view: View} | null} */ #ahead = null;
+  #window = 1; // how many moves may be in flight
+  #quickest = Infinity;
+
+  /** @param {string} tab Sets this tab's requests apart from those that it made before a reload. */
+  constructor(tab) {
+    this.#tab = tab;
   }
-  document.documentElement.toggleAttribute("data-busy", busy());
-}
 
-// Changes made in one event go in one request.
-export function ask() {
-  wanted = true;
-  document.documentElement.toggleAttribute("data-busy", true);
-  queueMicrotask(flush);
-}
-
-export function press(name, value) {
-  presses[name] = value;
-  ask();
-}
-
-// Does `act` once the page shows everything that the reader has done, such as a value just typed.
-export function whenShown(act) {
-  waiting.push(act);
-  runWaiting();
-}
-
-export function runWaiting() {
-  while (waiting.length && !busy()) waiting.shift()();
-}
-
-function retry() {
-  if (flying) presses = { ...flying.presses, ...presses };
-  flying = latest = null;
-  wanted = true;
-}
-
-// Has Streamlit run the page that the address names, from the top. It does so for the Back button.
-export const reopen = () => dispatchEvent(new PopStateEvent("popstate"));
-
-// Streamlit answers a change of address by itself, but knows nothing of our fields.
-addEventListener("popstate", () => {
-  if (flying) retry();
-  send = latest = null;
-  flush();
-});
-
-function standsIn(reply) {
-  const sorted = (settings) => JSON.stringify(Object.entries(settings).sort());
-  const isBare = reply.id === null && !reply.needs && !reply.reads.some((name) => fields[name]);
-  return isBare && !Object.keys(presses).length && sorted(reply.query) === sorted(query());
-}
-
-// Returns the reply with the text of each piece, unless it is not about what the reader has now.
-export function receive(data, setter) {
-  const end = data.indexOf(10);
-  const reply = JSON.parse(new TextDecoder().decode(data.subarray(0, end)));
-  if (reply.opened) send = setter;
-  const answers = reply.id !== null && reply.id === latest;
-  if (answers) document.documentElement.removeAttribute("data-offline");
-  // With no id, the run was Streamlit's own idea: a page opening, or one of its widgets.
-  if (!answers && !reply.opened && reply.id !== null) return null;
-  if (!answers) retry();
-  if (!answers && !standsIn(reply)) return flush();
-  if (!answers) wanted = false;
-  const sent = flying;
-  flying = null;
-  if (reply.needs) {
-    presses = { ...sent?.presses, ...presses };
-    const preparing = (flying = { presses: {} });
-    encodeUpload(reply.needs).then((text) => {
-      if (flying !== preparing) return;
-      [flying, files] = [null, text === null ? {} : { [reply.needs]: text }];
-      ask();
-    });
-    return null;
+  /** Whether the page has yet to show something that the reader did. */
+  get busy() {
+    return !this.#isOpen || this.#moved || this.#actions.length > 0 || this.#waitingFor.length > 0;
   }
-  // Streamlit keeps the last request, so one with a file is replaced at once.
-  if (Object.keys(sent?.files ?? {}).length) wanted = true;
-  const entries = Object.entries(reply.pieces).map(([name, [digest, text]]) => [name, digest, text ?? pieces.get(digest)]);
-  if (entries.some(([, , text]) => text === undefined)) return void ask();
-  pieces = new Map(entries.map(([, digest, text]) => [digest, text]));
-  reply.pieces = Object.fromEntries(entries.map(([name, , text]) => [name, text]));
-  reply.file = data.subarray(end + 1);
-  reply.isCurrent = !wanted;
-  queueMicrotask(flush);
-  return reply;
+
+  /** Whether the last move has been sent, so that another would not replace it. */
+  get keepsUp() {
+    return !this.#moved;
+  }
+
+  get #waitingFor() {
+    return this.#flying.filter(({ ahead }) => !ahead);
+  }
+
+  /** @param {string[]} names */
+  setSettings(names) {
+    for (const name of names) this.#edits.set(`setting ${name}`, this.#count + 1);
+    this.#moved = true;
+  }
+
+  /** @param {string} name */
+  setField(name) {
+    this.#edits.set(`field ${name}`, this.#count + 1);
+    if (this.#actions.every(({ action }) => action)) this.#actions.push({ presses: {} });
+  }
+
+  /** @param {string} name @param {string} value */
+  press(name, value) {
+    const last = this.#actions.at(-1);
+    if (last && !last.action && !Object.keys(last.presses).length) last.presses[name] = value;
+    else this.#actions.push({ presses: { [name]: value } });
+  }
+
+  /** The reader has followed a link within the page. Returns that view, if it was fetched ahead.
+   * @param {Texts} query */
+  follow(query) {
+    this.#edits.set("place", this.#count + 1);
+    this.#moved = true;
+    return this.#ahead?.query === spelled(query) ? this.#keep(this.#ahead.view) : null;
+  }
+
+  /** @param {Texts} query Of the link that the reader is likely to follow next. */
+  fetchAhead(query) {
+    const known = [this.#ahead?.query, ...this.#flying.map(({ ahead }) => ahead)];
+    if (!known.includes(spelled(query))) this.#wantedAhead = query;
+  }
+
+  /** The connection is lost, or another page is on its way. No reply to what was sent will count. */
+  close() {
+    this.#actions.unshift(...this.#flying.flatMap(({ action }) => (action ? [{ ...action, files: undefined }] : [])));
+    this.#flying = [];
+    this.#answered = this.#ahead = this.#wantedAhead = null;
+    this.#isOpen = false;
+  }
+
+  /** Returns the request to send now, if there is one.
+   * @param {number} now @param {() => State} state @returns {Request | null} */
+  next(now, state) {
+    const waiting = this.#waitingFor;
+    if (!this.#isOpen || waiting.some(({ action }) => action)) return null;
+    if (this.#actions.length) return waiting.length ? null : this.#send(now, state(), { action: this.#actions.shift() });
+    if (this.#moved) {
+      const hasRoom = waiting.length < this.#window && now - (waiting.at(-1)?.at ?? -Infinity) >= FRAME;
+      return hasRoom ? this.#send(now, state(), {}) : null;
+    }
+    const query = this.#wantedAhead;
+    if (!query || this.#flying.length) return null;
+    return this.#send(now, { ...state(), query }, { ahead: spelled(query) });
+  }
+
+  /** @param {number} at @param {State} state @param {{action?: Action, ahead?: string}} kind @returns {Request} */
+  #send(at, state, kind) {
+    const number = ++this.#count;
+    const id = `${this.#tab}.${number}`;
+    if (kind.action) kind.action.action ??= id; // so that the server knows it again
+    this.#flying.push({ id, number, at, have: this.#pieces, obeyed: 0, ...kind });
+    this.#moved = false;
+    this.#wantedAhead = null;
+    const { presses = {}, files = {}, action = "" } = kind.action ?? {};
+    return { id, action, ...state, presses, files, have: [...this.#pieces.keys()] };
+  }
+
+  /** Returns what to do about a reply: orders to carry out, a view to draw, or a file to fetch for `supply`.
+   * @param {Reply} reply @param {number} now @param {() => State} state
+   * @returns {{orders: Orders[], view?: View, supply?: (files: Texts) => void}} */
+  receive(reply, now, state) {
+    const sent = reply.id === null ? this.#opened(reply, state()) : this.#match(reply, now);
+    if (!sent) return { orders: [] };
+    if (reply.needs) return { orders: [], supply: this.#awaitFile(sent) };
+    const texts = Object.entries(reply.pieces).map(([name, [digest, text]]) => [name, text ?? sent.have.get(digest)]);
+    const view = { ...reply, texts: Object.fromEntries(texts) };
+    if (sent.ahead) {
+      this.#ahead = { query: sent.ahead, view };
+      return { orders: [] };
+    }
+    if (sent.action?.files) this.#moved = true; // Streamlit keeps the last request, file and all
+    // What the reader has done since the request left outranks the reply.
+    const stands = (/** @type {string} */ key) => (this.#edits.get(key) ?? 0) <= sent.number;
+    const here = stands("place");
+    /** @template T @param {string} kind @param {Record<string, T>} all */
+    const standing = (kind, all) => Object.fromEntries(Object.entries(all).filter(([name]) => stands(`${kind} ${name}`)));
+    const orders = reply.orders.slice(sent.obeyed).map((order) => ({
+      ...order,
+      amended: here ? standing("setting", order.amended) : {},
+      remembered: standing("field", order.remembered),
+      destination: here ? order.destination : "",
+    }));
+    sent.obeyed = reply.orders.length;
+    return { orders, view: here ? this.#keep(view) : undefined };
+  }
+
+  /** @param {View} view */
+  #keep(view) {
+    this.#pieces = new Map(Object.entries(view.pieces).map(([name, [digest]]) => [digest, view.texts[name]]));
+    return view;
+  }
+
+  /** A page opens with a reply to its address alone. That will do unless the reader has more.
+   * @param {Reply} reply @param {State} state */
+  #opened(reply, { query, fields }) {
+    const id = `opened ${reply.opened}`;
+    const earlier = this.#answered?.id === id ? this.#answered : null;
+    if (!earlier) this.close();
+    this.#isOpen = true;
+    const isPlain = !reply.needs && !reply.reads.some((name) => fields[name]);
+    const willDo = isPlain && !this.#actions.length && spelled(reply.query) === spelled(query);
+    if (!earlier) this.#moved = !willDo;
+    this.#answered = earlier ?? { id, number: ++this.#count, at: 0, have: new Map(), obeyed: 0 };
+    return willDo ? this.#answered : null;
+  }
+
+  /** Returns the request that a reply answers. Those before it were skipped, or lost.
+   * @param {Reply} reply @param {number} now */
+  #match({ id, crowded }, now) {
+    const index = this.#flying.findIndex((sent) => sent.id === id);
+    if (index < 0) return this.#answered?.id === id ? this.#answered : null;
+    const sent = this.#flying[index];
+    this.#flying.splice(0, index + 1);
+    this.#answered = sent;
+    const took = now - sent.at;
+    this.#quickest = Math.min(this.#quickest, took);
+    const enough = Math.min(MOST_IN_FLIGHT, 1 + Math.ceil(this.#quickest / FRAME)); // to fill the way there and back
+    if (crowded) this.#window = 1;
+    else if (took > this.#quickest + QUEUED) this.#window = Math.max(1, this.#window - 1);
+    else this.#window = Math.min(enough, 2 * this.#window);
+    return sent;
+  }
+
+  /** Holds the line while a file is read, and then repeats the request with it.
+   * @param {Sent} sent */
+  #awaitFile(sent) {
+    if (sent.ahead) return undefined;
+    const reading = { ...sent, id: "", action: sent.action ?? { presses: {} } };
+    this.close();
+    this.#isOpen = true;
+    this.#flying = [reading];
+    return (/** @type {Texts} */ files) => {
+      if (this.#flying[0] !== reading) return;
+      this.#flying = [];
+      this.#actions.unshift({ ...reading.action, files });
+    };
+  }
 }
-
-// Wi-Fi can drop long before the socket notices. A server on this computer still answers at once.
-addEventListener("offline", () => {
-  document.documentElement.toggleAttribute("data-offline", true);
-  ask();
-});
-
-// After a lost connection the session may be a new one, which has to be shown the page again.
-new MutationObserver(() => {
-  document.documentElement.toggleAttribute("data-offline", !online());
-  if (online()) reopen();
-}).observe(document.querySelector("[data-test-connection-state]"), { attributeFilter: ["data-test-connection-state"] });

@@ -1,6 +1,7 @@
 // Puts a reply on screen. Each slot is HTML from Python, changed in place where it differs.
 import { drop, show } from "./chart.js";
-import { fill, inHand } from "./controls.js";
+import { fill, typing } from "./boxes.js";
+import { inHand } from "./controls.js";
 import { typeset } from "./formulas.js";
 import morphdom from "./vendor/morphdom.js";
 
@@ -21,7 +22,7 @@ function mayChange(old, fresh, isCurrent) {
   delete old.latex;
   if (old.matches("details, dialog")) fresh.toggleAttribute("open", old.open);
   // An answer to an earlier request must not move a control that has moved on since.
-  if (old.matches("input, textarea, select")) return isCurrent && !old.typing;
+  if (old.matches("input, textarea, select")) return isCurrent && !typing.has(old);
   return !(old.matches(".pe-slider") && !isCurrent && old.contains(document.activeElement));
 }
 
@@ -31,36 +32,38 @@ function getNodeKey(node) {
   let depth = 0;
   for (let above = node; id && above && !above.matches(".pe-slot"); above = above.parentElement) depth++;
   // It asks again once it has taken the element out, and must get the same answer.
-  return id ? (node.morphKey ??= `${id} ${depth}`) : undefined;
+  if (id) node.morphKey ??= `${id} ${depth}`;
+  return node.morphKey;
 }
 
-export function draw(reply, theme) {
+/** @param {import("./requests.js").View} view @param {boolean} isCurrent */
+export function draw(view, isCurrent, theme) {
   for (const [name, element] of slots) {
-    if (reply.slots.includes(name)) continue;
+    if (view.slots.includes(name)) continue;
     element.replaceChildren();
     element.html = undefined;
   }
-  for (const name of reply.slots) {
-    const [element, html] = [slot(name), reply.pieces[name]];
-    if (html !== element.html || (reply.isCurrent && element.querySelector("[data-unanswered]"))) {
-      const onBeforeElUpdated = (old, fresh) => mayChange(old, fresh, reply.isCurrent);
+  for (const name of view.slots) {
+    const [element, html] = [slot(name), view.texts[name]];
+    if (html !== element.html || (isCurrent && element.querySelector("[data-unanswered]"))) {
+      const onBeforeElUpdated = (old, fresh) => mayChange(old, fresh, isCurrent);
       const fresh = Object.assign(document.createElement("div"), { className: "pe-slot", innerHTML: html });
       morphdom(element, fresh, { childrenOnly: true, getNodeKey, onBeforeElUpdated });
       // What was left as it stood is caught up by the next reply.
-      element.html = reply.isCurrent && !element.querySelector(":active, [aria-pressed=true]") ? html : undefined;
+      element.html = isCurrent && !element.querySelector(":active, [aria-pressed=true]") ? html : undefined;
       typeset(element);
     }
     fill(element);
   }
-  drawCharts(reply, theme);
+  drawCharts(view, theme);
 }
 
-function drawCharts(reply, theme) {
-  const now = reply.slots.flatMap((name) => [...slot(name).querySelectorAll(".pe-chart-holder")]);
+function drawCharts(view, theme) {
+  const now = view.slots.flatMap((name) => [...slot(name).querySelectorAll(".pe-chart-holder")]);
   for (const holder of holders) if (!now.includes(holder) && holders.delete(holder)) drop(holder);
   for (const holder of now) {
     holders.add(holder);
-    const text = reply.pieces[holder.id];
+    const text = view.texts[holder.id];
     if (text !== holder.text || theme !== holder.theme) show(holder, text, theme);
     Object.assign(holder, { text, theme });
   }

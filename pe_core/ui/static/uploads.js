@@ -15,13 +15,17 @@ export function give(name, source) {
 
 export const pasted = (name) => given[name]?.text ?? "";
 
-// Returns base64, or null if the file has gone or changed since it was chosen.
+/** Returns the file in base64 under its name, or nothing if it has gone or changed since it was chosen.
+ * @param {string} name @returns {Promise<Record<string, string>>} */
 export function encodeUpload(name) {
   const reader = new FileReader();
   reader.readAsDataURL(new Blob([given[name]?.blob ?? ""]));
   return new Promise((done) => {
-    reader.onload = () => done(reader.result.split(",")[1] ?? "");
-    reader.onerror = () => done(keep(`given_${name}`, "") ?? null);
+    reader.onload = () => done({ [name]: `${reader.result}`.split(",")[1] ?? "" });
+    reader.onerror = () => {
+      keep(`given_${name}`, "");
+      done({});
+    };
   });
 }
 

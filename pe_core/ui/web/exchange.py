@@ -1,44 +1,42 @@
-"""A page that is woken answers its last request again, with news. No Streamlit."""
+"""One request and its replies. A page that is woken answers it again, with news. No Streamlit."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
 
-from pe_core.ui.page import Request
-from pe_core.ui.web.replies import Reply
-
-_DEEDS = "amend", "remember", "go", "save"
+from pe_core.ui.page import Orders, Request
+from pe_core.ui.web import protocol
 
 
 @dataclass
 class Exchange:
-    """One request, and the replies that it has had."""
-
-    id: object
+    id: str | None
     request: Request  # as the browser would make it now
-    opened: float | None = None
-    is_over: bool = False  # once there is a newer request
-    n_replies: int = 0
-    deeds: list[dict[str, Any]] = field(default_factory=list)
+    orders: list[protocol.Orders] = field(default_factory=list)  # the browser obeys each once
     download: bytes = b""
+    is_over: bool = False  # once there is a newer request
 
-    def note(self, reply: Reply) -> dict[str, Any]:
-        """Return the reply's orders, with those of earlier replies.
+    def note(self, orders: Orders) -> None:
+        """Add a reply's orders to those of earlier replies."""
+        filename, self.download = orders.download or ("", self.download)
+        self.request = replace(self.request, presses={})
+        if orders != Orders():
+            self.add(
+                protocol.Orders(
+                    amended=orders.amended,
+                    remembered=orders.remembered,
+                    destination=orders.destination,
+                    replaces=orders.replaces,
+                    filename=filename,
+                )
+            )
 
-        Streamlit skips a reply that another follows closely. The browser obeys each number once.
-        """
-        self.n_replies += 1
-        orders: dict[str, Any] = reply.orders | {"nth": self.n_replies}
-        earlier = list(self.deeds)
-        if any(orders[name] for name in _DEEDS):
-            self.deeds.append({name: orders[name] for name in (*_DEEDS, "replaces", "nth")})
-        if reply.sleep:
-            self.download = reply.download or self.download
-        query = {**self.request.query, **orders["amend"]}
-        kept = {name: text for name, (text, _) in orders["remember"].items()}
+    def add(self, orders: protocol.Orders) -> None:
+        """Send these orders with every reply, and go on as if the browser had obeyed them."""
+        self.orders.append(orders)
+        query = {**self.request.query, **orders["amended"]}
+        kept = {name: text for name, (text, _) in orders["remembered"].items()}
         self.request = replace(
             self.request,
             query={name: text for name, text in query.items() if text},
             fields={**self.request.fields, **kept},
             presses={},
         )
-        return orders | {"earlier": earlier}

@@ -2,27 +2,27 @@
 
 import hashlib
 import threading
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Hashable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cachetools import LRUCache
 
-from pe_core.classroom.screens import projector
 from pe_core.ui import recording
 from pe_core.ui.markup import controls, html, scene, sharing
 from pe_core.ui.markup.navigation import Navigation
-from pe_core.ui.page import Page, Request, Sleep
+from pe_core.ui.page import Orders, Page, Request, Sleep, current
 from pe_core.ui.turns import Turns
+from pe_core.ui.web import protocol
+lazy from pe_core.classroom.screens import editor, projector
 
 SHARED_BYTES = 8_000_000
 
 
 class Reply(NamedTuple):
     pieces: dict[str, tuple[str, str]]  # each slot's or chart's digest and text
-    orders: dict[str, Any]  # the rest of what static/frame.js reads
-    reads: Collection[str]
-    download: bytes
+    layout: protocol.Layout
+    orders: Orders
     sleep: Sleep | None
 
 
@@ -36,19 +36,22 @@ _lock = threading.Lock()
 _runs = Turns(1, patience=0.05)
 
 
-def answer(file: Path, request: Request) -> Reply:
-    """Return the reply to a request, from another student's if nothing private went into either."""
+def answer(file: Path, request: Request, *, patience: float = 0) -> Reply:
+    """Return the reply to a request, from another student's if nothing private went into either.
+
+    Requests that arrive within `patience` seconds go first.
+    """
 
     def impersonal(reply: Reply) -> bool:
-        return not request.presses and not any(request.fields.get(name) for name in reply.reads)
+        return not request.presses and not any(map(request.fields.get, reply.layout["reads"]))
 
-    key = file, file.stat().st_mtime_ns, frozenset(request.query.items())
+    key = file, file.stat().st_mtime_ns, frozendict(request.query)
     with _lock:
         reply = _shared.get(key)
     if reply is None or not impersonal(reply):
-        _runs.take(threading.get_ident())
+        _runs.take(threading.get_ident(), lets_pass=patience)
         try:
-            page = projector.run(file, request)
+            page = _page(file, request)
             reply = compose(page)
         finally:
             _runs.give_back(threading.get_ident())
@@ -57,6 +60,21 @@ def answer(file: Path, request: Request) -> Reply:
             with _lock:
                 _shared[key] = reply
     return reply
+
+
+def _page(file: Path, request: Request) -> Page:
+    """Run the page. The classroom is loaded only for a tab that presents a deck, or adds to one."""
+    page = (projector.run if request.fields.get("show") else recording.run)(file, request)
+    page.caching.reads.add("show")
+    if "add_to_deck" in request.presses:
+        with current.set(page):
+            editor.add_scene(page)
+    return page
+
+
+def is_crowded() -> bool:
+    """Return whether students are waiting for their turn."""
+    return len(_runs.queue) > 1
 
 
 def answer_in_places(file: Path, request: Request, place: Callable[[str], None]) -> Reply:
@@ -79,21 +97,15 @@ def compose(page: Page) -> Reply:
         "foot": t"{navigation and navigation.way_on()}{sharing.dialog(page)}",
     }
     texts = {name: str(html(content)) for name, content in slots.items()}
-    filename, download = page.orders.download or ("", b"")
-    orders = {
-        "place": f"{page.name}/{page.scene}/{page.step}",
-        "slots": list(slots),
-        "own": ["foot"] if page.on_block else list(slots),
-        "looks": {"pe-projector": page.presenting, "pe-story": page.story},
-        "reads": sorted(page.caching.reads),
-        "amend": page.orders.amended,
-        "remember": page.orders.remembered,
-        "go": page.orders.destination,
-        "replaces": page.orders.replaces,
-        "save": filename,
-    }
+    layout = protocol.Layout(
+        place=f"{page.name}/{page.scene}/{page.step}",
+        slots=list(slots),
+        own=["foot"] if page.on_block else list(slots),
+        looks={"pe-projector": page.presenting, "pe-story": page.story},
+        reads=sorted(page.caching.reads),
+    )
     pieces = {name: (_digest(text), text) for name, text in (texts | writer.charts).items()}
-    return Reply(pieces, orders, page.caching.reads, download, page.caching.sleep)
+    return Reply(pieces, layout, page.orders, page.caching.sleep)
 
 
 def _digest(text: str) -> str:

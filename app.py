@@ -2,15 +2,14 @@
 
 from pe_core import figures, sinusoidal, tables, ui
 from pe_core.analysis import comparison, hands, shifting
+from pe_core.lessons.course import overview
 from pe_core.lessons.explorer import maths, pictures
 
 ui.start_page("How does a transformer know word order?")
 d_model, base, pos, offset = ui.controls("d_model", "base", "pos", "offset")
 column = ui.slider("column", "Column", range(1024), 12, most=d_model - 1, shown=False)
-ui.prose(
-    f"**New to this? [Start with the ten-minute story →]({ui.here('Start')})** "
-    "A transformer adds one row of this table to each word, to say where the word stands."
-)
+overview.invitation()
+ui.prose("A transformer adds one row of this table to each word, to say where the word stands.")
 
 there = pos + offset
 shown = figures.window(pos, 128)
@@ -69,7 +68,7 @@ ui.try_this(
 )
 ui.route(
     {
-        "Start": "The whole idea in ten minutes, for someone who knows none of it.",
+        "Course": "Four short chapters, from nothing to today's models.",
         "Why_order": "What goes wrong without an encoding, and how would you design one?",
         "RoPE": "What replaced the sinusoid in today's language models.",
         "Playground": "Invent an encoding, and see what attention can do with it.",

@@ -89,13 +89,9 @@ def distant(url: str, round_trip: float) -> Iterator[str]:
         far_reader, far_writer = await asyncio.open_connection("127.0.0.1", address.port)
         await asyncio.gather(carry(reader, far_writer), carry(far_reader, writer))
 
-    async def relay() -> None:
-        with suppress(asyncio.CancelledError):
-            await server.serve_forever()
-        await asyncio.gather(*asyncio.all_tasks() - {asyncio.current_task()})
-
-    server = loop.run_until_complete(asyncio.start_server(connect, "127.0.0.1", port))
-    threading.Thread(target=loop.run_until_complete, args=[relay()], daemon=True).start()
+    threading.Thread(target=loop.run_forever, daemon=True).start()
+    listening = asyncio.start_server(connect, "127.0.0.1", port)
+    server = asyncio.run_coroutine_threadsafe(listening, loop).result()
     try:
         yield f"http://127.0.0.1:{port}{address.path}"
     finally:

@@ -31,7 +31,7 @@ class Writer:
                     t'<div class="pe-prose {kind}">{prose.render(markdown, self.explained)}</div>'
                 )
             case blocks.Formula(latex):
-                return t'<div class="math block">{latex}</div>'
+                return t'<div class="math block" translate="no">{latex}</div>'
             case blocks.Note(text, kind):
                 return note(text, kind)
             case blocks.Table():

@@ -65,13 +65,148 @@ def patch() -> None:
         {
             "In 1D, opposite edges are neighbours": ui.here(x=width - 1, y=0),
             "A wide image": ui.here(rows=12, across=24, x=16, y=4),
-            "With the average kept, 2D patches all look alike": ui.link(cosine="Raw"),
+            "With the average kept, 2D patches all look alike": ui.here(cosine="Raw", d_grid=64),
         }
     )
     ui.show_source(patches.encodings, anatomy.cosines, grid.stretch)
 
 
-@ui.scene("Two halves")
+@ui.scene("ViT's grid")
+def vit() -> None:
+    d_model, centred = width_control(), centred_control()
+    ui.prose(
+        "ViT was given only each patch's number, never its row or column. "
+        "Each tile here is the whole image, coloured by its cosine with the patch at the dot."
+    )
+    flat, square, real = patches.encodings(grid.VIT_SIDE, grid.VIT_SIDE, d_model)
+    learnt, built, numbered = (
+        anatomy.cosines(table, centred=centred) for table in (real, square, flat)
+    )
+    found, control = (patches.below_share(each, grid.VIT_SIDE) for each in (learnt, numbered))
+    left, right = ui.columns(2)
+    with left:
+        ui.chart(
+            pictures.mosaic(learnt, grid.VIT_SIDE, title="ViT, learned"),
+            alt="16 tiles. Each is strongest round its own patch, and along its row and column.",
+            caption=f"[measured] The patch just below is among the four most similar for "
+            f"**{found:.0%}** of ViT's patches. With a sinusoid of the patch's number, "
+            f"it is {control:.0%}.",
+        )
+    with right:
+        ui.chart(
+            pictures.mosaic(built, grid.VIT_SIDE, title="2D sinusoid"),
+            alt="16 tiles. Each shows a cross through its own patch.",
+            caption="[identity] Patches in one row or column share half their vector: a cross.",
+        )
+    ui.try_this({"ViT's table beside the formula": ui.here("Learned_tables", model="ViT")})
+    ui.quiz(
+        "Do vision transformers use sinusoids?",
+        {
+            "All of them": "The original ViT learns its table: it is in the first picture.",
+            "Some of them": "MAE (He et al. 2022) uses the 2D sinusoid, and the original ViT "
+            "(Dosovitskiy et al. 2021) learns its table.",
+            "None of them": "MAE uses the 2D sinusoid of the second picture.",
+        },
+        answer="Some of them",
+    )
+    ui.show_source(patches.below_share)
+
+
+@ui.scene("RoPE for video")
+def mrope() -> None:
+    token = ui.slider("token", "Token", range(len(lesson.TOKEN_IDS)), 6, play=True)
+    model = ui.choice("pairs", "Share the pairs as", list(lesson.QWEN))
+    ui.prose(
+        "RoPE can follow more than one direction. M-RoPE gives each token three ids, and each id "
+        "turns some of the pairs. Drag the dot over the patches and the words."
+    )
+    time, row, column = lesson.TOKEN_IDS[token]
+    _, speeds = lesson.fastest_hands(model, (1, 1, 1))
+    name = lesson.TOKEN_NAMES[token]
+    said = (
+        "A word's three ids are equal, so between words this is plain RoPE."
+        if name.startswith("the word")
+        else "One step across turns only the column's hands, and one step down only the row's."
+    )
+    left, right = ui.columns([3, 2], center=True)
+    with left:
+        ui.chart(
+            pictures.three_hands(token, model),
+            alt=f"Words and a video. At {name}: time id {time}, row id {row}, column id {column}.",
+        )
+    with right:
+        ui.caption(f"[identity] At {name}, the ids are **{time}, {row}, {column}**. {said}")
+        ui.caption(
+            f"Each dial is that id's fastest hand. In {model} they turn {speeds[0]:.2g}, "
+            f"{speeds[1]:.2g} and {speeds[2]:.2g} radians a step."
+        )
+    ui.try_this(
+        {
+            "The same patch, a frame later": ui.here(token=15),
+            "After 18 patches, the next id is only 5": ui.here(token=20),
+            "In blocks, the column gets only slow hands": ui.here(pairs="Qwen2-VL", token=7),
+        }
+    )
+    ui.prose(
+        "[published] These ids are those of [Qwen2-VL](https://arxiv.org/abs/2409.12191). A still "
+        "image is one frame, so only two of its ids change. Qwen3-VL reads each frame as an image."
+    )
+    ui.show_source(lesson.fastest_hands, grid.rope_angles)
+
+
+@ui.scene("Whisper's table")
+def whisper() -> None:
+    formulas = {
+        "Whisper's": "Whisper's",
+        "Paper's spacing": "2017 speeds",
+        "Interleaved": "2017 order",
+    }
+    convention = ui.choice("formula", "Formula", formulas)
+    column = ui.slider("column", "Column", range(lesson.D_MODEL), 40)
+    moment = ui.slider("moment", "Position", range(0, lesson.N_POS, 10), 100, high=lesson.N_POS - 1)
+    ui.prose(
+        "Whisper turns speech into text. It stores a row for each of 1,500 positions in 30 seconds "
+        "of sound. Is that table a sinusoid? Click a column to compare it with the formula."
+    )
+    window = figures.window(moment, 150)
+    stored = lesson.stored(window)
+    ui.offer_table(lesson.export_stored(window))
+    here = lesson.difference(window, column, convention)
+    anywhere = lesson.largest_difference(convention)
+    verdict = (
+        "That is only rounding, and so it is in every column: the table is the formula."
+        if anywhere < lesson.ROUNDING
+        else f"The table's worst cell is off by {anywhere:.2g}: Whisper needs its own formula."
+    )
+    left, right = ui.columns(2)
+    with left:
+        ui.chart(
+            pictures.stored_rows(stored, window, column=column, moment=moment),
+            alt=f"Positions {window.start} to {window[-1]} of Whisper's encoder table.",
+            caption=f"[measured] Sines fill the left half and cosines the right. The ring marks "
+            f"the sound at {lesson.seconds(moment):.2f} seconds.",
+            picks={"column": column, "moment": moment},
+        )
+    with right:
+        ui.chart(
+            pictures.over_formula(
+                window, stored, lesson.formula(window, convention), column=column, at=moment
+            ),
+            alt=f"Column {column} as stored and by the formula. They differ by up to {here:.2g}.",
+            caption=f"[measured] These dots are off the line by up to **{here:.2g}**. {verdict}",
+        )
+    ui.try_this(
+        {
+            "The 2017 speeds do not fit": ui.here(
+                formula="Paper's spacing", column=40, moment=1400
+            ),
+            "The 2017 order of columns": ui.here(formula="Interleaved"),
+        }
+    )
+    ui.show_source(lesson.formula, lesson.difference)
+
+
+@ui.scene("Two halves", deeper=True)
 def halves() -> None:
     height, width, d_model = grid_controls()
     entry = ui.slider("entry", "Entry", range(MAX_WIDTH), 1, most=d_model - 1)
@@ -119,94 +254,6 @@ def halves() -> None:
         angle=1,
     )
     ui.show_source(grid.encode)
-
-
-@ui.scene("ViT's grid")
-def vit() -> None:
-    d_model, centred = width_control(), centred_control()
-    ui.prose(
-        "ViT was given only each patch's number, never its row or column. "
-        "Each tile here is the whole image, coloured by its cosine with the patch at the dot."
-    )
-    _, square, real = patches.encodings(grid.VIT_SIDE, grid.VIT_SIDE, d_model)
-    learnt, built = (anatomy.cosines(table, centred=centred) for table in (real, square))
-    touching = grid.touching_share(learnt, grid.VIT_SIDE)
-    left, right = ui.columns(2)
-    with left:
-        ui.chart(
-            pictures.mosaic(learnt, grid.VIT_SIDE, title="ViT, learned"),
-            alt="16 tiles. Each is strongest round its own patch, and along its row and column.",
-            caption=f"[measured] For **{touching:.0%}** of ViT's patches, the most similar "
-            "other patch is one that it touches.",
-        )
-    with right:
-        ui.chart(
-            pictures.mosaic(built, grid.VIT_SIDE, title="2D sinusoid"),
-            alt="16 tiles. Each shows a cross through its own patch.",
-            caption="[identity] Patches in one row or column share half their vector: a cross.",
-        )
-    ui.try_this({"ViT's table beside the formula": ui.link("Learned_tables", model="ViT")})
-    ui.quiz(
-        "Do vision transformers use sinusoids?",
-        {
-            "All of them": "The original ViT learns its table: it is in the first picture.",
-            "Some of them": "MAE (He et al. 2022) uses the 2D sinusoid, and the original ViT "
-            "(Dosovitskiy et al. 2021) learns its table.",
-            "None of them": "MAE uses the 2D sinusoid of the second picture.",
-        },
-        answer="Some of them",
-    )
-    ui.show_source(grid.touching_share)
-
-
-@ui.scene("Whisper's table")
-def whisper() -> None:
-    formulas = {
-        "Whisper's": "Whisper's",
-        "Paper's spacing": "2017 speeds",
-        "Interleaved": "2017 order",
-    }
-    convention = ui.choice("formula", "Formula", formulas)
-    column = ui.slider("column", "Column", range(lesson.D_MODEL), 40)
-    moment = ui.slider("moment", "Position", range(0, lesson.N_POS, 10), 100, high=lesson.N_POS - 1)
-    ui.prose(
-        "Whisper turns speech into text. It stores a row for each of 1,500 positions in 30 seconds "
-        "of sound. Is that table a sinusoid? Click a column to compare it with the formula."
-    )
-    window = figures.window(moment, 150)
-    stored = lesson.stored(window)
-    ui.offer_table(lesson.export_stored(window))
-    here = lesson.difference(window, column, convention)
-    anywhere = lesson.largest_difference(convention)
-    verdict = (
-        "That is only rounding, and so it is in every column: the table is the formula."
-        if anywhere < lesson.ROUNDING
-        else f"The table's worst cell is off by {anywhere:.2g}: Whisper needs its own formula."
-    )
-    left, right = ui.columns(2)
-    with left:
-        ui.chart(
-            pictures.stored_rows(stored, window, column=column, moment=moment),
-            alt=f"Positions {window.start} to {window[-1]} of Whisper's encoder table.",
-            caption=f"[measured] Sines fill the left half and cosines the right. The ring marks "
-            f"the sound at {lesson.seconds(moment):.2f} seconds.",
-            picks={"column": column, "moment": moment},
-        )
-    with right:
-        ui.chart(
-            pictures.over_formula(
-                window, stored, lesson.formula(window, convention), column=column, at=moment
-            ),
-            alt=f"Column {column} as stored and by the formula. They differ by up to {here:.2g}.",
-            caption=f"[measured] These dots are off the line by up to **{here:.2g}**. {verdict}",
-        )
-    ui.try_this(
-        {
-            "The 2017 speeds do not fit": ui.link(formula="Paper's spacing", moment=1400),
-            "The 2017 order of columns": ui.here(formula="Interleaved"),
-        }
-    )
-    ui.show_source(lesson.formula, lesson.difference)
 
 
 @ui.scene("In seconds", deeper=True)

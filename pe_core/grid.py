@@ -1,5 +1,7 @@
 """Positions on a grid of image patches. Patches are numbered in reading order."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from pe_core import arguments, sinusoidal
@@ -53,16 +55,50 @@ def stretch(patches: Array, height: int, width: int) -> Array:
     return mix(old_width, width) @ np.tensordot(mix(old_height, height), patches, axes=1)
 
 
-def touching_share(cosines: Array, width: int) -> float:
-    """Return the share of patches whose most similar other patch is next to it, edge to edge.
+def rope_ids(parts: Sequence[int | tuple[int, int, int]]) -> Array:
+    """Return each token's time, row and column id, as in Qwen2-VL's M-RoPE: (n_tokens, 3).
 
-    >>> touching_share(np.array([[1, 0, 0.5], [0, 1, 0.2], [0.5, 0.2, 1]]), width=3)
-    0.3333333333333333
+    A part is a number of words, or the (frames, height, width) of a video; an image has one
+    frame. A word's three ids are equal. Each part starts just past the largest id before it.
+
+    >>> rope_ids([1, (1, 2, 2), 1]).tolist()
+    [[0, 0, 0], [1, 1, 1], [1, 1, 2], [1, 2, 1], [1, 2, 2], [3, 3, 3]]
     """
-    cosines = arguments.shaped("cosines", cosines, "n_patches", "n_patches")
-    arguments.shaped("cosines", cosines, len(cosines), len(cosines))
-    arguments.whole("width", width)
-    patch = np.arange(len(cosines))
-    nearest = np.where(patch[:, None] == patch, -np.inf, cosines).argmax(axis=1)
-    apart = abs(nearest // width - patch // width) + abs(nearest % width - patch % width)
-    return float(np.mean(apart == 1))
+    ids = np.empty((0, 3), dtype=int)
+    for part in parts:
+        if np.shape(part) not in [(), (3,)]:
+            arguments.refuse("part", part, "a number of words, or (frames, height, width)")
+        for size in np.ravel(part):
+            arguments.whole("part", size)
+        places = np.indices(np.ravel(part)).reshape(np.size(part), -1).T
+        start = ids.max(initial=-1) + 1
+        ids = np.vstack([ids, start + np.broadcast_to(places, (len(places), 3))])
+    return ids
+
+
+def rope_axes(sections: Sequence[int], *, interleaved: bool = False) -> Array:
+    """Return which id turns each pair, given how many pairs each id gets: (n_pairs,).
+
+    Qwen2-VL gives them out in blocks. Qwen3-VL takes turns, and gives those left over to the first.
+
+    >>> rope_axes([3, 2, 2]).tolist(), rope_axes([3, 2, 2], interleaved=True).tolist()
+    ([0, 0, 0, 1, 1, 2, 2], [0, 1, 2, 0, 1, 2, 0])
+    """
+    for size in sections:
+        arguments.whole("sections", size)
+    if not interleaved:
+        return np.repeat(np.arange(len(sections)), sections)
+    lap, axis = np.divmod(np.arange(sum(sections)), len(sections))
+    return np.where(lap < np.take(sections, axis), axis, 0)
+
+
+def rope_angles(ids: Array, axes: Array, *, base: float) -> Array:
+    """Return how far each token turns each pair: (n_tokens, n_pairs).
+
+        angle[token, i] = ids[token, axes[i]] * frequency[i]
+
+    >>> rope_angles(np.array([[3, 50]]), rope_axes([1, 1]), base=100).tolist()
+    [[3.0, 5.0]]
+    """
+    ids = arguments.shaped("ids", ids, "n_tokens", "n_axes")
+    return ids[:, axes] * sinusoidal.frequencies(2 * len(axes), base=base)

@@ -58,9 +58,9 @@ def test_vit_is_untouched_on_its_own_grid():
 def test_vit_found_the_grid(centred):
     vit = patches.encodings(14, 14, 4).vit
     cosines = anatomy.cosines(vit, centred=centred)
-    assert grid.touching_share(cosines, 14) == 1
+    assert patches.below_share(cosines, 14) > 0.95
     jumbled = np.random.default_rng(0).permutation(vit)
-    assert grid.touching_share(anatomy.cosines(jumbled, centred=centred), 14) < 0.1
+    assert patches.below_share(anatomy.cosines(jumbled, centred=centred), 14) < 0.1
     row, column = np.divmod(np.arange(196), 14)
     in_line = (row[:, None] == row) ^ (column[:, None] == column)
     assert cosines[in_line].mean() > cosines.mean() + 0.15

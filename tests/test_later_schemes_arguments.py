@@ -74,7 +74,6 @@ def test_junk_in_any_argument_is_refused_by_name(function):
         (lambda: model.forward(trained.weights("learned"), np.arange(65), "learned"), "64 rows"),
         (lambda: anatomy.components(np.ones((3, 3))), "rows that are not all the same"),
         (lambda: anatomy.cosines(ROWS, 5), "rows must be a whole number from 0 to 4, not 5"),
-        (lambda: grid.touching_share(ROWS, 2), r"cosines's shape must be \(5, 5\)"),
         (lambda: results.in_bands(ROWS, 3), "width must be a divisor of the 4 positions, not 3"),
     ],
 )

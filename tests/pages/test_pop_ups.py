@@ -1,10 +1,8 @@
 """The pop-up of every chart names the cell or the point that it belongs to."""
 
 import numpy as np
-import pytest
 from scenes import answered, at, every_scene
 
-NOT_YET = ("./Images_and_audio?scene=halves",)
 SENTENCES = ["two words", "one two three four five six seven eight nine"]
 
 
@@ -26,8 +24,6 @@ def misnamed(trace, layout, side):
 
 @every_scene
 def test_a_pop_up_agrees_with_the_axes(link):
-    if link in NOT_YET:
-        pytest.skip("not yet")
     for page in [answered(link), *(answered(at(link, {"sentence": s})) for s in SENTENCES)]:
         for figure in page.figures:
             for trace in figure["data"]:

@@ -18,6 +18,30 @@ CONVENTIONS = {
     "Paper's spacing": ("sin-then-cos", "paper"),
     "Interleaved": ("interleaved", "endpoint"),
 }
+# The row of tokens for M-RoPE: words, a video of (frames, height, width) patches, and more words.
+BEFORE, VIDEO, AFTER = ("Look", "at"), (2, 3, 3), ("a", "ball")
+TOKEN_IDS = grid.rope_ids([len(BEFORE), VIDEO, len(AFTER)])
+TOKEN_NAMES = (
+    *(f"the word “{word}”" for word in BEFORE),
+    *("frame {}, row {}, column {}".format(*place) for place in np.ndindex(VIDEO)),
+    *(f"the word “{word}”" for word in AFTER),
+)
+# Which id turns each of a head's 64 pairs, and the base.
+QWEN = {
+    "Qwen3-VL": (grid.rope_axes([24, 20, 20], interleaved=True), 5_000_000),
+    "Qwen2-VL": (grid.rope_axes([16, 24, 24]), 1_000_000),
+}
+
+
+def fastest_hands(model: str, ids: ArrayLike) -> tuple[Array, Array]:
+    """Return the fastest pair of the time, the row and the column, and their angles at `ids`.
+
+    >>> fastest_hands("Qwen2-VL", (1, 1, 1))[0].tolist()
+    [0, 16, 40]
+    """
+    axes, base = QWEN[model]
+    pairs = np.unique(axes, return_index=True)[1]
+    return pairs, grid.rope_angles(np.atleast_2d(ids), axes, base=base)[0, pairs]
 
 
 def top_rows(height: int, width: int, d_model: int, *, most: int) -> Array:

@@ -41,3 +41,13 @@ def neighbours(patch: int, height: int, width: int) -> tuple[int, int]:
         patch + step if patch + step < height * width else patch - step for step in (1, width)
     )
     return following, below
+
+
+def below_share(cosines: Array, width: int) -> float:
+    """Return how often the patch just below is among a patch's four most similar others.
+
+    The next patch in reading order would prove nothing: its number alone says that it is near.
+    """
+    patch = np.arange(len(cosines))
+    nearest = np.where(patch[:, None] == patch, -np.inf, cosines).argsort(axis=1)[:, -4:]
+    return float((nearest == patch[:, None] + width).any(axis=1)[:-width].mean())

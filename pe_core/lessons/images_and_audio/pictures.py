@@ -5,14 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from pe_core.arguments import Array
+from pe_core.figures.canvas import FACE, Canvas, around, box, faded
 from pe_core.figures.handles import grab, grab_column
 from pe_core.figures.heatmaps import heatmap
 from pe_core.figures.lines import curves, dots, line
 from pe_core.figures.marks import add, mark_cell
-from pe_core.figures.style import INK, MUTED, Figure
-from pe_core.lessons.images_and_audio.maths import seconds
+from pe_core.figures.style import FIRST, INK, MUTED, SERIES, Figure
+from pe_core.lessons.images_and_audio import maths
 
 MOST_PATCHES = 200  # in one table, so that each keeps a row of pixels
+AXES = {"time": SERIES[2], "row": SERIES[1], "column": SERIES[3]}
 
 
 def on_patches(values: Array, *, title: str, value_title: str = "cosine") -> Figure:
@@ -46,6 +48,10 @@ def two_halves(table: Array, width: int, *, entry: int) -> Figure:
         y_title="patches, by row of the image",
         title="Left half: the column. Right half: the row",
         max_side=max(table.shape),  # averaging would blend sines with cosines
+        cell_names=[
+            [[f"patch in row {i // width}, column {i % width}"] for i in range(len(table))],
+            [f"entry {j}" for j in range(table.shape[1])],
+        ],
     )
     starts, middle = np.arange(0, len(table), width), table.shape[1] / 2 - 0.5
     named = starts[:: 1 + len(starts) // 16]
@@ -81,6 +87,46 @@ def mosaic(cosines: Array, side: int, *, title: str) -> Figure:
     return picture
 
 
+def three_hands(token: int, model: str) -> Figure:
+    """Return words and a video, on which a dot sets `token`, above that token's three hands."""
+    sheet, ids = Canvas(), maths.TOKEN_IDS[token]
+    places = _words_and_video(sheet)
+    sheet.line(box(places[token] - 16 - 16j, 32 + 32j), FIRST, 2.5)
+    tokens, spoken = range(len(places)), maths.TOKEN_NAMES
+    sheet.handle("token", tokens, places + 9 + 11j, at=token, follow="nearest", spoken=spoken)
+    pairs, angles = maths.fastest_hands(model, ids)
+    axes, _ = maths.QWEN[model]
+    for axis, (name, colour) in enumerate(AXES.items()):
+        centre = 64 + 116 * axis + 212j
+        sheet.text(centre - 58j, f"<b>{name} id {ids[axis]}</b>", colour, 15)
+        sheet.dial(centre, 42)
+        sweep = around(centre, 42, np.linspace(0, angles[axis] % (2 * np.pi), 31))
+        sheet.fill(np.append(centre, sweep), faded(colour, 0.2))
+        sheet.hand(centre, sweep[-1], colour)
+        sheet.line([centre + 42j, 22.5 + 5 * pairs[axis] + 288j], colour, 1, "dot")
+        for pair in np.flatnonzero(axes == axis):
+            sheet.fill(box(20 + 5 * pair + 288j, 4.2 + 16j), colour)
+    sheet.text(18 + 316j, "fast", MUTED, anchor="start")
+    sheet.text(180 + 316j, f"which id turns each of the {len(axes)} pairs")
+    sheet.text(342 + 316j, "slow", MUTED, anchor="end")
+    return sheet.figure()
+
+
+def _words_and_video(sheet: Canvas) -> Array:
+    """Draw each token as a tile, and return their centres in reading order."""
+    frame, row, column = np.indices(maths.VIDEO).reshape(3, -1)
+    patches = 94 + 106 * frame + 32 * column + 1j * (44 + 32 * row)
+    words = np.array([18, 54, 306, 342]) + 76j
+    for centre in patches:
+        sheet.fill(box(centre - 15 - 15j, 30 + 30j), faded(SERIES[3], 0.2))
+    for centre in words:
+        sheet.fill(box(centre - 17 - 15j, 34 + 30j), FACE)
+    sheet.text(words, maths.BEFORE + maths.AFTER, size=13)
+    sheet.text([126 + 16j, 232 + 16j], ["frame 0", "frame 1"], MUTED)
+    sheet.dots(patches[[0, -1]], SERIES[4], 18)  # a ball that falls
+    return np.concatenate([words[:2], patches, words[2:]])
+
+
 def stored_rows(rows: Array, window: range, *, column: int, moment: int) -> Figure:
     """Return a window of Whisper's table, with a ring on one cell."""
     picture = heatmap(
@@ -92,7 +138,7 @@ def stored_rows(rows: Array, window: range, *, column: int, moment: int) -> Figu
 
 def over_formula(window: range, stored: Array, formula: Array, *, column: int, at: int) -> Figure:
     """Return one stored column as dots on the formula's line. A larger dot sets `moment`."""
-    times = seconds(window)
+    times = maths.seconds(window)
     picture = curves(
         dots(times, stored[:, column], "stored", size=6),
         line(times, formula[:, column], "formula", series=1),
@@ -102,7 +148,8 @@ def over_formula(window: range, stored: Array, formula: Array, *, column: int, a
         title=f"Column {column}",
         y_range=(-1.1, 1.1),
     )
-    grab(picture, "moment", window, at=at, x=times, y=stored[:, column])
+    spoken = [f"{time:.2f} seconds" for time in times]
+    grab(picture, "moment", window, at=at, x=times, y=stored[:, column], spoken=spoken)
     return picture
 
 
@@ -121,5 +168,6 @@ def periods(per_turn: Array, n_turning: int, clips: Sequence[float], *, at: floa
     ticks = {0.1: "0.1 s", 1: "1 s", 10: "10 s", 60: "1 min", 600: "10 min"}
     labels = {"tickvals": list(ticks), "ticktext": list(ticks.values()), "automargin": True}
     picture["layout"]["yaxis"] |= labels
-    grab(picture, "clip", clips, at=at, y=clips, label=f"sound: {at:g}\u00a0s", series=3)
+    label, spoken = f"sound: {at:g}\u00a0s", [f"{clip:g} seconds of sound" for clip in clips]
+    grab(picture, "clip", clips, at=at, y=clips, label=label, series=3, spoken=spoken)
     return picture

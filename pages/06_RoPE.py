@@ -11,9 +11,10 @@ def turning() -> None:
     pos, offset, base = ui.controls("pos", "offset", "base")
     query, key = lesson.unit_pairs(4, seed=examples.seed(shown=False))
     ui.prose(
-        f"Attention [scores]({ui.link('Why_order', scene='attention')}) one word's "
-        f"{ui.tint('query', 0)} against another's {ui.tint('key', 1)}. RoPE turns their numbers "
-        "by position, two at a time, like clock hands. Drag a hand of the query."
+        f"To decide how much one word looks at another, attention multiplies the first one's "
+        f"{ui.tint('query', 0)} by the other's {ui.tint('key', 1)}: two lists of numbers. RoPE "
+        "reads each pair of them as a clock hand, and turns it by the word's position. "
+        "Drag a solid hand."
     )
     between, parts = lesson.pair_by_pair(
         rope.rotate(query, pos, base=base), rope.rotate(key, pos + offset, base=base)
@@ -91,7 +92,7 @@ def shift() -> None:
     ui.try_this(
         {
             "Shift both by 100": ui.here(shift=100),
-            "The terms that move": ui.link("Adding_to_words", scene="four_terms"),
+            "The terms that move": ui.here("Adding_to_words", scene="four_terms"),
         }
     )
     ui.quiz(
@@ -108,7 +109,129 @@ def shift() -> None:
     ui.show_source(lesson.added, lesson.rotary, lesson.biased)
 
 
-@ui.scene("Two pairings")
+@ui.scene("The equation")
+def equation() -> None:
+    pos, offset = ui.controls("pos", "offset")
+    alpha, beta, theta = lesson.ALPHA, lesson.BETA, lesson.THETA
+    ui.prose(
+        f"Take one pair, which turns θ = {theta}° for each token. The {ui.tint('query', 0)} "
+        f"starts at the angle α and has position m. The {ui.tint('key', 1)} starts at β and has "
+        "position n. Drag either hand."
+    )
+    between, score = beta - alpha + offset * theta, lesson.one_pair(pos, pos + offset)
+    query, key, gap = (rf"\htmlClass{{pe-tint pe-series-{series}}}" for series in range(3))
+    left, right = ui.columns(2, center=True)
+    with left:
+        ui.chart(
+            pictures.one_pair(pos, offset),
+            alt=f"One dial. The key's hand is {between:,} degrees on from the query's.",
+        )
+    with right:
+        ui.formula(
+            r"\begin{aligned}"
+            rf"\text{{query}} &= {query}{{\alpha + m\theta}} \\"
+            rf"\text{{key}} &= {key}{{\beta + n\theta}} \\[1ex]"
+            rf"\text{{angle}} &= {key}{{(\beta + n\theta)}} - {query}{{(\alpha + m\theta)}} \\"
+            r"&= \underbrace{(\beta - \alpha)}_{\text{the words}}"
+            r" + \underbrace{(n - m)}_{\text{the offset}}\,\theta \\"
+            rf"&= {beta - alpha}^\circ {offset:+} \times {theta}^\circ = {gap}{{{between}^\circ}}"
+            rf"\\[1ex] \text{{score}} &= |q|\,|k| \cos({gap}{{\text{{angle}}}}) = {score:z.2f}"
+            r"\end{aligned}"
+        )
+    ui.caption(
+        f"[identity] The positions m = {pos:,} and n = {pos + offset:,} appear only as "
+        f"**n − m = {offset:,}**. Turning does not change the lengths |q| and |k|, here 1. A head "
+        "adds up one such score for each pair."
+    )
+    ui.try_this(
+        {
+            "Before any turn": ui.here(pos=0, offset=0),
+            "The offset at which these two match best": ui.here(offset=(alpha - beta) // theta),
+        }
+    )
+    ui.prose(
+        "**Why are the values not turned?** A value is what a word hands on once the scores are "
+        "known. It meets no other turned vector, so its turn would not cancel: the output would "
+        "depend on the absolute position. [published] RoPE is from "
+        "[Su et al. 2021](https://arxiv.org/abs/2104.09864)."
+    )
+    ui.show_source(lesson.one_pair)
+
+
+@ui.scene("Stretching")
+def stretch() -> None:
+    methods = {method.in_link: method.label for method in stretching.METHODS.values()}
+    factors, lengths = (1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 40, 64), [2**n for n in range(8, 16)]
+    method = lesson.METHOD_IN_LINK[ui.choice("method", "Method", methods)]
+    factor = ui.slider("factor", "Factor", factors, 8, high=128, step=None)
+    trained = ui.slider("trained", "Trained length", lengths, 4096)
+    (base,) = ui.controls("base")
+    model = {"trained_length": trained, "base": base}
+    ui.offer_table(lesson.export(method, factor, **model))
+    ui.prose(
+        "Where the grey line is above the dashed one, a hand never finished a turn in training. A "
+        "longer text takes it to new angles, unless we slow it down. That is called stretching."
+    )
+    slowings = {each: lesson.slowing(each, factor, **model) for each in stretching.METHODS}
+    name, slowing = stretching.METHODS[method].label, slowings[method]
+    left, right = ui.columns(2)
+    with left:
+        ui.chart(
+            pictures.stretched_ladder(
+                sinusoidal.wavelengths(lesson.D_HEAD, base=base),
+                slowing,
+                method,
+                most=lesson.slowing(method, max(factor, factors[-1]), **model)[-1],
+                lengths=lengths,
+                at=trained,
+            ),
+            alt=f"{name} slows pair 0 by {slowing[0]:.3g} and the last by {slowing[-1]:.3g}.",
+            height=0.95,
+        )
+    with right:
+        ui.chart(
+            pictures.slowings(slowings, method),
+            alt=f"How much each of four methods slows each pair, at factor {factor}.",
+            height=0.95,
+        )
+    rule = {
+        "linear": "slows every hand alike, so neighbours get harder to tell apart",
+        "dynamic-ntk": f"raises the base as the text grows, here to {factor * trained:,.0f} tokens",
+        "yarn": "keeps hands that turned 32 times or more in training, and multiplies queries "
+        f"and keys by {stretching.gain(method, factor=factor):.2f}",
+        "llama3": "keeps hands that turned 4 times or more in training",
+    }[method]
+    last = f", and the last is **{slowing[-1]:.3g}** times slower" if slowing[-1] > 1.005 else ""
+    ui.caption(
+        f"[identity] With `factor: {factor:g}` in a model's settings, {name} "
+        f"{rule if factor > 1 else 'has nothing to do at this length'}. "
+        f"It slows **{len(slowing) - lesson.n_kept(slowing)} of {len(slowing)}** hands{last}."
+    )
+    ui.try_this(
+        {
+            "YaRN keeps the fast hands": ui.here(method="YaRN", factor=8),
+            "Dynamic NTK goes far past its factor": ui.here(method="Dynamic NTK", factor=8),
+            "Llama 3.1's settings": ui.here(method="Llama 3", factor=8, trained=8192, base=500_000),
+        }
+    )
+    ui.prose(
+        "[published] The factor does not set a model's length. Llama 3.1 has factor 8 and a "
+        "trained length of 8,192, and was then trained further, to read 131,072 tokens."
+        if method == "llama3"
+        else "[published] [Peng et al. 2023](https://arxiv.org/abs/2309.00071) introduce YaRN, "
+        "and compare it with the linear and NTK methods."
+    )
+    ui.exercise(
+        "A model trained on 4,096 tokens is stretched linearly to 16,384. Position 10,000 gets "
+        "the angles of which old position?",
+        answer=round(10_000 * stretching.linear(2, factor=4)[0]),
+        why="Every hand runs at a quarter of its speed, so four tokens fit where one did.",
+        mistakes={40_000: "The hands slow down.", 1808: "Positions shrink. They do not wrap."},
+    )
+    ui.show_source(stretching.linear, stretching.dynamic_ntk, stretching.yarn, stretching.llama3)
+
+
+@ui.scene("Two pairings", deeper=True)
 def pairings() -> None:
     labels = {
         "Interleaved": "Interleaved",
@@ -159,77 +282,6 @@ def pairings() -> None:
     ui.show_source(rope.columns, lesson.to_half_split)
 
 
-@ui.scene("Stretching")
-def stretch() -> None:
-    methods = {method.in_link: method.label for method in stretching.METHODS.values()}
-    factors, lengths = (1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32), [2**n for n in range(8, 16)]
-    method = lesson.METHOD_IN_LINK[ui.choice("method", "Method", methods)]
-    factor = ui.slider("factor", "Factor", factors, 8, step=None)
-    trained = ui.slider("trained", "Trained length", lengths, 4096)
-    (base,) = ui.controls("base")
-    model = {"trained_length": trained, "base": base}
-    ui.offer_table(lesson.export(method, factor, **model))
-    ui.prose(
-        "Where the grey line is above the dashed one, a hand never finished a turn in training. A "
-        "longer text takes it to new angles, unless we slow it down. That is called stretching."
-    )
-    slowings = {each: lesson.slowing(each, factor, **model) for each in stretching.METHODS}
-    name, slowing = stretching.METHODS[method].label, slowings[method]
-    left, right = ui.columns(2)
-    with left:
-        ui.chart(
-            pictures.stretched_ladder(
-                sinusoidal.wavelengths(lesson.D_HEAD, base=base),
-                slowing,
-                method,
-                most=lesson.slowing(method, factors[-1], **model)[-1],
-                lengths=lengths,
-                at=trained,
-            ),
-            alt=f"{name} slows pair 0 by {slowing[0]:.3g} and the last by {slowing[-1]:.3g}.",
-            height=0.95,
-        )
-    with right:
-        ui.chart(
-            pictures.slowings(slowings, method),
-            alt=f"How much each of four methods slows each pair, at factor {factor}.",
-            height=0.95,
-        )
-    rule = {
-        "linear": "slows every hand alike, so neighbours get harder to tell apart",
-        "dynamic-ntk": f"raises the base as the text grows, here to {factor * trained:,.0f} tokens",
-        "yarn": "keeps hands that turned 32 times or more in training, and multiplies queries "
-        f"and keys by {stretching.gain(method, factor=factor):.2f}",
-        "llama3": "keeps hands that turned 4 times or more in training",
-    }[method]
-    last = f", and the last is **{slowing[-1]:.3g}** times slower" if slowing[-1] > 1.005 else ""
-    ui.caption(
-        f"[identity] With `factor: {factor:g}` in a model's settings, {name} "
-        f"{rule if factor > 1 else 'has nothing to do at this length'}. "
-        f"It slows **{len(slowing) - lesson.n_kept(slowing)} of {len(slowing)}** hands{last}."
-    )
-    ui.try_this(
-        {
-            "YaRN keeps the fast hands": ui.link(method="YaRN"),
-            "Dynamic NTK goes far past its factor": ui.link(method="Dynamic NTK"),
-            "Llama 3.1's settings": ui.link(method="Llama 3", trained=8192, base=500_000),
-        }
-    )
-    if method == "llama3":
-        ui.prose(
-            "[published] The factor does not set a model's length. Llama 3.1 has factor 8 and a "
-            "trained length of 8,192, and was then trained further, to read 131,072 tokens."
-        )
-    ui.exercise(
-        "A model trained on 4,096 tokens is stretched linearly to 16,384. Position 10,000 gets "
-        "the angles of which old position?",
-        answer=round(10_000 * stretching.linear(2, factor=4)[0]),
-        why="Every hand runs at a quarter of its speed, so four tokens fit where one did.",
-        mistakes={40_000: "The hands slow down.", 1808: "Positions shrink. They do not wrap."},
-    )
-    ui.show_source(stretching.linear, stretching.dynamic_ntk, stretching.yarn, stretching.llama3)
-
-
 @ui.scene("Does it fade?", deeper=True)
 def decay() -> None:
     kinds = {"Equal": "Equal", "At right angles": "At right angles", "Random": "Random"}
@@ -256,8 +308,10 @@ def decay() -> None:
     )
     ui.try_this(
         {
-            "A score that rises at first": ui.here(vectors="At right angles", d_head=2),
-            "Unrelated vectors start near 0": ui.link(vectors="Random"),
+            "A score that rises at first": ui.here(
+                vectors="At right angles", d_head=2, distance=""
+            ),
+            "Unrelated vectors start near 0": ui.here(vectors="Random", d_head=64, seed=""),
         }
     )
     ui.show_source(lesson.rotary)

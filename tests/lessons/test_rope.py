@@ -1,12 +1,13 @@
 import cmath
 import math
+from functools import partial
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pe_core import sinusoidal, stretching
+from pe_core import attention, rope, sinusoidal, stretching
 from pe_core.lessons.rope import maths as lesson
 from pe_core.lessons.rope import pictures
 from pe_core.ui import recording
@@ -85,6 +86,28 @@ def test_a_hand_has_one_colour_just_where_the_scores_are_right(name, n_colours):
     for hub in (0.5, 2.5, 4.5, 6.5):
         colours = {t["fillcolor"] for t in traces if "fill" in t and hub in t["x"]}
         assert min(len(colours), 2) == n_colours
+
+
+@given(positions, st.integers(-100, 100))
+def test_the_equation_gives_the_score_of_the_turned_pair(m, offset):
+    assert lesson.one_pair(m, m + offset) == pytest.approx(math.cos(math.radians(50 + 5 * offset)))
+
+
+def test_turned_values_would_put_the_absolute_position_into_the_output():
+    x = np.random.default_rng(0).normal(size=(5, 4))
+    outputs = []
+    for start in (0, 100):
+        turn = partial(rope.rotate, positions=start + np.arange(5))
+        plain, weights = attention.attend(x, *[np.eye(4)] * 3, turn=turn)
+        outputs.append([plain, weights @ turn(x)])
+    plain_moves, turned_moves = np.ptp(outputs, axis=0).max(axis=(1, 2))
+    assert plain_moves < 1e-12 < 0.1 < turned_moves
+
+
+def test_stretching_takes_deepseeks_factor():
+    page = recording.record("/RoPE?scene=stretch&method=YaRN&factor=40")
+    assert page.table.make()[-1] == pytest.approx(10_000 ** (-126 / 128) / 40)
+    assert 2 * np.pi / page.figures[0]["data"][1]["y"] == pytest.approx(page.table.make())
 
 
 def test_llama_31s_link_gives_its_real_length():

@@ -11,6 +11,7 @@ from pe_core.arguments import Array
 
 QUERY, KEY = np.array([1, 2, 3, 4]), np.array([4, 3, 2, 1])
 FIRST_KEY = 2  # the key's position before any shift
+ALPHA, BETA, THETA = 20, 70, 5  # degrees: one pair of a query and of a key, and its turn a token
 METHOD_IN_LINK = {method.in_link: name for name, method in stretching.METHODS.items()}
 D_HEAD = 128  # of the heads that are stretched, as in Llama
 
@@ -90,6 +91,18 @@ def pair_by_pair(query: Array, key: Array) -> tuple[Array, Array]:
     q, k = (vector[0::2] + 1j * vector[1::2] for vector in (query, key))
     between = k * q.conj()
     return np.angle(between), between.real
+
+
+def one_pair(query_pos: int, key_pos: int) -> float:
+    """Return the score of a query at ALPHA and a key at BETA, each of length 1, once turned.
+
+    >>> round(one_pair(0, 2), 6)  # 70 - 20 + 2 * 5 = 60 degrees apart
+    0.5
+    """
+    start = np.radians([ALPHA, BETA])
+    both = np.column_stack([np.cos(start), np.sin(start)])
+    query, key = rope.rotate(both, [query_pos, key_pos], frequencies=np.radians([THETA]))
+    return float(query @ key)
 
 
 def hand_angles(vector: Array, positions: ArrayLike, *, base: float) -> Array:

@@ -8,12 +8,13 @@ import numpy as np
 from pe_core import rope, stretching
 from pe_core.arguments import Array
 from pe_core.figures import dials
+from pe_core.figures.canvas import Canvas, around, faded
 from pe_core.figures.dials import BARE
 from pe_core.figures.handles import grab, grab_curve, grab_hand
 from pe_core.figures.lines import bars, curves, dots, line
 from pe_core.figures.style import INK, MUTED, PAPER, SERIES, Figure, Trace, axis, figure
 from pe_core.figures.windows import window
-from pe_core.lessons.rope.maths import D_HEAD, Port, hand_angles
+from pe_core.lessons.rope.maths import ALPHA, BETA, D_HEAD, THETA, Port, hand_angles
 
 METHOD_SERIES = {method: series for series, method in enumerate(stretching.METHODS)}
 UNSTRETCHED = 6  # the grey series
@@ -33,15 +34,23 @@ def turning(
         per_row=2,
         title=f"Query at {pos:,} (solid), key at {pos + offset:,} (dashed)",
     )
-    middle = offset if abs(offset) > 32 else 0
-    positions, offsets = window(pos, 128), range(middle - 32, middle + 33)
+    positions, offsets, for_query, for_key = _tracks(pos, offset)
     of_query = hand_angles(query, positions, base=base)
     of_key = hand_angles(key, pos + np.array(offsets), base=base)
     for pair, centre in enumerate(dials.dial_centres(len(now), 2)):
         dial: dict[str, Any] = {"centre": centre, "radius": KNOB_RADIUS}
-        grab_hand(picture, "pos", positions, of_query[:, pair], at=pos, **dial)
-        grab_hand(picture, "offset", offsets, of_key[:, pair], at=offset, series=1, **dial)
+        grab_hand(picture, "pos", positions, of_query[:, pair], **for_query, **dial)
+        grab_hand(picture, "offset", offsets, of_key[:, pair], **for_key, **dial)
     return picture
+
+
+def _tracks(pos: int, offset: int) -> tuple[range, range, dict[str, Any], dict[str, Any]]:
+    """Return the positions and the offsets that a drag can reach, and their handles' options."""
+    middle = offset if abs(offset) > 32 else 0
+    positions, offsets = window(pos, 128), range(middle - 32, middle + 33)
+    for_query = {"at": pos, "spoken": [f"query at {each}" for each in positions]}
+    for_key = {"at": offset, "series": 1, "spoken": [f"key at offset {each}" for each in offsets]}
+    return positions, offsets, for_query, for_key
 
 
 def score_parts(parts: Array) -> Figure:
@@ -58,6 +67,34 @@ def score_parts(parts: Array) -> Figure:
     )
 
 
+def one_pair(pos: int, offset: int) -> Figure:
+    """Return one dial: where the query and the key start, how far each turns, and what is left."""
+    sheet, centre, radius = Canvas(), 180 + 165j, 104
+    sheet.dial(centre, radius)
+    along = np.linspace(0, 1, 61)
+    query, key = ALPHA + pos * THETA, BETA + (pos + offset) * THETA
+    between = around(centre, 44, np.radians(query + np.fmod(key - query, 360) * along))
+    sheet.fill(np.append(centre, between), faded(SERIES[2], 0.4))
+    sheet.text(centre + 1.4 * (between[30] - centre), f"<b>{key - query:,}°</b>", size=15)
+    hands = [("α", "mθ", "query", ALPHA, query), ("β", "nθ", "key", BETA, key)]
+    for series, (start_name, turn_name, name, start, end) in enumerate(hands):
+        colour, rim = SERIES[series], radius + 14 + 30 * series
+        sheet.line([centre, around(centre, rim, np.radians(start))], colour, 1.2, "dot")
+        sheet.text(around(centre, 84, np.radians(start - 7)), start_name, colour, 16)
+        if turn := np.fmod(end - start, 360):
+            path = np.radians(start + turn * along)
+            sheet.arrow(around(centre, rim, path), colour, 2)
+            sheet.text(around(centre, rim + 14, path[30]), turn_name, colour, 14)
+        sheet.hand(centre, around(centre, radius, np.radians(end)), colour)
+        sheet.text(around(centre, 80, np.radians(end + 32 * series - 16)), name, colour, 14)
+    positions, offsets, for_query, for_key = _tracks(pos, offset)
+    tips = around(centre, radius, np.radians(ALPHA + THETA * np.array(positions)))
+    sheet.handle("pos", positions, tips, follow="path", **for_query)
+    tips = around(centre, radius, np.radians(BETA + THETA * (pos + np.array(offsets))))
+    sheet.handle("offset", offsets, tips, follow="path", **for_key)
+    return sheet.figure()
+
+
 def shifted(shifts: range, scores: Mapping[str, Array], *, at: int, title: str) -> Figure:
     """Return each scheme's score by shift, with a dot on it that sets `shift`."""
     lines = [line(shifts, y, name, series=i) for i, (name, y) in enumerate(scores.items())]
@@ -69,8 +106,11 @@ def shifted(shifts: range, scores: Mapping[str, Array], *, at: int, title: str) 
         y_range=(-3, 38),
         title=title,
     )
-    for series, curve in enumerate(lines):
-        grab_curve(picture, "shift", curve, at=at, series=series)
+    for series, (curve, (name, values)) in enumerate(zip(lines, scores.items(), strict=True)):
+        spoken = [
+            f"shift {by}: {name} scores {y:z.1f}" for by, y in zip(shifts, values, strict=True)
+        ]
+        grab_curve(picture, "shift", curve, at=at, series=series, spoken=spoken)
     return picture
 
 
@@ -84,7 +124,8 @@ def by_distance(distances: range, scores: Array, *, at: int) -> Figure:
         x_range=(distances[0] - 2, distances[-1] + 2),
         y_range=(-1.1, 1.1),
     )
-    grab_curve(picture, "distance", curve, at=at)
+    spoken = [f"distance {x}: score {y:z.2f}" for x, y in zip(distances, scores, strict=True)]
+    grab_curve(picture, "distance", curve, at=at, spoken=spoken)
     return picture
 
 
@@ -199,7 +240,8 @@ def stretched_ladder(
         title="Each hand's wavelength",
     )
     picture["layout"]["yaxis"]["dtick"] = 1
-    grab(picture, "trained", lengths, at=at, y=lengths, label=f"trained on {at:,}", series=4)
+    label, spoken = f"trained on {at:,}", [f"trained on {each} tokens" for each in lengths]
+    grab(picture, "trained", lengths, at=at, y=lengths, label=label, series=4, spoken=spoken)
     return picture
 
 

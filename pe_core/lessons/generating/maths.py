@@ -1,0 +1,146 @@
+"""Four ways to feed a model a text, and how far each moves its guesses from those of a plain run.
+
+The tiny models run here. scripts/record_generating.py gave the same rows to GPT-2 and SmolLM2.
+"""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pe_core import attention
+from pe_core.analysis import batches
+from pe_core.arguments import Array
+from pe_core.lab import SCHEMES, characters, model, trained
+
+RECORDING = Path(__file__).parents[2] / "data" / "generating.json"
+PADS, WINDOWS = range(7), range(2, 11)
+SAME = 1e-4  # a smaller change is the rounding of 32-bit numbers
+NEW_IDS = ("next", "zero", "stuck")
+KEPT = {"none": (), "first": (0,), "second": (1,)}
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """The ids and the mask of one row, which ends with the text that we watch."""
+
+    ids: Array
+    mask: Array
+    start: int = 0  # pads, or tokens of another text, that come before the text
+    first_scored: int = 0  # in the text; the tokens before it are fed as in a plain run
+    n_prompt: int | None = None  # tokens read at once, if the rest go one by one through the cache
+
+
+def plain(n_text: int) -> Row:
+    """Read the text alone, all at once."""
+    return Row(np.arange(n_text), batches.causal_mask(n_text))
+
+
+@cache
+def cached(n_text: int, n_prompt: int, new_ids: str) -> Row:
+    """Read a prompt, then one token at a time. Their ids count on, are 0, or stay at the last."""
+    ids = np.arange(n_text)
+    if new_ids != "next":
+        ids[n_prompt:] = 0 if new_ids == "zero" else n_prompt - 1
+    return Row(ids, batches.causal_mask(n_text), first_scored=n_prompt, n_prompt=n_prompt)
+
+
+@cache
+def padded(n_text: int, n_pads: int, skip_pads: bool) -> Row:
+    """Put masked pads on the left."""
+    places = np.arange(n_pads + n_text)
+    is_real = places >= n_pads
+    ids = batches.padded_ids(is_real) if skip_pads else places
+    return Row(ids, batches.padding_mask(is_real), start=n_pads)
+
+
+@cache
+def packed(n_text: int, n_other: int, start_again: bool, masked: bool) -> Row:
+    """Put another text on the left."""
+    texts = np.repeat([0, 1], [n_other, n_text])
+    ids = batches.packed_ids(texts) if start_again else np.arange(len(texts))
+    mask = batches.packing_mask(texts) if masked else batches.causal_mask(len(texts))
+    return Row(ids, mask, start=n_other)
+
+
+@cache
+def windowed(n_text: int, window: int, keep: str) -> Row:
+    """Hide all but the latest tokens, and one that is kept."""
+    mask = batches.window_mask(n_text, window, keep=KEPT[keep])
+    return Row(np.arange(n_text), mask, first_scored=WINDOWS[-1])
+
+
+def steps(row: Row) -> list[tuple[int, int]]:
+    """Return where each run of the model starts and stops.
+
+    >>> steps(cached(5, 3, "next"))
+    [(0, 3), (3, 4), (4, 5)]
+    """
+    stops = range(row.n_prompt or len(row.ids), len(row.ids) + 1)
+    return list(zip([0, *stops], stops, strict=False))
+
+
+def guesses(scheme: str, text: str, row: Row) -> Array:
+    """Return a tiny model's chances for what follows each token of the row: (n_pos, n_tokens)."""
+    weights, tokens = trained.weights(scheme), characters.tokens(text)
+    caches = [attention.Cache() for _ in range(model.N_LAYERS)]
+    parts = []
+    for start, stop in steps(row):
+        ids, mask = row.ids[:stop], row.mask[start:stop, :stop]
+        run = model.forward(weights, tokens[start:stop], scheme, ids=ids, mask=mask, caches=caches)
+        parts.append(run.log_probabilities)
+    return np.exp(np.concatenate(parts))
+
+
+def change(chances: Array, plain_chances: Array) -> Array:
+    """Return the share of each guess that went to other tokens: the total variation distance.
+
+    >>> change(np.array([0.75, 0.25]), np.array([0.5, 0.5])).item()
+    0.25
+    """
+    return np.asarray(np.abs(chances - plain_chances).sum(axis=-1) / 2)
+
+
+class Recorded(NamedTuple):
+    """What a real model did with one kind of row."""
+
+    change: float
+    perplexity: float
+    plain_perplexity: float  # of the same tokens
+    with_row_0: float | None  # the control: the perplexity if the text's first id is made 0
+    writes: str  # after the recording's prompt
+
+
+@cache
+def recording() -> dict[str, Any]:
+    """Return the whole file of recordings."""
+    return dict(json.loads(RECORDING.read_bytes()))
+
+
+def key(*settings: object) -> str:
+    """Return the name under which a scene and its settings were recorded."""
+    return " ".join(map(str, settings))
+
+
+class Results(NamedTuple):
+    changes: dict[str, float]  # the mean `change` of each tiny model and each real one
+    real: dict[str, Recorded]
+
+
+def results(text: str, row: Row, name: str, *, n_scored: int | None = None) -> Results:
+    """Run the tiny models on a row, and look up the real ones under its `key`."""
+    real = {
+        model_name: Recorded(**found["rows"][name])
+        for model_name, found in recording()["models"].items()
+    }
+    changes = {scheme: float(_changes(scheme, text, row)[:n_scored].mean()) for scheme in SCHEMES}
+    return Results(changes | {model_name: r.change for model_name, r in real.items()}, real)
+
+
+@cache  # as the rows are: the page's controls allow about 50
+def _changes(scheme: str, text: str, row: Row) -> Array:
+    alone = guesses(scheme, text[row.start :], plain(len(text) - row.start))
+    return change(guesses(scheme, text, row)[row.start :], alone)[row.first_scored :]

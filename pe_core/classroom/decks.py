@@ -1,4 +1,4 @@
-"""A deck: a teacher's scenes in order, with her own words. It is kept as JSON, or as a link."""
+"""A deck: scenes in order, with the teacher's words. It is kept as JSON, or as a link."""
 
 import base64
 import json
@@ -64,7 +64,7 @@ class Question:
 
 @dataclass(frozen=True)
 class Slide:
-    """A scene at its settings. `question` is her own, or counts the scene's questions from 1.
+    """A scene at its settings. `question` may be the number of one of the scene's own.
 
     >>> Slide("./Rotation?scene=block&offset=3&view=present").link
     'Rotation?scene=block&offset=3'

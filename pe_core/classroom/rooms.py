@@ -1,7 +1,7 @@
 """Live rooms: one teacher's show, the phones that follow it, and their votes.
 
-The browsers hold what matters. Hers has the secret, which alone gives the room's code, and each
-phone has a signed receipt for each vote. So a store that has lost everything fills up again.
+The teacher's browser holds the secret from which the room's code is made, and each phone holds a
+signed receipt for each vote. So a store that has lost everything can be filled again.
 """
 
 import hashlib
@@ -26,13 +26,13 @@ MAX_ANSWER = 40  # characters
 ROOMS_AN_HOUR, ROOMS_AN_HOUR_FROM_ONE_ADDRESS = 200, 40
 GUESSES, GUESS_SECONDS = 20, 10  # different codes that one address may try, and in what time
 
-# What a page can wait for: the slide or step, her settings, and the members and votes.
+# What a page can wait for: the slide or step, the teacher's settings, and the members and votes.
 SHOW, SETTINGS, COUNT = "show", "settings", "count"
 Receipts = Mapping[str, str]
 
 
 class Refused(ValueError):
-    """Its text is for the person who asked."""
+    """A request that the room does not allow. The message is written for the user."""
 
 
 class Busy(Refused):
@@ -60,7 +60,7 @@ def _sign(key: str, *words: str) -> str:
     return hmac.new(key.encode(), json.dumps(words).encode(), "sha256").hexdigest()[:24]
 
 
-def _crowd(address: str) -> int:
+def _group(address: str) -> int:
     """Return one of 4,096 groups of addresses: enough to slow a guesser, too few to name anyone."""
     return zlib.crc32(address.encode()) % 4096
 
@@ -76,7 +76,7 @@ class Room:
 
     def __init__(self, store: Store, code: str, record: dict[str, str]) -> None:
         self.code, self.record, self._store = code, record, store
-        self._seal, until = record["seal"].split()
+        self._key, until = record["seal"].split()
         self.until = float(until)
 
     @property
@@ -90,7 +90,7 @@ class Room:
 
     @property
     def settings(self) -> dict[str, str]:
-        """Return the settings on her screen: the slide's own, until she moves a control."""
+        """Return the settings on the projector: the slide's own, until a control is moved."""
         if not (show := self.show) or not show.slide:
             return {}
         turn, moved = json.loads(self.record.get(SETTINGS, "[null, null]"))
@@ -102,16 +102,16 @@ class Room:
     def n_votes(self, ballot: str) -> int:
         return self._store.size(f"{self.code}:{ballot}")
 
-    def _note(self, key: str, value: str) -> None:
+    def _put(self, key: str, value: str) -> None:
         self._store.put(self.code, key, value, until=self.until)
 
 
 class Host(Room):
-    """The room in the hands of whoever holds its secret."""
+    """The room as the teacher uses it."""
 
     def _write(self, key: str, value: str) -> None:
         if not self.ended and self.record.get(key) != value:
-            self._note(key, value)
+            self._put(key, value)
             self.record[key] = value
 
     def present(self, show: Show) -> None:
@@ -132,11 +132,11 @@ class Host(Room):
 
 
 class Guest(Room):
-    """The room in the hands of one phone, which is known by a random token of its own."""
+    """The room as one phone uses it. A phone is known by a random token."""
 
     def __init__(self, store: Store, code: str, record: dict[str, str], token: str) -> None:
         super().__init__(store, code, record)
-        self._member = _sign(self._seal, token)  # so a phone cannot be followed between rooms
+        self._member = _sign(self._key, token)  # so a phone cannot be followed between rooms
 
     def enter(self, receipts: Receipts) -> None:
         """Become a member, and hand in any votes that the store has lost."""
@@ -147,10 +147,10 @@ class Guest(Room):
             raise Refused(f"This room is full: it holds {MAX_MEMBERS:,} phones.")
         for ballot, answer in self.answers(receipts).items():
             self._cast(ballot, answer, replace=False)
-        self._note(COUNT, secrets.token_hex(4))
+        self._put(COUNT, secrets.token_hex(4))
 
     def _receipt(self, ballot: str, answer: str) -> str:
-        return f"{_sign(self._seal, self._member, ballot, answer)} {answer}"
+        return f"{_sign(self._key, self._member, ballot, answer)} {answer}"
 
     def answers(self, receipts: Receipts) -> dict[str, str]:
         """Return the answer on each receipt that this room gave to this phone."""
@@ -175,7 +175,7 @@ class Guest(Room):
             if not self.show or ballot != self.show.open_ballot:
                 raise Refused("Your last answer arrived after the vote had closed.")
             self._cast(ballot, answer, replace=True)
-            self._note(COUNT, secrets.token_hex(4))
+            self._put(COUNT, secrets.token_hex(4))
         return self._receipt(ballot, answer)
 
 
@@ -189,9 +189,9 @@ class Rooms:
 
     def _allow(self, what: str, key: str, *, limit: int, seconds: int) -> bool:
         """Return whether `key` is among the first `limit` different ones in these `seconds`."""
-        stretch = int(self._clock() // seconds)
-        until = (stretch + 2) * seconds
-        return self.store.put(f"{what}:{stretch}", key, "", until=until, limit=limit)
+        period = int(self._clock() // seconds)
+        until = (period + 2) * seconds
+        return self.store.put(f"{what}:{period}", key, "", until=until, limit=limit)
 
     def host(self, secret: str, address: str) -> Host:
         """Return the secret's room, and open it first if the store does not have it."""
@@ -201,7 +201,7 @@ class Rooms:
         until, owner = int(parts[1]), _sign(secret, "owner")
         seal = f"{_sign(secret, 'seal')} {until}"
         if not (code := self.store.get(f"owner:{owner}", "code")):
-            limits = {_crowd(address): ROOMS_AN_HOUR_FROM_ONE_ADDRESS, "all": ROOMS_AN_HOUR}
+            limits = {_group(address): ROOMS_AN_HOUR_FROM_ONE_ADDRESS, "all": ROOMS_AN_HOUR}
             for who, limit in limits.items():
                 if not self._allow(f"opened:{who}", owner, limit=limit, seconds=3600):
                     raise Busy("Too many rooms were started here in this hour. Try again later.")
@@ -210,24 +210,24 @@ class Rooms:
         self.store.put(code, "seal", seal, until=until, replace=False)
         if (record := self.store.read(code)).get("seal") != seal:
             raise Refused("Another room has this code. Start a new room.")
-        self.store.put(f"{code}:crowds", str(_crowd(address)), "", until=until)
+        self.store.put(f"{code}:groups", str(_group(address)), "", until=until)
         return Host(self.store, code, record)
 
     def guest(self, code: str, token: str, address: str) -> Guest | None:
         """Return the room with this code, or None if there is none.
 
-        An address that tries many codes must wait, even for a right one, or the wait would give
-        it away. A code that has worked from that address never waits, so the hall still gets in.
+        An address that tries many codes is refused for a while, even with a right one, so guessing
+        reveals nothing. A code that has already worked from that address is always accepted.
         """
         if not code or code != tidy(code):
             return None
-        crowd = str(_crowd(address))
-        known = self.store.get(f"{code}:crowds", crowd) is not None
-        if not (known or self._allow(f"tried:{crowd}", code, limit=GUESSES, seconds=GUESS_SECONDS)):
+        group = str(_group(address))
+        known = self.store.get(f"{code}:groups", group) is not None
+        if not (known or self._allow(f"tried:{group}", code, limit=GUESSES, seconds=GUESS_SECONDS)):
             raise Busy("Many wrong codes came from your network. This page will try again.")
         if "seal" not in (record := self.store.read(code)):
             return None
         guest = Guest(self.store, code, record, token)
         if not known:
-            self.store.put(f"{code}:crowds", crowd, "", until=guest.until)
+            self.store.put(f"{code}:groups", group, "", until=guest.until)
         return guest

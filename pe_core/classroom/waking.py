@@ -14,8 +14,8 @@ from pe_core.classroom import rooms
 from pe_core.classroom.stores import Store
 
 TICK = 0.1  # seconds
-# While she drags a control, each phone that follows earns the server this many seconds of rest.
-REST = 0.01
+# While the teacher drags a control, updates to the phones are spaced by this for each phone.
+SECONDS_PER_PHONE = 0.01
 
 
 class _Sleeper(NamedTuple):
@@ -30,7 +30,7 @@ class Waker:
         self._store, self._clock = store, clock
         self._lock = threading.Lock()
         self._sleepers: dict[Hashable, _Sleeper] = {}
-        self._resting: dict[str, float] = {}
+        self._paused_until: dict[str, float] = {}
 
     def watch(
         self,
@@ -55,22 +55,22 @@ class Waker:
             sleepers = dict(self._sleepers)
         records = self._look({sleeper.code for sleeper in sleepers.values() if sleeper.seen})
         now = self._clock()
-        self._resting = {code: end for code, end in self._resting.items() if end > now}
+        self._paused_until = {code: end for code, end in self._paused_until.items() if end > now}
         followers: Counter[str] = Counter()
         for who, sleeper in sleepers.items():
             record = records.get(sleeper.code, sleeper.seen)
-            news = {key for key, value in sleeper.seen.items() if record.get(key) != value}
-            if news == {rooms.SETTINGS}:
-                if sleeper.code in self._resting:
+            changed = {key for key, value in sleeper.seen.items() if record.get(key) != value}
+            if changed == {rooms.SETTINGS}:
+                if sleeper.code in self._paused_until:
                     continue
                 followers[sleeper.code] += 1
-            if news or now >= sleeper.alarm:
+            if changed or now >= sleeper.alarm:
                 with self._lock:
                     if self._sleepers.get(who) is not sleeper:
                         continue  # it has drawn itself again since
                     del self._sleepers[who]
                 sleeper.wake()
-        self._resting |= {code: now + n * REST for code, n in followers.items()}
+        self._paused_until |= {code: now + n * SECONDS_PER_PHONE for code, n in followers.items()}
 
     def start(self) -> None:
         def run() -> None:

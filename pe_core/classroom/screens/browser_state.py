@@ -1,4 +1,4 @@
-"""What the teacher's browser holds: her deck, her room's secret, and this tab's place in a show."""
+"""What the teacher's browser holds: a deck, a room's secret, and this tab's place in a show."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -19,7 +19,7 @@ def unpacked(packed: str) -> Deck:
 
 
 def own_deck() -> Deck:
-    """Return her deck, which may be empty. Raise a ValueError if what is held cannot be opened."""
+    """Return the teacher's deck, which may be empty, or raise a ValueError."""
     return unpacked(packed) if (packed := recall("deck")) else Deck()
 
 
@@ -28,7 +28,7 @@ def keep_deck(deck: Deck) -> None:
 
 
 def deck_of(source: str) -> Deck:
-    """Return a plan, or her own deck. The 50-minute plan stands in until she has one."""
+    """Return a plan, or the teacher's own deck. If that is empty, return the 50-minute plan."""
     shipped = plans.decks()
     if source in shipped:
         return shipped[source]
@@ -64,7 +64,7 @@ def keep_on_screen(place: Place | None) -> None:
 
 
 def room() -> Place | None:
-    """Return her room as this browser last saw it. The store is right where the two differ."""
+    """Return the room as this browser last saw it. The store is right where the two differ."""
     return _recall("room")
 
 
@@ -73,7 +73,7 @@ def keep_room(place: Place | None) -> None:
 
 
 def hosted(place: Place) -> tuple[Host, shows.Show]:
-    """Return her room and its show. If the store has lost them, they are put back."""
+    """Return the room and its show. If the store has lost them, they are put back."""
     host = live.rooms().host(place.secret, current.get().request.origin)
     if host.ended:
         raise Refused("This room has ended.")

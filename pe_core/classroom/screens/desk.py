@@ -1,21 +1,23 @@
-"""The buttons on /Teach that present a deck, and her view of her own live room."""
+"""The buttons on /Teach that present a deck, and the teacher's view of a live room."""
 
 from dataclasses import replace
-from html import escape
 
 from pe_core.classroom import rooms, shows
 from pe_core.classroom.decks import Slide
 from pe_core.classroom.rooms import Busy, Host, Refused
 from pe_core.classroom.screens import answers, browser_state, live, projector, scenes, slides
-from pe_core.classroom.screens.widgets import PRIMARY, button, sentence
+from pe_core.classroom.screens.wording import plural, sentence
 from pe_core.classroom.shows import Show
 from pe_core.ui import fields, links, text
-from pe_core.ui.markup import Markup
+from pe_core.ui.markup import Html
+from pe_core.ui.markup.elements import button
 from pe_core.ui.page import current
+
+PRIMARY = t'class="pe-button pe-primary"'
 
 
 def controls(source: str) -> None:
-    """Offer to present a deck: by itself, in a new room, or in the room that she has."""
+    """Offer to present a deck: by itself, in a new room, or in the open one."""
     try:
         if fields.pressed("start") is not None and not browser_state.room():
             browser_state.keep_room(
@@ -39,15 +41,16 @@ def controls(source: str) -> None:
         if isinstance(error, Refused) or fields.pressed("start") is not None:
             browser_state.keep_room(None)
         text.note(sentence(error), "error")
-    _offer(source)
+    _offer()
 
 
-def _offer(source: str) -> None:
-    start = button("start", "", "Start a room", PRIMARY)
-    text.html(
-        f'<p class="pe-row">{start}{button("present", 1, "Present with no room")}'
-        "<small>In a room, phones follow your slides and vote. Nobody needs an account.</small></p>"
-    )
+def _offer() -> None:
+    buttons = [
+        button("start", "Start a room", "", PRIMARY),
+        button("present", "Present with no room", 1),
+    ]
+    hint = "In a room, phones follow your slides and vote. Nobody needs an account."
+    text.html(t'<p class="pe-row">{buttons}<small>{hint}</small></p>')
 
 
 def _wanted() -> int | None:
@@ -62,13 +65,13 @@ def _in_room(room: browser_state.Place, source: str) -> None:
         host.end()
         browser_state.keep_room(None)
         text.note("The room has ended, and its votes are deleted.", "success")
-        _offer(source)
+        _offer()
         return
     wanted, returning = _wanted(), fields.pressed("return") is not None
     after = projector.moved(show)
     if wanted or returning:
         room = room._replace(source=source) if wanted else room
-        # Her edits reach the room now, and not while she is still typing.
+        # Edits reach the room now, and not while they are being typed.
         after = shows.resume(browser_state.deck_of(room.source), show.place(), live=True)
         after = after.opened(wanted) if wanted else after
         if after.deck != show.deck:
@@ -85,35 +88,33 @@ def _in_room(room: browser_state.Place, source: str) -> None:
 def _panel(host: Host, show: Show) -> None:
     where = f"slide {show.number} of {len(show.deck.slides)}"
     where = where if show.slide else "the end" if show.number else "the way in"
-    ending = button("end", "ask", "End the room")
+    ending = [button("end", "End the room", "ask")]
     if (pressed := fields.pressed("end")) is not None:
         fields.remember("ending", host.code if pressed == "ask" else "")
     if fields.recall("ending") == host.code:
-        ending = button("end", "now", "End it, and delete its votes")
-        ending += button("end", "no", "Keep it")
+        ending = [button("end", "End it, and delete its votes", "now"), button("end", "Keep it")]
     text.html(
-        f'<p class="pe-note pe-row" data-kind="success"><span>Room <b>{host.code}</b> is live, at '
-        f"{where}, with {answers.plural(host.n_members(), 'phone')}.</span>"
-        f"{button('return', '', 'Back to the room', PRIMARY)}{ending}</p>"
+        t'<p class="pe-note pe-row" data-kind="success"><span>Room <b>{host.code}</b> is live, at '
+        t"{where}, with {plural(host.n_members(), 'phone')}.</span>"
+        t"{button('return', 'Back to the room', '', PRIMARY)}{ending}</p>"
     )
     slides.offer_totals(host, show)
 
     @text.fold("For your eyes: the clicker, your note and the answers so far")
     def private() -> None:
-        text.html(f'<p class="pe-row">{slides.clicker(show)}</p>')
+        text.html(t'<p class="pe-row">{slides.clicker(show)}</p>')
         if not (slide := show.slide):
             return
-        title, note = escape(scenes.title(slide)), escape(slide.note)
-        text.html(f'<p class="pe-slide-note"><b>{title}.</b> {note}</p>')
+        text.html(t'<p class="pe-slide-note"><b>{scenes.title(slide)}.</b> {slide.note}</p>')
         if poll := scenes.poll(slide):
             rounds = [host.votes(ballot) for ballot in show.ballots(show.number)]
-            text.html(f"<p>{answers.words(poll, poll.text)}</p>")
+            text.html(t"<p>{answers.words(poll, poll.text)}</p>")
             answers.picture(poll, rounds, height=0.6)
 
 
-def _topic(slide: Slide) -> str:
+def _topic(slide: Slide) -> str | Html:
     poll = scenes.poll(slide)  # whose answer the title may give away
-    return answers.words(poll, poll.text) if poll else escape(scenes.title(slide))
+    return answers.words(poll, poll.text) if poll else scenes.title(slide)
 
 
 def agenda(source: str) -> None:
@@ -125,11 +126,10 @@ def agenda(source: str) -> None:
         return
     if fields.pressed("present"):
         projector.begin(browser_state.Place(source, ""))
-    heading = escape(deck.title or "Your deck")
-    page.header = Markup(
-        f'<nav class="pe-top pe-present" aria-label="Slides"><h1>{heading}</h1>'
-        + button("present", 1, "Begin →", 'rel="next"')
-        + f'<a href="{escape(links.link())}">Exit</a></nav>'
+    begin = button("present", "Begin →", 1, t'rel="next"')
+    page.header = (
+        t'<nav class="pe-top pe-present" aria-label="Slides"><h1>{deck.title or "Your deck"}</h1>'
+        t'{begin}<a href="{links.link()}">Exit</a></nav>'
     )
-    items = "".join(f"<li>{_topic(slide)}</li>" for slide in deck.slides)
-    text.html(f'<ol class="pe-agenda">{items}</ol>')
+    items = [t"<li>{_topic(slide)}</li>" for slide in deck.slides]
+    text.html(t'<ol class="pe-agenda">{items}</ol>')

@@ -1,21 +1,21 @@
-"""Her deck as a list of slides that she orders, removes and edits."""
+"""The teacher's deck as a list of slides to order, remove and edit."""
 
 from contextlib import suppress
 from dataclasses import replace
-from html import escape
 from typing import BinaryIO
 
 from pe_core.classroom import decks
 from pe_core.classroom.decks import Deck, Slide
 from pe_core.classroom.screens import answers, browser_state, forms, scenes
-from pe_core.classroom.screens.widgets import button, sentence
-from pe_core.ui import blocks, fields, links, text, uploads
-from pe_core.ui.markup import Markup, sharing
+from pe_core.classroom.screens.wording import plural, sentence
+from pe_core.ui import fields, links, text, uploads
+from pe_core.ui.markup import Html, sharing
+from pe_core.ui.markup.elements import button
 from pe_core.ui.page import Page, current
 
 
 def _change(deck: Deck, what: str) -> None:
-    """Keep `deck` as hers, and the one before it for Undo."""
+    """Keep `deck` as the teacher's, and the one before it for Undo."""
     before = fields.recall("deck")
     browser_state.keep_deck(deck)
     fields.remember("undo", f"{what}|{before}" if before and what else "")
@@ -23,27 +23,22 @@ def _change(deck: Deck, what: str) -> None:
     fields.remember("not_opened", "")
 
 
-def add_scene(page: Page) -> Page:
-    """Put the scene on screen at the end of her deck, and say so."""
+def add_scene(page: Page) -> None:
+    """Put the scene on screen at the end of the deck, and say so."""
+    if "deck" in page.orders.remembered:
+        return
     try:
         link = links.href(page.name, scenes.settings_of(page))
         deck, slide = browser_state.own_deck(), Slide(link, scenes.title_of(page))
         n = len(deck.slides)
         browser_state.keep_deck(deck.spliced(n, n, slide))
     except ValueError as error:
-        kind, said = "error", f"Not added. {escape(sentence(error))}"
+        kind, said = "error", f"Not added. {sentence(error)}"
     else:
-        left_out = f" {escape(page.not_in_link)} is not in it." if page.not_in_link else ""
+        left_out = f" {page.not_in_link} is not in it." if page.not_in_link else ""
         kind, said = "success", f"Added as slide {n + 1}.{left_out}"
-    page.blocks.append(
-        blocks.Html(
-            Markup(
-                f'<p class="pe-note pe-added" data-kind="{kind}" role="status">{said} '
-                '<a href="./Teach">Open your deck</a></p>'
-            )
-        )
-    )
-    return page
+    onward = t'<a href="./Teach">Open your deck</a>'
+    text.html(t'<p class="pe-note pe-added" data-kind="{kind}" role="status">{said} {onward}</p>')
 
 
 def _rearrange(deck: Deck) -> None:
@@ -72,12 +67,12 @@ def _take_link() -> None:
     if is_free or fields.pressed("linked") == "take":
         _change(linked, "" if is_free else "The deck in the link replaced yours.")
     elif fields.pressed("linked") is None:
-        n = answers.plural(len(linked.slides), "slide")
+        n = plural(len(linked.slides), "slide")
         text.html(
-            f'<p class="pe-note pe-row" data-kind="info">This link holds another deck: '
-            f"“{escape(linked.title or 'Untitled')}”, with {n}."
-            f"{button('linked', 'take', 'Open it in place of mine')}"
-            f"{button('linked', 'leave', 'Keep mine')}</p>"
+            t'<p class="pe-note pe-row" data-kind="info">This link holds another deck: '
+            t"“{linked.title or 'Untitled'}”, with {n}."
+            t"{button('linked', 'Open it in place of mine', 'take')}"
+            t"{button('linked', 'Keep mine', 'leave')}</p>"
         )
         return
     links.amend(deck="")
@@ -90,19 +85,19 @@ def _undo() -> None:
 
 
 def updated() -> Deck:
-    """Carry out what she has just done to her deck, and return it."""
+    """Carry out the edit that was just made, and return the deck."""
     for act in (_undo, _take_link, _edit):
         try:
             act()
         except ValueError as error:
             text.note(sentence(error), "error")
     if undo := fields.recall("undo"):
-        what = escape(undo.partition("|")[0])
-        text.html(f'<p class="pe-note pe-row pe-added">{what}{button("undo", "", "Undo")}</p>')
+        what = undo.partition("|")[0]
+        text.html(t'<p class="pe-note pe-row pe-added">{what}{button("undo", "Undo")}</p>')
     try:
         return browser_state.own_deck()
     except ValueError:
-        # `_edit` has said why. If a lesson has only gone from the app, she can mend the file.
+        # `_edit` has said why. If a lesson has only gone from the app, the file can be mended.
         with suppress(ValueError):
             _offer_file(decks.unpack(fields.recall("deck")))
         return Deck()
@@ -113,41 +108,41 @@ def _offer_file(deck: Deck) -> None:
 
 
 def _edit() -> None:
-    if forms.save(
-        browser_state.own_deck()
-    ):  # a form with a fault stays open, so that she can mend it
+    if forms.save(browser_state.own_deck()):  # a form with a fault stays open
         _rearrange(browser_state.own_deck())
     elif fields.pressed("slide") == "discard 0":
         fields.remember("editing", "")
 
 
-def _row(number: int, slide: Slide, start: int, tools: str) -> str:
+def _row(number: int, slide: Slide, start: int, tools: list[Html]) -> Html:
     poll, title = scenes.poll(slide) if slide.question else None, scenes.title(slide)
     facts = [
         links.title(slide.page),
         f"{start}–{start + slide.minutes} min" if slide.minutes else "",
         "locked" if slide.locked else "",
     ]
-    asks = f"<p><b>Ask:</b> {answers.words(poll, poll.text)}</p>" if poll else ""
-    note = f'<p class="pe-slide-note">{escape(slide.note)}</p>' if slide.note else ""
-    show = button("present", number, "▶", f'aria-label="Present slide {number}"')
+    asks = t"<p><b>Ask:</b> {answers.words(poll, poll.text)}</p>" if poll else None
+    note = t'<p class="pe-slide-note">{slide.note}</p>' if slide.note else None
+    show = _tool("present", "▶", number, f"Present slide {number}")
     return (
-        f'<div class="pe-slide"><b>{number}</b><div><a href="./{escape(slide.link)}">'
-        f"{escape(title)}</a> <small>{' · '.join(filter(None, facts))}</small>{asks}{note}</div>"
-        f'<div class="pe-row">{tools}{show}</div></div>'
+        t'<div class="pe-slide"><b>{number}</b><div><a href="./{slide.link}">{title}</a> '
+        t"<small>{' · '.join(filter(None, facts))}</small>{asks}{note}</div>"
+        t'<div class="pe-row">{tools}{show}</div></div>'
     )
 
 
-def _tools(number: int, n_slides: int) -> str:
-    def tool(value: str, label: str, said: str, is_off: bool = False) -> str:
-        return button("slide", value, label, f'aria-label="{said}"{" disabled" if is_off else ""}')
+def _tool(name: str, label: str, value: object, said: str, is_off: bool = False) -> Html:
+    attributes = t'class="pe-button" aria-label="{said}" {"disabled" if is_off else ""}'
+    return button(name, label, value, attributes)
 
-    return (
-        tool(f"swap {number}", "↑", f"Move slide {number} up", number == 1)
-        + tool(f"swap {number + 1}", "↓", f"Move slide {number} down", number == n_slides)
-        + tool(f"edit {number}", "Edit", f"Edit slide {number}")
-        + tool(f"remove {number}", "✕", f"Remove slide {number}")
-    )
+
+def _tools(number: int, n_slides: int) -> list[Html]:
+    return [
+        _tool("slide", "↑", f"swap {number}", f"Move slide {number} up", number == 1),
+        _tool("slide", "↓", f"swap {number + 1}", f"Move slide {number} down", number == n_slides),
+        _tool("slide", "Edit", f"edit {number}", f"Edit slide {number}"),
+        _tool("slide", "✕", f"remove {number}", f"Remove slide {number}"),
+    ]
 
 
 def slides(deck: Deck, source: str) -> None:
@@ -158,16 +153,15 @@ def slides(deck: Deck, source: str) -> None:
         links.go("./Teach")
     editing = forms.editing(deck) if editable else None
     for number, slide in enumerate(deck.slides, 1):
-        tools = _tools(number, len(deck.slides)) if editable else ""
+        tools = _tools(number, len(deck.slides)) if editable else []
         form = forms.form(deck, number) if editing == number else ""
-        rows.append(f"<li>{_row(number, slide, start, tools)}{form}</li>")
+        rows.append(t"<li>{_row(number, slide, start, tools)}{form}</li>")
         start += slide.minutes
-    rename = button("slide", "edit 0", "Rename") + button("slide", "clear 0", "Remove all")
-    actions = rename if editable else button("copy_plan", "", "Edit a copy")
+    rename = [button("slide", "Rename", "edit 0"), button("slide", "Remove all", "clear 0")]
     text.html(
-        f'<div class="pe-row pe-deck-title"><h2>{escape(deck.title or "Your deck")}</h2>'
-        f"{actions}</div>{forms.form(deck, 0) if editing == 0 else ''}"
-        f'<ol class="pe-slides">{"".join(rows)}</ol>'
+        t'<div class="pe-row pe-deck-title"><h2>{deck.title or "Your deck"}</h2>'
+        t"{rename if editable else button('copy_plan', 'Edit a copy')}</div>"
+        t'{forms.form(deck, 0) if editing == 0 else ""}<ol class="pe-slides">{rows}</ol>'
     )
 
 

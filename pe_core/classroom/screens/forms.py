@@ -1,24 +1,25 @@
-"""The form in which she edits one slide, or the deck's title, which is number 0.
+"""The form for one slide, or the deck's title, which is number 0.
 
-Its boxes are fields, so the browser keeps what she types even while it is not yet a legal slide.
+Its boxes are fields, so the browser keeps what is typed even while it is not yet a legal slide.
 """
 
 import zlib
 from dataclasses import replace
-from html import escape
 
-from pe_core.classroom import decks, polls
+from pe_core.classroom import polls
 from pe_core.classroom.decks import Deck, Question, Slide
 from pe_core.classroom.screens import browser_state, scenes
-from pe_core.classroom.screens.widgets import PRIMARY, button, sentence
+from pe_core.classroom.screens.wording import sentence
 from pe_core.teaching import typed
 from pe_core.ui import fields
+from pe_core.ui.markup import Html
+from pe_core.ui.markup.elements import button
 
 OWN = "own"
 
 
-def _mark(deck: Deck, number: int) -> str:
-    """Name a slide as it stands, so that a form never overwrites what another tab has changed."""
+def _fingerprint(deck: Deck, number: int) -> str:
+    """Identify a slide's contents, so that a form never overwrites what another tab has changed."""
     edited = deck.slides[number - 1] if number else deck.title
     return f"{number} {zlib.crc32(repr(edited).encode())}"
 
@@ -27,7 +28,7 @@ def editing(deck: Deck) -> int | None:
     """Return the number whose form is open."""
     opened = fields.recall("editing")
     number = next((n for n in range(len(deck.slides) + 1) if opened.startswith(f"{n} ")), None)
-    return number if number is not None and opened == _mark(deck, number) else None
+    return number if number is not None and opened == _fingerprint(deck, number) else None
 
 
 def _drafts(slide: Slide) -> dict[str, str]:
@@ -52,7 +53,7 @@ def open_form(deck: Deck, number: int) -> None:
     drafts = _drafts(deck.slides[number - 1]) if number else {"title": deck.title}
     for name, value in drafts.items():
         fields.remember(f"draft_{name}", value)
-    fields.remember("editing", _mark(deck, number))
+    fields.remember("editing", _fingerprint(deck, number))
 
 
 def _draft(name: str) -> str:
@@ -93,7 +94,7 @@ def _edited(deck: Deck, number: int) -> Deck:
 
 
 def save(deck: Deck) -> bool:
-    """Put the open form into her deck. Return False if it has a fault, which the form will show."""
+    """Put the open form into the deck. Return False if it has a fault, which the form will show."""
     if (number := editing(deck)) is None:
         return True
     try:
@@ -102,54 +103,49 @@ def save(deck: Deck) -> bool:
         return False
     if edited != deck:
         browser_state.keep_deck(edited)
-        fields.remember("editing", _mark(edited, number))
+        fields.remember("editing", _fingerprint(edited, number))
         fields.remember("undo", "")
     return True
 
 
-def _box(name: str, label: str, *, lines: int = 1) -> str:
-    named = f'id="draft_{name}" data-field="draft_{name}" autocomplete="off"'
-    box = f'<textarea {named} rows="{lines}"></textarea>'
-    if lines == 1:
-        box = f'<input type="text" {named}>'
-    return f'<div><label for="draft_{name}">{label}</label>{box}</div>'
+def _box(name: str, label: str, *, lines: int = 1) -> Html:
+    named = t'id="draft_{name}" data-field="draft_{name}" autocomplete="off"'
+    area = t'<textarea {named} rows="{lines}"></textarea>'
+    box = area if lines > 1 else t'<input type="text" {named}>'
+    return t'<div><label for="draft_{name}">{label}</label>{box}</div>'
 
 
-def _slide_boxes(slide: Slide) -> str:
+def _slide_boxes(slide: Slide) -> list[Html]:
     choices = {"": "None", OWN: "My own"} | {
         f"{n}": f"The scene’s: {poll.text}"
         for n, poll in enumerate(scenes.outline(slide.link).polls, 1)
     }
-    options = "".join(f'<option value="{k}">{escape(v)}</option>' for k, v in choices.items())
-    own = (
-        _box("text", "Your question")
-        + _box(
-            "options", f"Up to {decks.MAX_OPTIONS} choices, one a line. None for a number", lines=4
-        )
-        + _box("answer", "The right answer: A for the first choice, or the number. None for a poll")
-        + _box("why", "Why it is right")
-    )
-    return (
-        _box("minutes", "Minutes")
-        + _box("note", "Your note. It is never on the projector or the phones", lines=2)
-        + '<label><input type="checkbox" data-field="draft_locked" value="yes"> Lock the controls'
-        '</label><div><label for="draft_asks">Question</label>'
-        f'<select id="draft_asks" data-field="draft_asks">{options}</select></div>'
-        + (own if _draft("asks") == OWN else "")
-    )
+    options = [t'<option value="{value}">{label}</option>' for value, label in choices.items()]
+    own = [
+        _box("text", "Your question"),
+        _box("options", "Up to 6 choices, one a line. None for a number", lines=4),
+        _box("answer", "The right answer: A for the first choice, or the number. None for a poll"),
+        _box("why", "Why it is right"),
+    ]
+    return [
+        _box("minutes", "Minutes"),
+        _box("note", "Your note. It is never on the projector or the phones", lines=2),
+        t'<label><input type="checkbox" data-field="draft_locked" value="yes"> Lock the controls'
+        t'</label><div><label for="draft_asks">Question</label>'
+        t'<select id="draft_asks" data-field="draft_asks">{options}</select></div>',
+        *(own if _draft("asks") == OWN else []),
+    ]
 
 
-def form(deck: Deck, number: int) -> str:
-    boxes = _box("title", "Title") + (_slide_boxes(deck.slides[number - 1]) if number else "")
+def form(deck: Deck, number: int) -> Html:
+    boxes = [_box("title", "Title"), *(_slide_boxes(deck.slides[number - 1]) if number else [])]
+    said, buttons = "Saved as you go.", [button("slide", "Done", "done 0")]
     try:
         _edited(deck, number)
     except ValueError as error:
-        said = f"Not in the deck yet. {escape(sentence(error))}"
-        end = button("slide", "discard 0", "Discard")
-    else:
-        said, end = "Saved as you go.", ""
+        said = f"Not in the deck yet. {sentence(error)}"
+        buttons.append(button("slide", "Discard", "discard 0"))
     return (
-        f'<div class="pe-form" id="form_{number}">{boxes}<p class="pe-row">'
-        f"{button('slide', 'done 0', 'Done', PRIMARY)}{end}"
-        f'<span role="status">{said}</span></p></div>'
+        t'<div class="pe-form" id="form_{number}">{boxes}'
+        t'<p class="pe-row">{buttons}<span role="status">{said}</span></p></div>'
     )

@@ -1,19 +1,20 @@
-"""A student's phone in a room: it follows her slide, and votes."""
+"""A student's phone in a room: it follows the teacher's slide, and votes."""
 
 import json
 import secrets
-from html import escape
+from dataclasses import replace
 
 from pe_core.classroom import rooms
 from pe_core.classroom.decks import Slide
 from pe_core.classroom.polls import Poll
 from pe_core.classroom.rooms import Busy, Guest
 from pe_core.classroom.screens import answers, live, scenes
-from pe_core.classroom.screens.widgets import button, sentence
+from pe_core.classroom.screens.wording import sentence
 from pe_core.classroom.shows import ANSWERS, ASK, PICTURE, Show
 from pe_core.teaching import marking, typed
 from pe_core.ui import blocks, fields, links, text
-from pe_core.ui.markup import Markup
+from pe_core.ui.markup import Html, controls, questions
+from pe_core.ui.markup.elements import button
 from pe_core.ui.page import current
 
 # What a lesson offers beside its picture has no place on a slide.
@@ -25,8 +26,9 @@ def follow() -> bool:
     page = current.get()
     fields.unshared()
     given = page.request.query.get("room", "")
-    if page.presenting:  # the projector's address, copied by a student
-        page.orders.destination, page.orders.replaces = links.href("Join", {"room": given}), True
+    if page.presenting:  # the projector's address copied by a student, or a scene's link
+        links.amend(view="")
+        page.request = replace(page.request, query=page.query)
     if not given or not fields.address():  # the browser has not sent what it holds yet
         return False
     if not (code := rooms.tidy(given)):
@@ -47,12 +49,12 @@ def follow() -> bool:
 
 
 def code_box() -> None:
-    given = escape(current.get().request.query.get("room", "")[:20])
+    given = current.get().request.query.get("room", "")[:20]
     text.html(
-        '<div class="pe-join"><label for="setting_room">Room code</label><input type="text" '
-        f'id="setting_room" data-setting="room" value="{given}" maxlength="20" autocomplete="off" '
-        'autocapitalize="characters" spellcheck="false" enterkeyhint="go">'
-        '<button type="button" class="pe-button">Join</button></div>'
+        t'<div class="pe-join"><label for="setting_room">Room code</label><input type="text" '
+        t'id="setting_room" data-setting="room" value="{given}" maxlength="20" autocomplete="off" '
+        t'autocapitalize="characters" spellcheck="false" enterkeyhint="go">'
+        t"{controls.submit('Join', 'setting_room')}</div>"
     )
 
 
@@ -80,10 +82,16 @@ def _enter(code: str) -> bool:
     if token != fields.recall("token"):
         fields.remember("token", token, lasting=True)
     guest.enter(_receipts())
+    problem = _vote(guest, show)
     live.watch(guest, rooms.SHOW, *[rooms.SETTINGS] if show.step == PICTURE else [])
+    _draw(guest, show, problem)
+    return True
 
+
+def _draw(guest: Guest, show: Show, problem: str) -> None:
+    page, code = current.get(), guest.code
     slide, page.step = show.slide, show.turn
-    # Settings of its own belong to one slide. The address says which, so the two change together.
+    # The phone's own settings belong to one slide, which its address names.
     own = {name: value for name, value in page.request.query.items() if name not in ("room", "at")}
     at = f"{show.number}"
     stays = page.request.query.get("at") == at and slide and not slide.locked
@@ -99,26 +107,26 @@ def _enter(code: str) -> bool:
     else:
         heading = {ASK: "A question", ANSWERS: "The answer"}.get(show.step) or scenes.title(slide)
         if poll := scenes.poll(slide):
-            _question(guest, show, poll)
+            _question(guest, show, poll, problem)
         if show.step == ASK:
             page.blocks += scenes.asked_about(slide)
         if show.step == PICTURE:
-            _picture(guest, slide, own)
-            seat = links.href("Join", {"room": code, "at": at})
-            page.blocks = scenes.relinked(page.blocks, slide, seat)
+            _picture(guest, slide, own, {"room": code, "at": at})
     number = f" · slide {at} of {len(show.deck.slides)}" if slide else ""
-    page.header = Markup(
-        f'<nav class="pe-top pe-seat" aria-label="Room"><span>Room <b>{code}</b>{number}</span>'
-        f'<a href="./Join">Leave</a></nav><h1 class="pe-heading">{escape(heading)}</h1>'
+    page.header = (
+        t'<nav class="pe-top pe-seat" aria-label="Room"><span>Room <b>{code}</b>{number}</span>'
+        t'<a href="./Join">Leave</a></nav><h1 class="pe-heading">{heading}</h1>'
     )
-    return True
 
 
-def _hand_in(guest: Guest, poll: Poll, ballot: str) -> str:
-    """Cast what the ballot's field holds, if it is new, and return what is wrong with it.
+def _vote(guest: Guest, show: Show) -> str:
+    """Cast the answer in the ballot's field, if it is new. Return why it was refused, if it was.
 
-    The field is kept as soon as it is set, so a vote outlasts a reload with no connection.
+    An answer is a field and not a press, so that it outlasts a reload with no connection.
     """
+    if not (show.slide and (poll := scenes.poll(show.slide))):
+        return ""
+    ballot = show.ballots(show.number)[-1]
     given = fields.recall(f"vote_{guest.code}_{ballot}").strip()
     # Another tab of this phone may have voted since. Only a change made here counts as new.
     if not given or given == fields.recall(f"cast_{guest.code}_{ballot}"):
@@ -134,48 +142,37 @@ def _hand_in(guest: Guest, poll: Poll, ballot: str) -> str:
     return ""
 
 
-def _question(guest: Guest, show: Show, poll: Poll) -> None:
+def _question(guest: Guest, show: Show, poll: Poll, problem: str) -> None:
     ballot = show.ballots(show.number)[-1]
-    problem = _hand_in(guest, poll, ballot)
     mine = guest.answers({ballot: _receipts().get(ballot, "")}).get(ballot)
     if show.step != PICTURE:
         text.html(answers.asked(poll))
     if show.step == ASK:
-        text.html(_ballot_paper(poll, f"vote_{guest.code}_{ballot}"))
+        text.html(_form(poll, f"vote_{guest.code}_{ballot}"))
     if problem:
         text.note(problem, "error")
-    said = f"Your answer: {answers.option(poll, mine)}" if mine else ""
+    said = t"Your answer: {answers.option(poll, mine)}" if mine else ""
     if show.step == ASK:
-        counted = f"<strong>Counted.</strong> {said}<br><small>You can still change it.</small>"
-        text.html(f'<p class="pe-counted" role="status">{counted if mine else ""}</p>')
+        counted = t"<strong>Counted.</strong> {said}<br><small>You can still change it.</small>"
+        text.html(t'<p class="pe-counted" role="status">{counted if mine else ""}</p>')
     elif show.step == ANSWERS:
         verdict = "" if poll.answer is None or not mine else "Not quite."
         verdict = "Right." if mine and poll.is_right(mine) else verdict
-        text.html(f'<p class="pe-mine" role="status"><strong>{verdict}</strong> {said}</p>')
+        text.html(t'<p class="pe-mine" role="status"><strong>{verdict}</strong> {said}</p>')
         text.html(answers.solution(poll))
 
 
-def _ballot_paper(poll: Poll, name: str) -> str:
-    if poll.options:
-        options = "".join(
-            f'<label><input type="radio" name="{name}" data-field="{name}" value="{vote}">'
-            f"{answers.option(poll, vote)}</label>"
-            for vote in poll.totals([])
-        )
-        attributes = f'class="pe-ballot" id="{name}" role="radiogroup" aria-labelledby="asked"'
-        return f"<div {attributes}>{options}</div>"
+def _form(poll: Poll, name: str) -> Html:
+    options = {vote: answers.option(poll, vote) for vote in poll.totals([])}
     wanted = "" if poll.answer is None else marking.wanted(poll.answer, poll.marking.get("within"))
-    return (
-        f'<div class="pe-join"><input type="text" id="{name}" data-field="{name}" maxlength="40" '
-        'aria-labelledby="asked" autocomplete="off" enterkeyhint="send">'
-        '<button type="button" class="pe-button">Send</button>'
-        f"<small>{wanted}</small></div>"
-    )
+    form = questions.form(name, options, wanted=wanted, send="Send", label="asked")
+    return t'<div class="pe-ballot">{form}</div>'
 
 
-def _picture(guest: Guest, slide: Slide, own: dict[str, str]) -> None:
-    page, hers = current.get(), guest.settings
-    settings = hers | own | {"scene": hers.get("scene", "")}
+def _picture(guest: Guest, slide: Slide, own: dict[str, str], seat: dict[str, str]) -> None:
+    """Draw the scene. Its links keep the settings in `seat`, and so stay in the room."""
+    page = current.get()
+    settings = guest.settings | own | seat | {"scene": guest.settings.get("scene", "")}
     scene = scenes.shared(slide.page, settings)
     entered = {n: page.recall(n) for n in page.request.fields if n.startswith("exact_")}
     if any(entered.values()) and not slide.locked:
@@ -187,9 +184,9 @@ def _picture(guest: Guest, slide: Slide, own: dict[str, str]) -> None:
     page.story = scene.story
     if slide.locked:
         page.blocks += blocks.without(scene.blocks, *_LEFT_OUT, blocks.Control)
-        text.html('<p class="pe-locked">Your teacher has locked the controls.</p>')
+        text.html(t'<p class="pe-locked">Your teacher has locked the controls.</p>')
         return
     page.controls = scene.controls
     page.blocks += blocks.without(scene.blocks, *_LEFT_OUT)
     if own:
-        text.html(button("rejoin", "", "Back to your teacher’s settings", 'class="pe-rejoin"'))
+        text.html(button("rejoin", "Back to your teacher’s settings", "", t'class="pe-rejoin"'))

@@ -1,9 +1,8 @@
-"""A deck on the projector. Its slides are the lessons' own pages, dressed here.
+"""A deck on the projector. Its slides are the lessons' own pages, with the show's header.
 
 The address is always the scene's, or the room's join link. The deck and the secret are fields.
 """
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,32 +10,27 @@ from pe_core.classroom import rooms
 from pe_core.classroom.decks import Slide
 from pe_core.classroom.rooms import Busy, Host, Refused
 from pe_core.classroom.screens import answers, browser_state, editor, live, scenes, slides
-from pe_core.classroom.screens.widgets import sentence
+from pe_core.classroom.screens.wording import sentence
 from pe_core.classroom.shows import ANSWERS, ASK, PICTURE, Show
 from pe_core.ui import blocks, fields, links, recording, text
-from pe_core.ui.markup import Markup
 from pe_core.ui.page import Caching, Page, Request, current
 
 MOVES = {"forward": Show.forward, "back": Show.back, "again": Show.asked_again}
 
 
 def run(file: Path, request: Request) -> Page:
-    """Return the page that was asked for or, in a tab that presents a deck, the deck's slide."""
+    """Answer a request that has the field `show`, which a tab holds while it presents a deck."""
     if request.fields.get("show") and request.query.get("view") == "present":
         blank = Page(recording.url_name(file), [], request, caching=Caching(shared=False))
-        return _as(blank, _present)
+        with current.set(blank):
+            return _present(blank)
     page = recording.run(file, request)
-    if page.recall("show") and "show" not in page.orders.remembered:
-        page.orders.remembered["show"] = "", False  # she has left the projector view
-    return _as(page, editor.add_scene) if "add_to_deck" in request.presses else page
-
-
-def _as(page: Page, write: Callable[[Page], Page]) -> Page:
-    token = current.set(page)
-    try:
-        return write(page)
-    finally:
-        current.reset(token)
+    if page.recall("show"):
+        page.orders.remembered.setdefault("show", ("", False))
+    if "add_to_deck" in request.presses:
+        with current.set(page):
+            editor.add_scene(page)
+    return page
 
 
 def begin(place: browser_state.Place) -> None:
@@ -54,7 +48,7 @@ def moved(show: Show) -> Show:
 
 def _address(show: Show, code: str) -> str:
     if slide := show.slide:
-        return links.href(slide.page, slide.settings | {"view": "present"})
+        return links.href(slide.page, scenes.settings(slide) | {"view": "present"})
     return links.href("Join", {"room": code, "view": "present"})
 
 
@@ -78,7 +72,7 @@ def _advance(seen: browser_state.Place) -> tuple[Host | None, Show]:
 
 
 def _present(page: Page) -> Page:
-    """Fill `page`, which holds only her request so far."""
+    """Fill `page`, which holds only the request so far."""
     try:
         if not (seen := browser_state.on_screen()):
             raise Refused("There is no show here.")
@@ -91,31 +85,30 @@ def _present(page: Page) -> Page:
     now = seen._replace(place=show.place())
     browser_state.keep_on_screen(now)
     code, slide = host.code if host else "", show.slide
-    page.header, page.step = Markup(slides.header(show, host)), show.turn
+    page.header, page.step = slides.header(show, host), show.turn
     if host:
         page.link_to_share = links.href("Join", {"room": code})
 
-    # Each step opens at its slide's own settings. After that the address holds hers.
+    # Each step opens at its slide's own settings. After that the address holds the teacher's.
+    page.scene = scenes.outline(slide.link).scene if slide else ""
     asked_for = page.name, page.request.query.get("scene", "")
-    elsewhere = slide is not None and asked_for != (slide.page, slide.settings.get("scene", ""))
+    elsewhere = slide is not None and asked_for != (slide.page, page.scene)
     if arriving := (now != seen or elsewhere):
         page.orders.destination, page.orders.replaces = _address(show, code), True
     if not slide:
         if show.number:
             slides.end(show, host)
         elif host:
-            slides.way_in(host)
+            slides.invitation(host)
         return page
 
     query = slide.settings | {"view": "present"} if arriving else page.request.query
     is_locked = slide.locked and not show.live
     if is_locked:
-        page.orders.amended = {
-            name: slide.settings.get(name, "") for name in query if name != "view"
-        }
+        changed = query.keys() - {"scene", "view"}
+        page.orders.amended = {name: slide.settings.get(name, "") for name in changed}
         query = slide.settings | {"view": "present"}
     page.name, page.request = slide.page, replace(page.request, query=query)
-    page.scene = slide.settings.get("scene", "")
     poll = scenes.poll(slide)
     if poll and show.step == ASK:
         slides.ask(show, host, poll)
@@ -134,13 +127,11 @@ def _picture(page: Page, slide: Slide, host: Host | None, *, is_locked: bool) ->
     scene = recording.run(recording.pages()[slide.page], page.request)
     unwanted = (blocks.Question,) if slide.question else ()
     page.blocks += blocks.without(scene.blocks, *unwanted, *[blocks.Control] * is_locked)
-    address = links.href(slide.page, {"scene": page.scene, "view": "present"})
-    page.blocks = scenes.relinked(page.blocks, slide, address)
     page.story, page.table, page.not_in_link = scene.story, scene.table, scene.not_in_link
     page.orders.remembered |= scene.orders.remembered
     if is_locked:
         page.controls = {name: replace(c, shown=False) for name, c in scene.controls.items()}
-        text.html('<span class="pe-locked" hidden></span>')
+        text.html(t'<span class="pe-locked" hidden></span>')
         return
     page.controls = scene.controls
     page.orders.amended = {} if page.orders.destination else scene.orders.amended

@@ -4,7 +4,6 @@ import json
 import threading
 from collections.abc import Mapping
 from functools import lru_cache
-from html import escape
 from typing import NamedTuple
 
 from cachetools import LRUCache, cached
@@ -13,14 +12,13 @@ from pe_core.arguments import one_of
 from pe_core.classroom.decks import Deck, Question, Slide
 from pe_core.classroom.polls import Poll
 from pe_core.ui import blocks, links, recording
-from pe_core.ui.markup import Markup
 from pe_core.ui.page import Page, Request
 
 
 def run(name: str, settings: Mapping[str, str], fields: Mapping[str, str]) -> Page:
-    """Return a scene as the projector has it, with no picture held back, but in small type."""
+    """Return a scene for /Join: as on the projector, with no picture held back, in small type."""
     request = Request({**settings, "view": "present"}, fields)
-    page = recording.run(recording.pages()[name], request)
+    page = recording.run(recording.pages()[name], request, name="Join")
     for chart in page.of_kind(blocks.Chart):
         chart.json = json.dumps(
             json.loads(chart.json) | {"projector": False}, separators=(",", ":")
@@ -35,7 +33,7 @@ def run(name: str, settings: Mapping[str, str], fields: Mapping[str, str]) -> Pa
     condition=threading.Condition(),
 )
 def shared(name: str, settings: Mapping[str, str]) -> Page:
-    """Return what `run` does. Others hold it too, so leave it as it is."""
+    """Return what `run` does. The page is shared, so do not change it."""
     return run(name, settings, {})
 
 
@@ -66,6 +64,11 @@ def outline(link: str) -> Outline:
     return Outline(page.scene, title_of(page), settings_of(page), list(map(_poll, page.questions)))
 
 
+def settings(slide: Slide) -> dict[str, str]:
+    """Return the slide's settings, with its scene named even if the link leaves that out."""
+    return {"scene": outline(slide.link).scene} | slide.settings
+
+
 def title(slide: Slide) -> str:
     return slide.title or outline(slide.link).title
 
@@ -92,18 +95,6 @@ def asked_about(slide: Slide) -> list[blocks.Block]:
     page = shared(slide.page, slide.settings)
     is_kept = any(question.text == asked.text for question in page.questions)
     return [*page.of_kind(blocks.Chart)] if is_kept else []
-
-
-def relinked(shown: list[blocks.Block], slide: Slide, address: str) -> list[blocks.Block]:
-    """Point the scene's links to itself at `address`, so that they do not leave the show."""
-    itself = links.href(slide.page, {"scene": outline(slide.link).scene, "view": "present"})
-    old, new = (f'href="{escape(link)}&amp;' for link in (itself, address))
-    return [
-        blocks.Html(Markup(block.markup.replace(old, new)))
-        if isinstance(block, blocks.Html)
-        else block
-        for block in shown
-    ]
 
 
 @lru_cache(maxsize=64)

@@ -1,29 +1,27 @@
 """What the projector shows of a deck besides its scenes."""
 
-from html import escape
-
 from pe_core.classroom import polls
 from pe_core.classroom.polls import Poll
 from pe_core.classroom.rooms import Host
 from pe_core.classroom.screens import answers, scenes
-from pe_core.classroom.screens.widgets import button
+from pe_core.classroom.screens.wording import plural
 from pe_core.classroom.shows import ANSWERS, ASK, PICTURE, Show
 from pe_core.ui import fields, text
-from pe_core.ui.markup import html, navigation, sharing
+from pe_core.ui.markup import Html, navigation, sharing
+from pe_core.ui.markup.elements import action, button
 
 
-def clicker(show: Show) -> str:
+def clicker(show: Show) -> list[Html]:
     """Return the buttons that move the show."""
     onward = "Reveal →" if show.step == ASK else "Next →"
-    again = button("move", f"{show.turn} again", "Ask again", 'id="again"')
-    return (
-        (again if show.can_ask_again else "")
-        + button("move", f"{show.turn} back", "← Previous", 'id="back" rel="prev"')
-        + button("move", f"{show.turn} forward", onward, 'id="forward" rel="next"')
-    )
+    return [
+        *[button("move", "Ask again", f"{show.turn} again", t'id="again"')] * show.can_ask_again,
+        button("move", "← Previous", f"{show.turn} back", t'id="back" rel="prev"'),
+        button("move", onward, f"{show.turn} forward", t'id="forward" rel="next"'),
+    ]
 
 
-def header(show: Show, host: Host | None) -> str:
+def header(show: Show, host: Host | None) -> Html:
     slide = show.slide
     heading = show.deck.title or "Your deck"
     if slide:
@@ -31,14 +29,11 @@ def header(show: Show, host: Host | None) -> str:
         is_second = len(show.ballots(show.number)) > 1
         asking = "The same question again" if is_second else "A question"
         heading = {ASK: asking, ANSWERS: "Your answers", PICTURE: scenes.title(slide)}[show.step]
-    number = f"<small>{show.number}/{len(show.deck.slides)}</small> " if slide else ""
-    room = ""
-    if host and slide:
-        room = f'<button type="button" data-action="share" class="pe-code">{host.code}</button>'
+    number = t"<small>{show.number}/{len(show.deck.slides)}</small> " if slide else None
+    room = action("share", host.code, t'class="pe-code"') if host and slide else None
     return (
-        f'<nav class="pe-top pe-present pe-show" aria-label="Slides">'
-        f"<h1>{number}{escape(heading)}</h1>{room}{clicker(show)}{html(navigation.SHARE)}"
-        '<a href="./Teach">Exit</a></nav>'
+        t'<nav class="pe-top pe-present pe-show" aria-label="Slides"><h1>{number}{heading}</h1>'
+        t'{room}{clicker(show)}{navigation.SHARE}<a href="./Teach">Exit</a></nav>'
     )
 
 
@@ -46,36 +41,35 @@ def _join_link(host: Host) -> str:
     return f"{fields.address()}Join?room={host.code}"
 
 
-def way_in(host: Host) -> None:
-    where = escape(f"{fields.address().partition('://')[2]}Join")
+def invitation(host: Host) -> None:
+    address, link = fields.address(), _join_link(host)
     text.html(
-        f'<div class="pe-way-in">{html(sharing.qr_code(_join_link(host)))}<div>'
-        f"<p>Scan the picture, or open<br><b>{where}</b><br>and type</p>"
-        f'<p class="pe-code">{host.code}</p><p><small>{escape(_join_link(host))}</small></p>'
-        f'<p role="status"><b>{answers.plural(host.n_members(), "phone")}</b> joined</p>'
-        f"{html(sharing.reach_warning(fields.address()))}</div></div>"
+        t'<div class="pe-way-in">{sharing.qr_code(link)}<div>'
+        t"<p>Scan the picture, or open<br><b>{address.partition('://')[2]}Join</b><br>and type</p>"
+        t'<p class="pe-code">{host.code}</p><p><small>{link}</small></p>'
+        t'<p role="status"><b>{plural(host.n_members(), "phone")}</b> joined</p>'
+        t"{sharing.reach_warning(address)}</div></div>"
     )
 
 
 def ask(show: Show, host: Host | None, poll: Poll) -> None:
-    options = "".join(f"<li>{answers.option(poll, vote)}</li>" for vote in poll.totals([]))
-    hint = "<p>Type a number on your phone.</p>" if host and not poll.options else ""
-    count = ""
+    options = [t"<li>{answers.option(poll, vote)}</li>" for vote in poll.totals([])]
+    hint = count = None
     if host and (ballot := show.open_ballot):
         n, members = host.n_votes(ballot), host.n_members()
+        hint = t"<p>Type a number on your phone.</p>"
         count = (
-            f'<aside><p role="status"><b>{n}</b> of {members} answered</p>'
-            f'<progress aria-label="Answered" value="{n}" max="{max(members, 1)}"></progress>'
-            f"{html(sharing.qr_code(_join_link(host)))}</aside>"
+            t'<aside><p role="status"><b>{n}</b> of {members} answered</p>'
+            t'<progress aria-label="Answered" value="{n}" max="{max(members, 1)}"></progress>'
+            t"{sharing.qr_code(_join_link(host))}</aside>"
         )
-    listed = f"<ol>{options}</ol>" if options else hint
-    question = f"<div{answers.fitted(poll)}>{answers.asked(poll)}{listed}</div>"
-    text.html(f'<div class="pe-ask">{question}{count}</div>')
+    question = t"{answers.asked(poll)}{t'<ol>{options}</ol>' if options else hint}"
+    text.html(t'<div class="pe-ask"><div {answers.fitted(poll)}>{question}</div>{count}</div>')
 
 
 def revealed(show: Show, host: Host | None, poll: Poll) -> None:
     rounds = [host.votes(ballot) if host else [] for ballot in show.ballots(show.number)]
-    text.html(f'<div class="pe-revealed"{answers.fitted(poll)}>{answers.asked(poll)}</div>')
+    text.html(t'<div class="pe-revealed" {answers.fitted(poll)}>{answers.asked(poll)}</div>')
     answers.picture(poll, rounds, height=1.05)
     text.html(answers.solution(poll, answers.score(poll, rounds)))
 
@@ -95,7 +89,7 @@ def offer_totals(host: Host, show: Show) -> None:
 
 
 def end(show: Show, host: Host | None) -> None:
-    text.html('<h2 class="pe-asked pe-end">That was the last slide.</h2>')
+    text.html(t'<h2 class="pe-asked pe-end">That was the last slide.</h2>')
     if not host:
         return
     rows = [

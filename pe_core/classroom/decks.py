@@ -1,32 +1,41 @@
-"""A deck: scenes in order, with the teacher's words. It is kept as JSON, or as a link."""
+"""A deck: scenes in order, with the teacher's words. `deck_files` saves and opens one.
 
-import base64
+Every text but the deck's title may hold maths: see `mathtext`.
+"""
+
+import hashlib
 import json
 import re
-import zlib
-from dataclasses import MISSING, dataclass, fields, is_dataclass, replace
-from typing import Any, Self
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from typing import Any, NoReturn, Self
 from urllib.parse import parse_qsl, urlencode
 
-from pe_core.arguments import refuse
-
-FORMAT, VERSION = "pe-explorer deck", 1
 MAX_SLIDES = 60
 MAX_OPTIONS = 6
-MAX_BYTES = 64_000  # of the file
-MAX_PACKED = 7_800  # nginx takes a request line of 8,192 bytes; the rest is for the address
-LENGTHS = {"title": 100, "note": 1000, "text": 300, "option": 120, "why": 400, "link": 3000}
+MAX_BYTES = 70_000  # as JSON without spaces
+LENGTHS = {"title": 100, "note": 1000, "text": 1000, "question": 300, "why": 400, "option": 120}
+LENGTHS |= {"link": 3100, "id": 8}
 
+NOT_SLIDES = {"Teach", "Join", "Course"}
 # These say how a page is shown, not what it shows.
 _NOT_SETTINGS = {"view", "embed", "embed_options", "deck", "room"}
-NOT_SLIDES = {"Teach", "Join"}
+# A page's name, alone or at the end of a whole address. Names start with a capital.
+_PAGE = re.compile(r"(?:https?://[^/]+(?:/[^/]+)*?(?:/|$)|\.?/)?(?:([A-Z]\w*)/?|(\w*))")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff]")
 _N_OPTIONS = (0, *range(2, MAX_OPTIONS + 1))
 
 
+def refuse(name: str, value: object, allowed: str) -> NoReturn:
+    """Raise the ValueError for a bad part of a deck, spelled as it is in the file."""
+    spelled = json.dumps(value, ensure_ascii=False, default=str).encode(errors="replace").decode()
+    shown = spelled if len(spelled) <= 40 else f"{spelled[:40]}…"
+    raise ValueError(f"{name} must be {allowed}, not {shown}")
+
+
 def _words(name: str, value: object, *, least: int = 0) -> None:
     most = LENGTHS[name]
-    if not (isinstance(value, str) and least <= len(value) <= most) or _UNPRINTABLE.search(value):
+    fits = isinstance(value, str) and least <= len(value.replace(r"\$", "$")) <= most
+    if not fits or _UNPRINTABLE.search(str(value)):
         refuse(name, value, f"plain text of {least} to {most:,} characters")
 
 
@@ -48,7 +57,7 @@ class Question:
     why: str = ""
 
     def __post_init__(self) -> None:
-        _words("text", self.text, least=1)
+        _words("question", self.text, least=1)
         _words("why", self.why)
         if not isinstance(self.options, tuple) or len(self.options) not in _N_OPTIONS:
             refuse("options", self.options, f"2 to {MAX_OPTIONS} choices, or none for a number")
@@ -62,44 +71,59 @@ class Question:
             refuse("answer", self.answer, "a number of at most 18 digits")
 
 
+def _lesson(link: str) -> str:
+    """Return a link from its page's name on, with only the settings that say what it shows."""
+    _words("link", link)
+    path, _, query = link.strip().partition("#")[0].partition("?")
+    if not (found := _PAGE.fullmatch(path)) or (page := found[1] or found[2]) in NOT_SLIDES:
+        refuse("link", link, 'a lesson of this app, such as "RoPE?scene=shift"')
+    settings = {name: text for name, text in parse_qsl(query) if name not in _NOT_SETTINGS}
+    _words("link", link := f"{page}?{urlencode(settings)}".removesuffix("?"))
+    return link
+
+
 @dataclass(frozen=True)
 class Slide:
-    """A scene at its settings. `question` may be the number of one of the scene's own.
+    """A scene at its settings, or a title and text with no `link`. The link "" is the Explorer.
+
+    `question` is the teacher's own, or counts the scene's questions from 1. `id` stays the same
+    through edits, so that votes follow the slide. It is not saved in the deck's file.
 
     >>> Slide("./Rotation?scene=block&offset=3&view=present").link
     'Rotation?scene=block&offset=3'
     """
 
-    link: str
+    link: str | None = None
     title: str = ""
     note: str = ""
     minutes: int = 0
     locked: bool = False
     question: Question | int | None = None
+    text: str = ""
+    id: str = field(default="", compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        _words("link", self.link)
-        page, _, query = self.link.removeprefix("./").partition("?")
-        if not re.fullmatch(r"\w*", page) or page in NOT_SLIDES:
-            refuse("link", self.link, "a lesson of this app, such as 'RoPE?scene=shift'")
-        settings = {name: text for name, text in parse_qsl(query) if name not in _NOT_SETTINGS}
-        object.__setattr__(self, "link", f"{page}?{urlencode(settings)}".removesuffix("?"))
-        _words("link", self.link)
-        _words("title", self.title)
-        _words("note", self.note)
+        if self.link is not None:
+            object.__setattr__(self, "link", _lesson(self.link))
+        elif not (self.title or self.text):
+            raise ValueError("a slide must have a link, a title or a text")
+        for name in ("title", "text", "note", "id"):
+            _words(name, getattr(self, name))
         _count("minutes", self.minutes, 0, 180)
         if not isinstance(self.locked, bool):
             refuse("locked", self.locked, "true or false")
         if not isinstance(self.question, Question | None):
             _count("question", self.question, 1, 20)
+            if self.link is None:
+                refuse("question", self.question, "your own, since this slide has no scene")
 
     @property
     def page(self) -> str:
-        return self.link.partition("?")[0]
+        return (self.link or "").partition("?")[0]
 
     @property
     def settings(self) -> dict[str, str]:
-        return dict(parse_qsl(self.link.partition("?")[2]))
+        return dict(parse_qsl((self.link or "").partition("?")[2]))
 
 
 @dataclass(frozen=True)
@@ -111,93 +135,34 @@ class Deck:
         _words("title", self.title)
         if len(self.slides) > MAX_SLIDES:
             refuse("the number of slides", len(self.slides), f"at most {MAX_SLIDES}")
-        _check_size(len(dumps(self)))
+        if len(compact(as_data(self)).replace(rb"\\$", b"$")) > MAX_BYTES:
+            raise ValueError(f"a deck must take at most {MAX_BYTES:,} bytes, and this takes more")
+        named: dict[str, Slide] = {}
+        for slide in self.slides:
+            # A slide with no id gets one from what it asks, so a file always gives the same ids.
+            name = slide.id or digest(slide.link, as_data(slide.question))
+            while name in named:
+                name = digest(name)
+            named[name] = slide if name == slide.id else replace(slide, id=name)
+        object.__setattr__(self, "slides", tuple(named.values()))
 
     def spliced(self, start: int, stop: int, *slides: Slide) -> Self:
         """Return the deck with `slides` in place of those from `start` up to `stop`."""
         return replace(self, slides=(*self.slides[:start], *slides, *self.slides[stop:]))
 
 
-def _check_size(n_bytes: int) -> None:
-    if n_bytes > MAX_BYTES:
-        raise ValueError(f"a deck must take at most {MAX_BYTES:,} bytes, and this one takes more")
-
-
-def _as_data(part: Any) -> Any:
+def as_data(part: Any, *, ids: bool = False) -> Any:
     """Return a deck, or a part of one, as JSON's types, leaving out what is at its default."""
     if is_dataclass(part):
-        values = [(field, getattr(part, field.name)) for field in fields(part)]
-        return {field.name: _as_data(value) for field, value in values if value != field.default}
-    return [_as_data(item) for item in part] if isinstance(part, tuple) else part
+        values = [(f, getattr(part, f.name)) for f in fields(part) if ids or f.name != "id"]
+        return {f.name: as_data(value, ids=ids) for f, value in values if value != f.default}
+    return [as_data(item, ids=ids) for item in part] if isinstance(part, tuple) else part
 
 
-def _build[Part](kind: type[Part], data: object) -> Part:
-    known = {field.name: field.default is MISSING for field in fields(kind)}  # type: ignore[arg-type]
-    name = f"a {kind.__name__.lower()}"
-    if not isinstance(data, dict):
-        refuse(name, data, "a JSON object")
-    for key in data.keys() - known:
-        refuse(f"each key of {name}", key, "one of " + ", ".join(known))
-    for key in {key for key, needed in known.items() if needed} - data.keys():
-        raise ValueError(f"{name} must have a {key!r}")
-    return kind(**{key: tuple(v) if isinstance(v, list) else v for key, v in data.items()})
+def compact(data: object) -> bytes:
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode()
 
 
-def _slide(number: int, data: object) -> Slide:
-    try:
-        if isinstance(data, dict) and isinstance(data.get("question"), dict):
-            data = data | {"question": _build(Question, data["question"])}
-        return _build(Slide, data)
-    except ValueError as error:
-        raise ValueError(f"slide {number}: {error}") from None
-
-
-def dumps(deck: Deck) -> bytes:
-    """Return the deck's file."""
-    data = {"format": FORMAT, "version": VERSION} | _as_data(deck)
-    return json.dumps(data, ensure_ascii=False, indent=1).encode()
-
-
-def loads(file: bytes) -> Deck:
-    """Return the deck in a file, or raise a ValueError that says what is wrong with it."""
-    _check_size(len(file))
-    try:
-        data = json.loads(file)
-    except (ValueError, RecursionError) as error:
-        raise ValueError(f"a deck must be a JSON file ({error})") from None
-    if not isinstance(data, dict) or data.pop("format", None) != FORMAT:
-        raise ValueError(f'this JSON is not a deck: it lacks "format": "{FORMAT}"')
-    if (version := data.pop("version", None)) != VERSION:
-        refuse("version", version, f"{VERSION} (a later one needs a newer copy of this app)")
-    if not isinstance(slides := data.get("slides", []), list):
-        refuse("slides", slides, "a list")
-    return _build(Deck, data | {"slides": [_slide(*item) for item in enumerate(slides, 1)]})
-
-
-def pack(deck: Deck) -> str:
-    """Return the deck's file, compressed, in the characters that a link allows."""
-    compact = json.dumps(json.loads(dumps(deck)), ensure_ascii=False, separators=(",", ":"))
-    return base64.urlsafe_b64encode(zlib.compress(compact.encode(), 9)).decode().rstrip("=")
-
-
-def unpack(text: str) -> Deck:
-    """Return the deck that `pack` made `text` from."""
-    stream = zlib.decompressobj()
-    try:
-        file = stream.decompress(base64.urlsafe_b64decode(text + "=="), MAX_BYTES + 1)
-    except ValueError, zlib.error:
-        file = b""
-    _check_size(len(file))
-    if not stream.eof:
-        raise ValueError("this deck's link is damaged or cut short: copy all of it again")
-    return loads(file)
-
-
-def link(deck: Deck) -> str:
-    """Return the link that holds the deck, notes and answers included."""
-    if len(packed := pack(deck)) > MAX_PACKED:
-        raise ValueError(
-            f"this deck needs a link of {len(packed):,} characters, and the limit is "
-            f"{MAX_PACKED:,}: save it as a file, or shorten its notes"
-        )
-    return f"./Teach?deck={packed}"
+def digest(*data: object) -> str:
+    """Return a short name for some JSON data."""
+    return hashlib.sha256(compact(data)).hexdigest()[:8]

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from pe_core.classroom import mathtext
 from pe_core.teaching import marking, typed
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -58,6 +59,7 @@ class Poll:
 
 def _as_text(words: str) -> str:
     """Keep a spreadsheet from running words as a formula."""
+    words = mathtext.plain(words)
     return f"'{words}" if words.lstrip().startswith(("=", "+", "-", "@")) else words
 
 

@@ -14,7 +14,7 @@ import zlib
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 
-from pe_core.classroom import decks, shows
+from pe_core.classroom import deck_files, shows
 from pe_core.classroom.shows import Show
 from pe_core.classroom.stores import Store
 
@@ -68,7 +68,7 @@ def _group(address: str) -> int:
 @lru_cache(maxsize=64)
 def _read_show(text: str) -> Show:
     packed, _, place = text.partition(" ")
-    return shows.resume(decks.unpack(packed), place, live=True)
+    return shows.resume(deck_files.unpack(packed), place, live=True)
 
 
 class Room:
@@ -115,7 +115,7 @@ class Host(Room):
             self.record[key] = value
 
     def present(self, show: Show) -> None:
-        self._write(SHOW, f"{decks.pack(show.deck)} {show.place()}")
+        self._write(SHOW, f"{deck_files.pack(show.deck)} {show.place()}")
 
     def adjust(self, settings: Mapping[str, str]) -> None:
         if (show := self.show) and settings != self.settings:

@@ -10,7 +10,7 @@ from actions import download, query, scanned, share, slider, value
 from harness import settle
 from playwright.sync_api import expect
 
-from pe_core.classroom import decks, stores
+from pe_core.classroom import deck_files, stores
 from pe_core.classroom.decks import Deck, Question, Slide
 
 DECK = Deck(
@@ -78,7 +78,7 @@ def vote(phone, option):
 
 def test_a_class_through_a_whole_deck(visit, site):
     url, apps = site
-    teacher = visit(decks.link(DECK).removeprefix("./"), at=url)
+    teacher = visit(deck_files.link(DECK).removeprefix("./"), at=url)
     teacher.get_by_role("button", name="Start a room").click()
     code = teacher.locator("p.pe-code").inner_text()
     join = f"{url}/Join?room={code}"
@@ -209,7 +209,7 @@ def test_a_class_through_a_whole_deck(visit, site):
 
 def test_a_phone_starts_each_slide_at_the_top_but_stays_put_within_one(visit):
     slides = (Slide("Wavelengths?scene=heatmap", "One"), Slide("Wavelengths?scene=heatmap", "Two"))
-    teacher = visit(decks.link(Deck(slides=slides)).removeprefix("./"))
+    teacher = visit(deck_files.link(Deck(slides=slides)).removeprefix("./"))
     teacher.get_by_role("button", name="Start a room").click()
     phone = visit(f"Join?room={teacher.locator('p.pe-code').inner_text()}", "phone")
     click(teacher, "One")

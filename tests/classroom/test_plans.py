@@ -4,7 +4,7 @@ import re
 import numpy as np
 import pytest
 
-from pe_core.classroom import decks, plans
+from pe_core.classroom import deck_files, plans
 from pe_core.lab import results
 from pe_core.teaching import typed
 from pe_core.ui import blocks, recording
@@ -25,7 +25,7 @@ def test_a_shipped_slide_opens_its_scene_with_each_setting_applied(link):
 def test_each_plan_takes_the_time_that_it_says_and_fits_a_link():
     minutes = {name: sum(s.minutes for s in deck.slides) for name, deck in plans.decks().items()}
     assert minutes == {"plan": 50, "short": 15, "first": 40, "rope": 30}
-    assert all(map(decks.link, plans.decks().values()))
+    assert all(map(deck_files.link, plans.decks().values()))
 
 
 def answer_to(words):

@@ -10,7 +10,7 @@ from harness import scenes as lesson_scenes
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pe_core.classroom import decks, rooms, stores
+from pe_core.classroom import deck_files, rooms, stores
 from pe_core.classroom.decks import Deck, Question, Slide
 from pe_core.classroom.screens import live, scenes
 from pe_core.ui import recording
@@ -60,7 +60,7 @@ def hall(monkeypatch):
 
 def class_on(*slides):
     """Return a teacher at her first slide, and a phone."""
-    teacher = Tab(decks.link(Deck(slides=slides)))
+    teacher = Tab(deck_files.link(Deck(slides=slides)))
     teacher.ask(start="")
     phone = Tab(f"./Join?room={teacher.request.query['room']}")
     teacher.forward()
@@ -200,7 +200,7 @@ junk = st.text(max_size=8) | st.sampled_from(
     st.dictionaries(st.sampled_from(PRESSES), junk, max_size=2),
 )
 def test_nothing_that_a_browser_holds_or_presses_breaks_a_page(link, fields, presses):
-    tab = Tab("./Teach", deck=decks.pack(Deck(slides=(ASKS,))))
+    tab = Tab("./Teach", deck=deck_files.pack(Deck(slides=(ASKS,))))
     tab.ask(slide="edit 1")
     tab.request = replace(tab.request, fields={**tab.request.fields, **fields})
     tab.go(link)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pe_core.classroom import polls
 from pe_core.classroom.polls import Poll
-from pe_core.classroom.screens import votes
+from pe_core.classroom.screens import votes, wording
 from pe_core.classroom.screens.wording import plural
 from pe_core.teaching import marking, typed
 from pe_core.ui import charts, text
@@ -12,7 +12,7 @@ from pe_core.ui.markup import Html, prose
 
 
 def words(poll: Poll, some: str) -> Html:
-    return prose.inline(some) if poll.is_markdown else t"{some}"
+    return prose.inline(some) if poll.is_markdown else wording.words(some)
 
 
 def option(poll: Poll, vote: str) -> Html:

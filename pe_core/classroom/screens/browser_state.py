@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from pe_core.classroom import decks, plans, shows
+from pe_core.classroom import deck_files, plans, shows
 from pe_core.classroom.decks import Deck
 from pe_core.classroom.rooms import Host, Refused
 from pe_core.classroom.screens import live, scenes
@@ -15,7 +15,7 @@ OWN = "deck"  # the source of a show is this, or the name of a plan
 
 @lru_cache(maxsize=32)
 def unpacked(packed: str) -> Deck:
-    return scenes.check(decks.unpack(packed))
+    return scenes.check(deck_files.unpack(packed))
 
 
 def own_deck() -> Deck:
@@ -24,7 +24,7 @@ def own_deck() -> Deck:
 
 
 def keep_deck(deck: Deck) -> None:
-    remember("deck", decks.pack(deck), lasting=True)
+    remember("deck", deck_files.pack(deck), lasting=True)
 
 
 def deck_of(source: str) -> Deck:

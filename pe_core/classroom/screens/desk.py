@@ -6,7 +6,7 @@ from pe_core.classroom import rooms, shows
 from pe_core.classroom.decks import Slide
 from pe_core.classroom.rooms import Busy, Host, Refused
 from pe_core.classroom.screens import answers, browser_state, live, projector, scenes, slides
-from pe_core.classroom.screens.wording import plural, sentence
+from pe_core.classroom.screens.wording import plural, sentence, words
 from pe_core.classroom.shows import Show
 from pe_core.ui import fields, links, text
 from pe_core.ui.markup import Html
@@ -105,16 +105,18 @@ def _panel(host: Host, show: Show) -> None:
         text.html(t'<p class="pe-row">{slides.clicker(show)}</p>')
         if not (slide := show.slide):
             return
-        text.html(t'<p class="pe-slide-note"><b>{scenes.title(slide)}.</b> {slide.note}</p>')
+        text.html(
+            t'<p class="pe-slide-note"><b>{words(scenes.title(slide))}.</b> {words(slide.note)}</p>'
+        )
         if poll := scenes.poll(slide):
             rounds = [host.votes(ballot) for ballot in show.ballots(show.number)]
             text.html(t"<p>{answers.words(poll, poll.text)}</p>")
             answers.picture(poll, rounds, height=0.6)
 
 
-def _topic(slide: Slide) -> str | Html:
+def _topic(slide: Slide) -> Html:
     poll = scenes.poll(slide)  # whose answer the title may give away
-    return answers.words(poll, poll.text) if poll else scenes.title(slide)
+    return answers.words(poll, poll.text) if poll else words(scenes.title(slide))
 
 
 def agenda(source: str) -> None:

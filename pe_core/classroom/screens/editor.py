@@ -4,13 +4,13 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import BinaryIO
 
-from pe_core.classroom import decks
+from pe_core.classroom import deck_files
 from pe_core.classroom.decks import Deck, Slide
 from pe_core.classroom.screens import answers, browser_state, forms, scenes
-from pe_core.classroom.screens.wording import plural, sentence
+from pe_core.classroom.screens.wording import plural, sentence, words
 from pe_core.ui import fields, links, text, uploads
 from pe_core.ui.markup import Html, sharing
-from pe_core.ui.markup.elements import button
+from pe_core.ui.markup.elements import anchor, button
 from pe_core.ui.page import Page, current
 
 
@@ -63,7 +63,7 @@ def _take_link() -> None:
     if not (packed := current.get().request.query.get("deck")):
         return
     linked = browser_state.unpacked(packed)
-    is_free = fields.recall("deck") in ("", decks.pack(Deck()), decks.pack(linked))
+    is_free = fields.recall("deck") in ("", deck_files.pack(Deck()), deck_files.pack(linked))
     if is_free or fields.pressed("linked") == "take":
         _change(linked, "" if is_free else "The deck in the link replaced yours.")
     elif fields.pressed("linked") is None:
@@ -99,12 +99,12 @@ def updated() -> Deck:
     except ValueError:
         # `_edit` has said why. If a lesson has only gone from the app, the file can be mended.
         with suppress(ValueError):
-            _offer_file(decks.unpack(fields.recall("deck")))
+            _offer_file(deck_files.unpack(fields.recall("deck")))
         return Deck()
 
 
 def _offer_file(deck: Deck) -> None:
-    fields.download("Save as a file", "deck.json", lambda: decks.dumps(deck))
+    fields.download("Save as a file", "deck.json", lambda: deck_files.dumps(deck))
 
 
 def _edit() -> None:
@@ -117,15 +117,17 @@ def _edit() -> None:
 def _row(number: int, slide: Slide, start: int, tools: list[Html]) -> Html:
     poll, title = scenes.poll(slide) if slide.question else None, scenes.title(slide)
     facts = [
-        links.title(slide.page),
+        links.title(slide.page) if slide.link is not None else "",
         f"{start}–{start + slide.minutes} min" if slide.minutes else "",
         "locked" if slide.locked else "",
     ]
     asks = t"<p><b>Ask:</b> {answers.words(poll, poll.text)}</p>" if poll else None
-    note = t'<p class="pe-slide-note">{slide.note}</p>' if slide.note else None
+    note = t'<p class="pe-slide-note">{words(slide.note)}</p>' if slide.note else None
+    name = t"<strong>{words(title)}</strong>"
+    name = name if slide.link is None else anchor(name, f"./{slide.link}")
     show = _tool("present", "▶", number, f"Present slide {number}")
     return (
-        t'<div class="pe-slide"><b>{number}</b><div><a href="./{slide.link}">{title}</a> '
+        t'<div class="pe-slide"><b>{number}</b><div>{name} '
         t"<small>{' · '.join(filter(None, facts))}</small>{asks}{note}</div>"
         t'<div class="pe-row">{tools}{show}</div></div>'
     )
@@ -170,13 +172,15 @@ def keeping(deck: Deck) -> None:
     if deck.slides:
         _offer_file(deck)
         try:
-            url = fields.address() + decks.link(deck).removeprefix("./")
+            url = fields.address() + deck_files.link(deck).removeprefix("./")
         except ValueError as error:
             text.note(sentence(error), "error")
         else:
             label = "Link to this deck. It holds your notes and answers"
             text.html(t'<div class="pe-deck-link">{sharing.copyable(label, url)}</div>')
-    given = uploads.upload("deck_file", "Open a deck’s file", max_megabytes=decks.MAX_BYTES / 1e6)
+    given = uploads.upload(
+        "deck_file", "Open a deck’s file", max_megabytes=deck_files.MAX_FILE_BYTES / 1e6
+    )
     if given and fields.pressed("deck_file") is not None:
         try:
             _change(scenes.check(given.read(_load)), "The file replaced your deck.")
@@ -190,4 +194,4 @@ def keeping(deck: Deck) -> None:
 
 
 def _load(file: BinaryIO) -> Deck:
-    return decks.loads(file.read())
+    return deck_files.loads(file.read())

@@ -38,6 +38,7 @@ def _drafts(slide: Slide) -> dict[str, str]:
         answer = polls.LETTERS[int(own.answer) - 1] if own.options else f"{own.answer}"
     return {
         "title": slide.title,
+        "body": slide.text,
         "note": slide.note,
         "minutes": f"{slide.minutes or ''}",
         "locked": "yes" if slide.locked else "",
@@ -88,8 +89,15 @@ def _edited(deck: Deck, number: int) -> Deck:
         return replace(deck, title=_draft("title"))
     if not (minutes := _draft("minutes") or "0").isdecimal():
         raise ValueError("minutes must be a whole number")
-    link, locked = deck.slides[number - 1].link, bool(_draft("locked"))
-    slide = Slide(link, _draft("title"), _draft("note"), int(minutes), locked, _question())
+    slide = replace(
+        deck.slides[number - 1],
+        title=_draft("title"),
+        text=_draft("body"),
+        note=_draft("note"),
+        minutes=int(minutes[:9]),
+        locked=bool(_draft("locked")),
+        question=_question(),
+    )
     return deck.spliced(number - 1, number, slide)
 
 
@@ -128,6 +136,7 @@ def _slide_boxes(slide: Slide) -> list[Html]:
         _box("why", "Why it is right"),
     ]
     return [
+        _box("body", "Text on the slide. Write maths as $x^2$, and a dollar sign as \\$", lines=3),
         _box("minutes", "Minutes"),
         _box("note", "Your note. It is never on the projector or the phones", lines=2),
         t'<label><input type="checkbox" data-field="draft_locked" value="yes"> Lock the controls'

@@ -8,8 +8,8 @@ from pe_core.classroom import rooms
 from pe_core.classroom.decks import Slide
 from pe_core.classroom.polls import Poll
 from pe_core.classroom.rooms import Busy, Guest
-from pe_core.classroom.screens import answers, live, scenes
-from pe_core.classroom.screens.wording import sentence
+from pe_core.classroom.screens import answers, live, scenes, slides
+from pe_core.classroom.screens.wording import sentence, words
 from pe_core.classroom.shows import ANSWERS, ASK, PICTURE, Show
 from pe_core.teaching import marking, typed
 from pe_core.ui import blocks, fields, links, text
@@ -98,19 +98,23 @@ def _draw(guest: Guest, show: Show, problem: str) -> None:
     if not stays or fields.pressed("rejoin") is not None:
         links.amend(**dict.fromkeys(own, ""), room=code, at=at)
         own = {}
-    heading = show.deck.title or "Your teacher’s slides"
+    heading: str | Html = show.deck.title or "Your teacher’s slides"
     if not slide:
         waiting = "You are in. Keep this page open: it follows your teacher’s screen."
         text.note(waiting if show.number == 0 else "That was the last slide.", "success")
         if show.number:
             text.prose("To go on by yourself, [open the lessons](./Start).")
     else:
-        heading = {ASK: "A question", ANSWERS: "The answer"}.get(show.step) or scenes.title(slide)
+        heading = {ASK: "A question", ANSWERS: "The answer"}.get(show.step) or words(
+            scenes.title(slide)
+        )
         if poll := scenes.poll(slide):
             _question(guest, show, poll, problem)
         if show.step == ASK:
             page.blocks += scenes.asked_about(slide)
         if show.step == PICTURE:
+            slides.own_text(slide)
+        if show.step == PICTURE and slide.link is not None:
             _picture(guest, slide, own, {"room": code, "at": at})
     number = f" · slide {at} of {len(show.deck.slides)}" if slide else ""
     page.header = (

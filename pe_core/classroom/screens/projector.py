@@ -47,7 +47,7 @@ def moved(show: Show) -> Show:
 
 
 def _address(show: Show, code: str) -> str:
-    if slide := show.slide:
+    if (slide := show.slide) and slide.link is not None:
         return links.href(slide.page, scenes.settings(slide) | {"view": "present"})
     return links.href("Join", {"room": code, "view": "present"})
 
@@ -92,7 +92,7 @@ def _present(page: Page) -> Page:
     # Each step opens at its slide's own settings. After that the address holds the teacher's.
     page.scene = scenes.outline(slide.link).scene if slide else ""
     asked_for = page.name, page.request.query.get("scene", "")
-    elsewhere = slide is not None and asked_for != (slide.page, page.scene)
+    elsewhere = slide and slide.link is not None and asked_for != (slide.page, page.scene)
     if arriving := (now != seen or elsewhere):
         page.orders.destination, page.orders.replaces = _address(show, code), True
     if not slide:
@@ -119,7 +119,9 @@ def _present(page: Page) -> Page:
     else:
         if poll and not show.live:
             text.html(answers.solution(poll))
-        _picture(page, slide, host, is_locked=is_locked)
+        slides.own_text(slide)
+        if slide.link is not None:
+            _picture(page, slide, host, is_locked=is_locked)
     return page
 
 

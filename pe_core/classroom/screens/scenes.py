@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from cachetools import LRUCache, cached
 
-from pe_core.arguments import one_of
-from pe_core.classroom.decks import Deck, Question, Slide
+from pe_core.classroom import mathtext
+from pe_core.classroom.decks import Deck, Question, Slide, refuse
 from pe_core.classroom.polls import Poll
 from pe_core.ui import blocks, links, recording
 from pe_core.ui.page import Page, Request
@@ -59,7 +59,9 @@ def _poll(asked: blocks.Question) -> Poll:
 
 
 @cached(LRUCache(512), condition=threading.Condition())
-def outline(link: str) -> Outline:
+def outline(link: str | None) -> Outline:
+    if link is None:
+        return Outline("", "", {}, [])
     page = recording.record(f"/{link}")
     return Outline(page.scene, title_of(page), settings_of(page), list(map(_poll, page.questions)))
 
@@ -70,7 +72,7 @@ def settings(slide: Slide) -> dict[str, str]:
 
 
 def title(slide: Slide) -> str:
-    return slide.title or outline(slide.link).title
+    return slide.title or mathtext.literal(outline(slide.link).title)
 
 
 def poll(slide: Slide) -> Poll | None:
@@ -105,7 +107,12 @@ def _scene_names(page: str) -> list[str]:
 def check(deck: Deck) -> Deck:
     """Return the deck, or raise a ValueError if a slide names a scene that this app lacks."""
     for number, slide in enumerate(deck.slides, 1):
-        one_of(f"slide {number}: its page", slide.page, recording.pages())
-        if scene := slide.settings.get("scene"):
-            one_of(f"slide {number}: its scene", scene, _scene_names(slide.page))
+        if slide.page not in (pages := recording.pages()):
+            refuse(
+                f"slide {number}: its page", slide.page, f"one of {', '.join(filter(None, pages))}"
+            )
+        if (scene := slide.settings.get("scene")) and scene not in (
+            names := _scene_names(slide.page)
+        ):
+            refuse(f"slide {number}: its scene", scene, f"one of {', '.join(names) or 'none'}")
     return deck

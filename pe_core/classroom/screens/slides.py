@@ -1,11 +1,12 @@
 """What the projector shows of a deck besides its scenes."""
 
 from pe_core.classroom import polls
+from pe_core.classroom.decks import Slide
 from pe_core.classroom.polls import Poll
 from pe_core.classroom.rooms import Host
 from pe_core.classroom.screens import answers, scenes
-from pe_core.classroom.screens.wording import plural
-from pe_core.classroom.shows import ANSWERS, ASK, PICTURE, Show
+from pe_core.classroom.screens.wording import plural, words
+from pe_core.classroom.shows import ANSWERS, ASK, Show
 from pe_core.ui import fields, text
 from pe_core.ui.markup import Html, navigation, sharing
 from pe_core.ui.markup.elements import action, button
@@ -23,18 +24,28 @@ def clicker(show: Show) -> list[Html]:
 
 def header(show: Show, host: Host | None) -> Html:
     slide = show.slide
-    heading = show.deck.title or "Your deck"
+    heading: str | Html = show.deck.title or "Your deck"
     if slide:
         # A title may give the answer away.
         is_second = len(show.ballots(show.number)) > 1
         asking = "The same question again" if is_second else "A question"
-        heading = {ASK: asking, ANSWERS: "Your answers", PICTURE: scenes.title(slide)}[show.step]
+        heading = {ASK: asking, ANSWERS: "Your answers"}.get(show.step) or words(
+            scenes.title(slide)
+        )
     number = t"<small>{show.number}/{len(show.deck.slides)}</small> " if slide else None
     room = action("share", host.code, t'class="pe-code"') if host and slide else None
     return (
         t'<nav class="pe-top pe-present pe-show" aria-label="Slides"><h1>{number}{heading}</h1>'
         t'{room}{clicker(show)}{navigation.SHARE}<a href="./Teach">Exit</a></nav>'
     )
+
+
+def own_text(slide: Slide) -> None:
+    """Draw the teacher's text: large on a slide of its own, and smaller above a scene."""
+    if slide.text:
+        size = min(1, (350 / (len(slide.text) + 40 * slide.text.count("\n"))) ** 0.45)
+        kind = "pe-own-text" if slide.link is not None else "pe-own-text pe-alone"
+        text.html(t'<div class="{kind}" style="--fit: {size:.2f}"><p>{words(slide.text)}</p></div>')
 
 
 def _join_link(host: Host) -> str:

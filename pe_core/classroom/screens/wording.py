@@ -1,5 +1,17 @@
 """Phrases that the classroom's screens share."""
 
+from pe_core.classroom import mathtext
+from pe_core.ui.markup import Html
+
+
+def words(text: str) -> Html:
+    """Return the teacher's words with their maths marked for KaTeX."""
+    pieces = [
+        t'<span class="math inline" translate="no">{piece}</span>' if i % 2 else piece
+        for i, piece in enumerate(mathtext.split(text))
+    ]
+    return t"{pieces}"
+
 
 def plural(n: int, noun: str) -> str:
     return f"{n:,} {noun}" if n == 1 else f"{n:,} {noun}s"

@@ -19,12 +19,12 @@ def _choice(text: str, *options: str, answer: int, why: str) -> Question:
 def _dog_bites_man(link: str, minutes: int, then: str) -> Slide:
     return Slide(
         link,
-        "Attention cannot see order",
-        f"Expect “yes, it learns to”. {then}",
+        "With no mask, attention cannot see order",
+        f"Expect “yes, it learns to”. {then} A chatbot's mask does leak some order.",
         minutes,
         question=_choice(
-            "Attention gets the words, and nothing else. Can it tell “dog bites man” from "
-            "“man bites dog”?",
+            "Attention gets the words with no positions and no mask: every word sees every word. "
+            "Can it tell “dog bites man” from “man bites dog”?",
             "Yes, always",
             "Yes, after enough training",
             "No, whatever its weights",
@@ -57,8 +57,8 @@ def _base(minutes: int) -> Slide:
         "Expect “all of them”. On the picture, drag the base: the left edge never moves.",
         minutes,
         question=_choice(
-            "Pair i turns 1 / base^(2i/d) radians for each token. I make the base smaller. "
-            "Which wavelengths shrink most?",
+            r"Pair $i$ turns $1 / \text{base}^{2i/d}$ radians for each token. I make the base "
+            "smaller. Which wavelengths shrink most?",
             "Those of the fast pairs, on the left of the table",
             "Those of the slow pairs, on the right",
             "All shrink alike",
@@ -97,7 +97,7 @@ def _shift_both(minutes: int) -> Slide:
         question=_choice(
             "Two words both move 100 places on. Does the attention score between them change?",
             "Only if the sinusoid is added to the words",
-            "Only if RoPE turns the words",
+            "Only if RoPE turns the queries and keys",
             "In both cases",
             "In neither case",
             answer=1,
@@ -129,18 +129,47 @@ def _why_order(minutes: int) -> Slide:
     return _dog_bites_man(_at("Why_order", "shuffle"), minutes, then)
 
 
+def _design(minutes: int) -> Slide:
+    return Slide(
+        _at("Why_order", "design"),
+        "How would you write a position as numbers?",
+        "The picture counts. Ask for better ideas, and as they come choose “index / length”, "
+        "“binary digits” or “one sine”.",
+        minutes,
+    )
+
+
+def _turning(minutes: int) -> Slide:
+    return Slide(
+        _at("RoPE", "turning"),
+        "RoPE turns queries and keys, pair by pair",
+        "Drag the position, then the offset. Only the second changes the score.",
+        minutes,
+    )
+
+
+def _stretching(minutes: int) -> Slide:
+    trained, factor, position = 4096, 4, 10_000
+    return Slide(
+        _at("RoPE", "stretch", method="Linear", factor=factor),
+        "Stretching slows the hands",
+        "Then choose “YaRN”, which leaves the fast hands alone.",
+        minutes,
+        question=Question(
+            f"A model trained on {trained:,} tokens is stretched linearly to {factor * trained:,}. "
+            f"Position {position:,} gets the angles of which old position?",
+            answer=position // factor,
+            why=f"Every hand runs {factor} times slower.",
+        ),
+    )
+
+
 def _fifty_minutes() -> Deck:
     row = sinusoidal.encode(3, 4, base=100)
     near, far = (comparison.at_offset(offset, 8, "cosine") for offset in (1, 6))
     slides = (
         _why_order(4),
-        Slide(
-            _at("Why_order", "design"),
-            "How would you write a position as numbers?",
-            "The picture counts. Ask for better ideas, and as they come choose “index / length”, "
-            "“binary digits” or “one sine”.",
-            4,
-        ),
+        _design(4),
         Slide(_at("Why_order", "scorecard"), "The designs, side by side", "Touch a ✗ for why.", 1),
         _fastest_hand(_at("Wavelengths", "clocks", pos=0), 5),
         Slide(
@@ -158,10 +187,10 @@ def _fifty_minutes() -> Deck:
             4,
             locked=True,
             question=Question(
-                "Column 2i holds sin(pos / base^(2i/d)). With d = 4 and base = 100, what is "
-                "column 2 at position 3? Use radians.",
+                r"Column $2i$ holds $\sin(\text{pos} / \text{base}^{2i/d})$. With $d = 4$ and base "
+                "100, what is column 2 at position 3? Use radians.",
                 answer=float(row[2]),
-                why="Column 2 has i = 1, so it holds sin(3 / 10).",
+                why=r"Column 2 has $i = 1$, so it holds $\sin(3 / 10)$.",
             ),
         ),
         _base(5),
@@ -191,6 +220,78 @@ def _fifty_minutes() -> Deck:
         ),
     )
     return Deck("Positional encoding in 50 minutes", slides)
+
+
+def _seventy_five_minutes() -> Deck:
+    slides = (
+        _why_order(5),
+        _design(4),
+        _fastest_hand(_at("Wavelengths", "clocks", pos=0), 5),
+        Slide(_at("Wavelengths", "formula"), "The formula", "i counts pairs, not columns.", 4),
+        _base(4),
+        _what_stays_still(5),
+        Slide(
+            title="From adding to turning",
+            text="A word asks with a query $q$, and is found by its key $k$. The score is "
+            "$q \\cdot k$.\n\nIn 2017, position was added to the word, once.\n\n"
+            "RoPE adds nothing. It turns $q$ and $k$, in every layer.",
+            note="Link this to the last slide: the same rotation is now the whole method.",
+            minutes=3,
+        ),
+        _turning(4),
+        _shift_both(5),
+        Slide(_at("RoPE", "equation"), "Why only the offset is left", "Drag the position.", 4),
+        _past_the_edge(5),
+        _stretching(5),
+        Slide(
+            _at("Real_models", "wavelengths", model="llama-3.1-8b"),
+            "Llama 3.1 slows only its slow hands",
+            "This is read from the model's own config.json.",
+            4,
+        ),
+        Slide(
+            _at("Real_models", "layers", model="gemma-3-12b"),
+            "Most of Gemma 3's layers look only nearby",
+            "Expect “all”. The local layers keep a small base, since their offsets stay small.",
+            5,
+            question=_choice(
+                "Gemma 3 12B reads 131,072 tokens. How many of its 48 layers see all of them?",
+                "All 48",
+                "24",
+                "8",
+                answer=3,
+                why="The other 40 see only the last 1,024 tokens, which keeps the cache small.",
+            ),
+        ),
+        Slide(
+            _at("Generating", "padding", pads=3),
+            "Padding moves the position ids",
+            "Expect “neither: the pads are hidden”. Then choose “Skipped”, which is the cure.",
+            5,
+            question=_choice(
+                "Three hidden pads push a text to later position ids. Whose output changes?",
+                "A model that adds a row for each position",
+                "A model that uses RoPE",
+                "Neither",
+                answer=1,
+                why="Each token gets another row. No offset changes, so RoPE cannot notice.",
+            ),
+        ),
+        Slide(
+            _at("Images_and_audio", "mrope"),
+            "Qwen-VL gives a patch three positions",
+            "Drag the token along a row, down a column, then to the next frame.",
+            5,
+        ),
+        Slide(
+            title="What to remember",
+            text="Attention needs to be told the order.\nFast hands tell neighbours apart, and "
+            "slow ones tell far words apart.\nWith RoPE, a score sees two positions $m$ and $n$ only as "
+            "$m - n$.\nDefined at a position is not the same as trained there.",
+            minutes=3,
+        ),
+    )
+    return Deck("From word order to Llama, Gemma and Qwen-VL", slides)
 
 
 def _fifteen_minutes() -> Deck:
@@ -250,20 +351,14 @@ def _first_class() -> Deck:
             first=2,
         ),
         step("turn", "A gap is a turn", "Hold the gap, and play the position.", 3),
-        step("rope", "Turn the word itself", "This is RoPE, which Llama uses.", 2),
+        step("rope", "Turn instead of adding", "RoPE turns queries and keys, in every layer.", 2),
     )
     return Deck("A first class on word order", slides)
 
 
 def _rope() -> Deck:
-    trained, factor, position = 4096, 4, 10_000
     slides = (
-        Slide(
-            _at("RoPE", "turning"),
-            "RoPE turns each pair of columns",
-            "Drag the position, then the offset. Only the second changes the score.",
-            4,
-        ),
+        _turning(4),
         _shift_both(4),
         Slide(
             _at("RoPE", "decay", vectors="At right angles", d_head=2),
@@ -295,19 +390,7 @@ def _rope() -> Deck:
             ),
         ),
         _past_the_edge(4),
-        Slide(
-            _at("RoPE", "stretch", method="Linear", factor=factor),
-            "Stretching slows the hands",
-            "Then choose “YaRN”, which leaves the fast hands alone.",
-            4,
-            question=Question(
-                f"A model trained on {trained:,} tokens is stretched linearly to "
-                f"{factor * trained:,}. Position {position:,} gets the angles of which old "
-                "position?",
-                answer=position // factor,
-                why=f"Every hand runs {factor} times slower.",
-            ),
-        ),
+        _stretching(4),
         Slide(
             _at("Longer_than_training", "stretch"),
             "Does stretching work?",
@@ -329,6 +412,7 @@ def decks() -> dict[str, Deck]:
     """Return each deck under the name of its scene on /Teach."""
     return {
         "plan": _fifty_minutes(),
+        "long": _seventy_five_minutes(),
         "short": _fifteen_minutes(),
         "first": _first_class(),
         "rope": _rope(),

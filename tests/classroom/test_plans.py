@@ -1,5 +1,7 @@
+import json
 import math
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,7 +11,9 @@ from pe_core.lab import results
 from pe_core.teaching import typed
 from pe_core.ui import blocks, recording
 
-SLIDES = {slide.link: slide for deck in plans.decks().values() for slide in deck.slides}
+SLIDES = {
+    slide.link: slide for deck in plans.decks().values() for slide in deck.slides if slide.link
+}
 
 
 @pytest.mark.parametrize("link", SLIDES)
@@ -24,8 +28,8 @@ def test_a_shipped_slide_opens_its_scene_with_each_setting_applied(link):
 
 def test_each_plan_takes_the_time_that_it_says_and_fits_a_link():
     minutes = {name: sum(s.minutes for s in deck.slides) for name, deck in plans.decks().items()}
-    assert minutes == {"plan": 50, "short": 15, "first": 40, "rope": 30}
-    assert all(map(deck_files.link, plans.decks().values()))
+    assert minutes == {"plan": 50, "long": 75, "short": 15, "first": 40, "rope": 30}
+    assert max(len(deck_files.link(deck)) for deck in plans.decks().values()) < 7000
 
 
 def answer_to(words):
@@ -38,6 +42,14 @@ def test_the_numbers_that_the_plans_ask_for():
     assert answer_to("go round once") == pytest.approx(2 * math.pi)
     assert answer_to("column 2 at position 3") == pytest.approx(math.sin(3 / 100 ** (2 / 4)))
     assert answer_to("stretched linearly") == 10_000 * 4096 / 16_384
+
+
+def test_what_the_long_plan_says_of_gemma_is_in_its_config():
+    config = json.loads((Path(__file__).parents[1] / "data/models/gemma-3-12b.json").read_bytes())
+    config = config.get("text_config", config)
+    n_layers = config["num_hidden_layers"]
+    assert (n_layers, config["sliding_window"]) == (48, 1024)
+    assert answer_to("Gemma 3 12B") == f"{n_layers // config.get('sliding_window_pattern', 6)}"
 
 
 def test_the_choices_that_rest_on_a_measurement():

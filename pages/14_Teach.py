@@ -5,59 +5,71 @@ import numpy as np
 from pe_core import figures, ui
 from pe_core.analysis import hands
 from pe_core.classroom import plans
-from pe_core.classroom.screens import desk, editor
+from pe_core.classroom.screens import desk, editor, printing, slide_list
 from pe_core.teaching import worksheet
 from pe_core.teaching.homework import FORMATS, MOST_VARIANTS, QUESTIONS, variants
 
 ui.start_page("How do I teach this to my class?")
 
 
+def show_deck(source: str) -> None:
+    if ui.presenting():
+        desk.agenda(source)
+        return
+    is_own = source == "deck"
+    own = editor.updated() if is_own else None
+    editable = bool(own and own.slides)
+    shown = own if own and editable else plans.decks()["plan" if is_own else source]
+    slide_list.notes_shown()
+    if is_own and not editable:
+        ui.prose(
+            "You have no deck yet. Use this one as it is, edit a copy, or add your own slides."
+        )
+    slide_list.title(shown, editable=editable, undoable=is_own)
+    desk.controls(shown, source)
+    slide_list.slides(shown, editable=editable)
+    if is_own:
+        ui.not_in_link("Your deck")
+        slide_list.adding()
+        editor.files()
+
+
 @ui.scene("Your deck")
 def deck() -> None:
-    if ui.presenting():
-        desk.agenda("deck")
-        return
-    own = editor.updated()
-    ui.not_in_link("Your deck")
-    desk.controls("deck")
-    if own.slides:
-        editor.slides(own, "deck")
-        ui.prose("For another slide, open any scene, set its controls and press **Add to deck**.")
-    else:
-        ui.prose(
-            "You have no deck yet, so these buttons present the plan below. To make your own, "
-            "edit a copy, or press **Add to deck** on any scene."
-        )
-        editor.slides(plans.decks()["plan"], "plan")
-    editor.keeping(own)
-
-
-def show_plan(name: str) -> None:
-    if ui.presenting():
-        desk.agenda(name)
-        return
-    desk.controls(name)
-    editor.slides(plans.decks()[name], name)
+    show_deck("deck")
 
 
 @ui.scene("50 minutes")
 def plan() -> None:
-    show_plan("plan")
+    show_deck("plan")
+
+
+@ui.scene("75 minutes")
+def long() -> None:
+    show_deck("long")
 
 
 @ui.scene("15 minutes")
 def short() -> None:
-    show_plan("short")
+    show_deck("short")
 
 
 @ui.scene("First class")
 def first() -> None:
-    show_plan("first")
+    show_deck("first")
 
 
 @ui.scene("RoPE")
 def rope() -> None:
-    show_plan("rope")
+    show_deck("rope")
+
+
+@ui.scene("Handout", listed=False)
+def handout() -> None:
+    source = ui.choice("of", "Deck", ["deck", *plans.decks()], shown=False)
+    copy = ui.choice("copy", "Copy for", {"students": "Students", "teacher": "You"})
+    ui.prose(f"[Back to the deck]({ui.link(scene=source)}). Your copy has the notes and answers.")
+    printing.handout(source, for_teacher=copy == "teacher" and slide_list.notes_shown())
 
 
 @ui.scene("Homework")
@@ -96,6 +108,7 @@ def show_sheet(*, answers: bool) -> None:
     sheet = worksheet.sheet(seed)
     secret, angles, tokens_per_radian = hands.game(seed)
     fast, slow = hands.game_readings(secret)
+    printing.at_paper_size()
     name = f"sheet {seed}: answer key" if answers else f"sheet {seed}"
     ui.prose(
         f"**Positional encoding, {name}.** Angles are in radians. In A, dark is −1 and light +1."
@@ -136,7 +149,8 @@ def show_sheet(*, answers: bool) -> None:
         ),
         f"Find the dot product of rows {pos} and {pos + offset}, then of {pos + 100} and "
         f"{pos + 100 + offset}.": f"{sheet.dot_product:z.3f} both times",
-        f"Which 2×2 block moves pair 1 on by {offset}?": f"{sheet.block.round(3).tolist()}",
+        f"Pair 1 is the column (sine, cosine). Which 2×2 matrix, on its left, moves it on by "
+        f"{offset}?": f"{sheet.block.round(3).tolist()}",
     }
     ui.questions({text: key if answers else "" for text, key in questions.items()})
 

@@ -16,7 +16,7 @@ MAX_BYTES = 70_000  # as JSON without spaces
 LENGTHS = {"title": 100, "note": 1000, "text": 1000, "question": 300, "why": 400, "option": 120}
 LENGTHS |= {"link": 3100, "id": 8}
 
-NOT_SLIDES = {"Teach", "Join", "Course"}
+NOT_SLIDES = {"Teach", "Join", "Read"}
 # These say how a page is shown, not what it shows.
 _NOT_SETTINGS = {"view", "embed", "embed_options", "deck", "room"}
 # A page's name, alone or at the end of a whole address. Names start with a capital.

@@ -1,13 +1,10 @@
 """A question put to a room, and the totals of its answers."""
 
-import csv
-import io
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from pe_core.classroom import mathtext
 from pe_core.teaching import marking, typed
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -47,7 +44,7 @@ class Poll:
         return marking.mark(vote, self.answer, **{"mistakes": {}, **self.marking}).right
 
     def label(self, vote: str) -> str:
-        return self.options[int(vote) - 1] if self.options else vote
+        return self.options[int(vote) - 1] if self.options else shown(float(vote))
 
     def totals(self, votes: Iterable[str]) -> dict[str, int]:
         """Return how many gave each answer, in order. Every option is there, chosen or not."""
@@ -57,21 +54,15 @@ class Poll:
         return {vote: counts[vote] for vote in sorted(counts, key=float)}
 
 
-def _as_text(words: str) -> str:
-    """Keep a spreadsheet from running words as a formula."""
-    words = mathtext.plain(words)
+def shown(number: float) -> str:
+    """Return a number as it was typed, but round one that was calculated.
+
+    >>> shown(1234.5), shown(2 / 3)
+    ('1234.5', '0.6667')
+    """
+    return typed.spell(number) if float(f"{number:.12g}") == number else marking.shown(number)
+
+
+def as_cell(words: str) -> str:
+    """Return words for a spreadsheet, which must not run them as a formula."""
     return f"'{words}" if words.lstrip().startswith(("=", "+", "-", "@")) else words
-
-
-def as_csv(results: Iterable[tuple[int, Poll, Sequence[Sequence[str]]]]) -> bytes:
-    """Return the totals of each slide's number, its poll and the votes of each round."""
-    file = io.StringIO()
-    sheet = csv.writer(file)
-    sheet.writerow(["slide", "question", "round", "answer", "right", "votes"])
-    for number, poll, rounds in results:
-        for nth, votes in enumerate(rounds, 1):
-            for vote, count in poll.totals(votes).items():
-                answer = _as_text(poll.label(vote)) if poll.options else vote
-                right = "" if poll.answer is None else "yes" if poll.is_right(vote) else "no"
-                sheet.writerow([number, _as_text(poll.text), nth, answer, right, count])
-    return file.getvalue().encode("utf-8-sig")  # the mark tells Excel that this is UTF-8

@@ -1,7 +1,7 @@
 """Live rooms: one teacher's show, the phones that follow it, and their votes.
 
-The teacher's browser holds the secret from which the room's code is made, and each phone holds a
-signed receipt for each vote. So a store that has lost everything can be filled again.
+The teacher's browser holds the secret from which the room's code is made, the show and the totals.
+Each phone holds a signed receipt for each vote. So a store that loses data can be filled again.
 """
 
 import hashlib
@@ -11,10 +11,12 @@ import re
 import secrets
 import time
 import zlib
+from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 
-from pe_core.classroom import deck_files, shows
+from pe_core.classroom import deck_files, packing, shows
+from pe_core.classroom.results import Result, Tally
 from pe_core.classroom.shows import Show
 from pe_core.classroom.stores import Store
 
@@ -26,8 +28,9 @@ MAX_ANSWER = 40  # characters
 ROOMS_AN_HOUR, ROOMS_AN_HOUR_FROM_ONE_ADDRESS = 200, 40
 GUESSES, GUESS_SECONDS = 20, 10  # different codes that one address may try, and in what time
 
-# What a page can wait for: the slide or step, the teacher's settings, and the members and votes.
-SHOW, SETTINGS, COUNT = "show", "settings", "count"
+# What a page can wait for: a new slide or step, new settings, new members or votes, and a request
+# that every phone check its receipts against the store.
+SHOW, SETTINGS, COUNT, RECOUNT = "show", "settings", "count", "recount"
 Receipts = Mapping[str, str]
 
 
@@ -65,8 +68,17 @@ def _group(address: str) -> int:
     return zlib.crc32(address.encode()) % 4096
 
 
+def _read_vote(text: str) -> tuple[int, str]:
+    nth, _, answer = text.partition(" ")
+    return int(nth), answer
+
+
+def write_show(show: Show) -> str:
+    return f"{deck_files.pack(show.deck, ids=True)} {show.place()}"
+
+
 @lru_cache(maxsize=64)
-def _read_show(text: str) -> Show:
+def read_show(text: str) -> Show:
     packed, _, place = text.partition(" ")
     return shows.resume(deck_files.unpack(packed), place, live=True)
 
@@ -86,7 +98,7 @@ class Room:
     @property
     def show(self) -> Show | None:
         text = self.record.get(SHOW)
-        return _read_show(text) if text and not self.ended else None
+        return read_show(text) if text and not self.ended else None
 
     @property
     def settings(self) -> dict[str, str]:
@@ -115,68 +127,124 @@ class Host(Room):
             self.record[key] = value
 
     def present(self, show: Show) -> None:
-        self._write(SHOW, f"{deck_files.pack(show.deck)} {show.place()}")
+        self._write(SHOW, write_show(show))
 
     def adjust(self, settings: Mapping[str, str]) -> None:
         if (show := self.show) and settings != self.settings:
             self._write(SETTINGS, json.dumps([show.turn, settings]))
 
+    def recount(self) -> None:
+        self._write(RECOUNT, secrets.token_hex(4))
+
+    def _tally(self, ballot: str) -> Tally:
+        cast = [_read_vote(row) for row in self._store.read(f"{self.code}:{ballot}").values()]
+        counts = Counter(answer for _, answer in cast)
+        return Tally(len(cast), sum(nth for nth, _ in cast), tuple(sorted(counts.items())))
+
     def votes(self, ballot: str) -> list[str]:
-        return sorted(self._store.read(f"{self.code}:{ballot}").values())
+        saved = self._store.get(f"{self.code}:results", ballot)
+        return max(self._tally(ballot), Result.loads(saved).tally if saved else Tally()).votes
+
+    def results(self, asked: Mapping[str, Result], backup: str) -> tuple[list[Result], str]:
+        """Return every question's totals, and the next backup, for the teacher's browser to keep.
+
+        `asked` describes each ballot of the deck on show. Those of earlier decks come first.
+        """
+        table, (signature, _, packed) = f"{self.code}:results", backup.partition(" ")
+        kept = packing.unpack(packed) if signature == _sign(self._key, packed) else {}
+        saved, voted = self._store.read(table), self._store.read(f"{self.code}:ballots")
+        results, rows = dict(asked), {}
+        for ballot in sorted({*kept, *saved, *(asked.keys() & voted)}):
+            earlier = [Result.loads(held[ballot]) for held in (saved, kept) if ballot in held]
+            tally = max([self._tally(ballot), *(result.tally for result in earlier)])
+            results[ballot] = (asked.get(ballot) or earlier[0])._replace(tally=tally)
+            rows[ballot] = results[ballot].dumps()
+            if rows[ballot] != saved.get(ballot):
+                self._store.put(table, ballot, rows[ballot], until=self.until)
+        in_order = sorted(results, key=lambda ballot: (ballot in asked, results[ballot][:3]))
+        packed = packing.pack(rows)
+        return [results[ballot] for ballot in in_order], f"{_sign(self._key, packed)} {packed}"
 
     def end(self) -> None:
-        """Forget the deck, the members and their votes. Only the news that it ended stays."""
+        """Delete all but one record, which tells phones and other tabs that the room has ended."""
+        self._write(SETTINGS, "")
         self._write(SHOW, "ended")
-        for name in [*self._store.read(f"{self.code}:ballots"), "ballots", "members"]:
+        ballots = self._store.read(f"{self.code}:ballots")
+        for name in [*ballots, "ballots", "members", "results", "groups"]:
             self._store.drop(f"{self.code}:{name}")
+        self._store.drop(f"owner:{self._key}")
 
 
 class Guest(Room):
-    """The room as one phone uses it. A phone is known by a random token."""
+    """The room as one phone uses it. A phone is known by a random token.
+
+    A vote is kept as "2 6.28": this phone's second answer to the ballot was 6.28.
+    """
 
     def __init__(self, store: Store, code: str, record: dict[str, str], token: str) -> None:
         super().__init__(store, code, record)
         self._member = _sign(self._key, token)  # so a phone cannot be followed between rooms
+        self.receipts: dict[str, str] = {}
 
     def enter(self, receipts: Receipts) -> None:
-        """Become a member, and hand in any votes that the store has lost."""
-        table = f"{self.code}:members"
-        if self.ended or self._store.get(table, self._member) is not None:
+        """Become a member, and hand in any votes that the store has lost.
+
+        A member's row holds a digest of its receipts, so one look tells whether any is missing.
+        """
+        self.receipts = dict(receipts)
+        row = self._store.get(f"{self.code}:members", self._member)
+        if self.ended or row == self._digest():
             return
-        if not self._store.put(table, self._member, "", until=self.until, limit=MAX_MEMBERS):
+        if row is None and not self._set_member(""):
             raise Refused(f"This room is full: it holds {MAX_MEMBERS:,} phones.")
-        for ballot, answer in self.answers(receipts).items():
-            self._cast(ballot, answer, replace=False)
-        self._put(COUNT, secrets.token_hex(4))
+        for ballot in receipts:
+            if (proved := self._proved(ballot)) and proved[0] > self._stored(ballot)[0]:
+                self._cast(ballot, *proved)
+        self._announce()
 
-    def _receipt(self, ballot: str, answer: str) -> str:
-        return f"{_sign(self._key, self._member, ballot, answer)} {answer}"
+    def answer(self, ballot: str) -> str:
+        """Return the answer for which this phone holds a receipt, if any."""
+        return proved[1] if (proved := self._proved(ballot)) else ""
 
-    def answers(self, receipts: Receipts) -> dict[str, str]:
-        """Return the answer on each receipt that this room gave to this phone."""
-        claims = {ballot: receipt.partition(" ")[2] for ballot, receipt in receipts.items()}
-        return {
-            ballot: answer
-            for ballot, answer in claims.items()
-            if receipts[ballot].isascii()
-            and hmac.compare_digest(receipts[ballot], self._receipt(ballot, answer))
-        }
-
-    def _cast(self, ballot: str, answer: str, *, replace: bool) -> None:
-        self._store.put(f"{self.code}:ballots", ballot, "", until=self.until)
-        table = f"{self.code}:{ballot}"
-        self._store.put(table, self._member, answer, until=self.until, replace=replace)
-
-    def vote(self, ballot: str, answer: str) -> str:
-        """Count an answer in place of this phone's last, and return its receipt."""
-        if not (answer.isascii() and 0 < len(answer) <= MAX_ANSWER):
+    def vote(self, ballot: str, answer: str) -> None:
+        """Count an answer in place of this phone's last, and add its receipt to `receipts`."""
+        if not re.fullmatch(f"[!-~]{{1,{MAX_ANSWER}}}", answer):
             raise Refused(f"An answer is a number of at most {MAX_ANSWER} characters.")
-        if self._store.get(f"{self.code}:{ballot}", self._member) != answer:
+        nth, last = self._stored(ballot)
+        if answer != last:
             if not self.show or ballot != self.show.open_ballot:
                 raise Refused("Your last answer arrived after the vote had closed.")
-            self._cast(ballot, answer, replace=True)
-            self._put(COUNT, secrets.token_hex(4))
-        return self._receipt(ballot, answer)
+            self._cast(ballot, nth := nth + 1, answer)
+        self.receipts[ballot] = f"{self._signature(ballot, f'{nth} {answer}')} {nth} {answer}"
+        self._announce()
+
+    def _signature(self, ballot: str, vote: str) -> str:
+        return _sign(self._key, self._member, ballot, vote)
+
+    def _proved(self, ballot: str) -> tuple[int, str] | None:
+        signature, _, vote = self.receipts.get(ballot, "").partition(" ")
+        if signature.isascii() and hmac.compare_digest(signature, self._signature(ballot, vote)):
+            return _read_vote(vote)
+        return None
+
+    def _stored(self, ballot: str) -> tuple[int, str]:
+        return _read_vote(self._store.get(f"{self.code}:{ballot}", self._member) or "0 ")
+
+    def _cast(self, ballot: str, nth: int, answer: str) -> None:
+        self._store.put(f"{self.code}:ballots", ballot, "", until=self.until)
+        self._store.put(f"{self.code}:{ballot}", self._member, f"{nth} {answer}", until=self.until)
+
+    def _digest(self) -> str:
+        return _sign(self._key, *sorted(self.receipts.values()))
+
+    def _set_member(self, digest: str) -> bool:
+        table = f"{self.code}:members"
+        return self._store.put(table, self._member, digest, until=self.until, limit=MAX_MEMBERS)
+
+    def _announce(self) -> None:
+        """Record that the store has this phone's votes, and wake the pages that count them."""
+        self._set_member(self._digest())
+        self._put(COUNT, secrets.token_hex(4))
 
 
 class Rooms:
@@ -198,20 +266,22 @@ class Rooms:
         parts = re.fullmatch(r"([0-9]{10})\.[0-9a-f]{32}", secret)
         if not parts or not 0 < int(parts[1]) - self._clock() <= HOURS * 3600 + 60:
             raise Refused(f"That room has closed: a room lasts {HOURS} hours.")
-        until, owner = int(parts[1]), _sign(secret, "owner")
-        seal = f"{_sign(secret, 'seal')} {until}"
-        if not (code := self.store.get(f"owner:{owner}", "code")):
+        until, key = int(parts[1]), _sign(secret, "seal")
+        seal = f"{key} {until}"
+        if not (code := self.store.get(f"owner:{key}", "code")):
             limits = {_group(address): ROOMS_AN_HOUR_FROM_ONE_ADDRESS, "all": ROOMS_AN_HOUR}
             for who, limit in limits.items():
-                if not self._allow(f"opened:{who}", owner, limit=limit, seconds=3600):
+                if not self._allow(f"opened:{who}", key, limit=limit, seconds=3600):
                     raise Busy("Too many rooms were started here in this hour. Try again later.")
             code = _code_of(secret)
-            self.store.put(f"owner:{owner}", "code", code, until=until)
         self.store.put(code, "seal", seal, until=until, replace=False)
         if (record := self.store.read(code)).get("seal") != seal:
             raise Refused("Another room has this code. Start a new room.")
+        if (host := Host(self.store, code, record)).ended:
+            raise Refused("This room has ended.")
+        self.store.put(f"owner:{key}", "code", code, until=until)
         self.store.put(f"{code}:groups", str(_group(address)), "", until=until)
-        return Host(self.store, code, record)
+        return host
 
     def guest(self, code: str, token: str, address: str) -> Guest | None:
         """Return the room with this code, or None if there is none.
@@ -228,6 +298,6 @@ class Rooms:
         if "seal" not in (record := self.store.read(code)):
             return None
         guest = Guest(self.store, code, record, token)
-        if not known:
+        if not (known or guest.ended):
             self.store.put(f"{code}:groups", group, "", until=guest.until)
         return guest

@@ -1,12 +1,11 @@
 """A show: a deck being presented, and where in it the class is."""
 
-import hashlib
 import json
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
-from pe_core.classroom.decks import Deck, Question, Slide
+from pe_core.classroom.decks import Deck, Question, Slide, digest
 
 ASK, ANSWERS, PICTURE = STEPS = ("ask", "answers", "picture")
 ROUNDS = 2
@@ -14,7 +13,7 @@ ROUNDS = 2
 
 @dataclass(frozen=True)
 class Show:
-    """Slides count from 1. In a live room, 0 is the way in; one past the last is the end.
+    """Slides count from 1. In a live room, 0 is the join screen; one past the last is the end.
 
     A question takes three steps: ask, the room's answers, the picture. With no room it takes two.
     """
@@ -34,13 +33,11 @@ class Show:
 
     @cached_property
     def _keys(self) -> list[str]:
-        """Name each slide by what it asks, so that its votes follow it when the deck changes."""
-        asks = [
-            (slide.link, (q.text, q.options) if isinstance(q := slide.question, Question) else q)
+        """Name each slide's question. New wording keeps the name, and new options change it."""
+        return [
+            digest(slide.id, q.options if isinstance(q := slide.question, Question) else q)
             for slide in self.deck.slides
         ]
-        names = [json.dumps([ask, asks[:i].count(ask)]) for i, ask in enumerate(asks)]
-        return [hashlib.sha256(name.encode()).hexdigest()[:8] for name in names]
 
     def ballots(self, number: int) -> list[str]:
         """Return a name for each round of voting on a slide."""
@@ -92,6 +89,18 @@ class Show:
             return self
         asked = self.asked | {self._keys[self.number - 1]: len(self.ballots(self.number)) + 1}
         return replace(self, asked=asked)._at(self.number, ASK)
+
+    def with_deck(self, deck: Deck) -> Show:
+        """Return the show of another deck, at the same slide if it has it, or else nearby."""
+        numbers = {slide.id: number for number, slide in enumerate(deck.slides, 1)}
+        is_related = any(slide.id in numbers for slide in self.deck.slides)
+        nearby = self.number if is_related else min(self.number, 1)
+        there = replace(self, deck=deck, turn=self.turn + 1)
+        if self.slide and self.slide.id in numbers:
+            return resume(
+                deck, replace(there, number=numbers[self.slide.id]).place(), live=self.live
+            )
+        return there.opened(nearby)
 
     def place(self) -> str:
         """Return all but the deck, as text for `resume`."""

@@ -1,11 +1,16 @@
 """Where live rooms are kept: in this process, or in Redis or Valkey when there are replicas."""
 
+import logging
 import math
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from typing import Any, Protocol
+
+from cachetools import TTLCache, cached
+lazy import redis
 
 from pe_core.arguments import refuse
 
@@ -91,25 +96,41 @@ class InProcess:
 
 
 _PUT = """
-local key, value, until_ms, limit, replace = unpack(ARGV)
+local key, value, lifetime_ms, limit, replace = unpack(ARGV)
 if redis.call("HEXISTS", KEYS[1], key) == 1 then
   if replace == "0" then return 0 end
 elseif redis.call("HLEN", KEYS[1]) >= tonumber(limit) then
   return 0
 end
 redis.call("HSET", KEYS[1], key, value)
-redis.call("PEXPIREAT", KEYS[1], until_ms)
+redis.call("PEXPIRE", KEYS[1], lifetime_ms)
 return 1
 """
 
 
+@cached(TTLCache(16, ttl=60), lock=threading.Lock())
+def _log(message: str) -> None:
+    """Log an error at most once a minute, since every phone meets it."""
+    logging.getLogger(__name__).error("%s: %s", SETTING, message)
+
+
+def _cause(error: Exception) -> str:
+    match error:
+        case redis.AuthenticationError():
+            return "refused this app's password"
+        case redis.OutOfMemoryError():
+            return "is full"
+        case redis.ReadOnlyError():
+            return "is read-only"
+        case redis.ConnectionError() | redis.TimeoutError():
+            return "does not answer"
+    return "refused a request, and the app's log says why"
+
+
 class InRedis:
     def __init__(self, url: str) -> None:
-        try:
-            import redis
-        except ImportError:
-            raise ValueError(f"{SETTING} needs the extra: pip install '.[redis]'") from None
-        self._failure = redis.RedisError
+        if not find_spec("redis"):
+            raise ValueError(f"{SETTING} needs the extra: pip install '.[redis]'")
         # A hall's phones all ask at once. They queue for a few connections.
         pool = redis.BlockingConnectionPool.from_url(
             url, decode_responses=True, socket_timeout=2, max_connections=16, timeout=5
@@ -119,8 +140,9 @@ class InRedis:
     def _call(self, *words: str | int) -> Any:
         try:
             return self._client.execute_command(*words)
-        except self._failure as error:
-            raise ConnectionError("the rooms' database does not answer") from error
+        except redis.RedisError as error:
+            _log(f"{type(error).__name__}: {error}")
+            raise ConnectionError(f"the rooms' database {_cause(error)}") from error
 
     def read(self, table: str) -> dict[str, str]:
         return self._call("HGETALL", f"pe:{table}")
@@ -141,7 +163,8 @@ class InRedis:
         limit: int = _NO_LIMIT,
         replace: bool = True,
     ) -> bool:
-        values = key, value, int(until * 1000), limit, int(replace)
+        # A lifetime, not a moment, so that the database's clock need not agree with ours.
+        values = key, value, int((until - time.time()) * 1000), limit, int(replace)
         return bool(self._call("EVAL", _PUT, 1, f"pe:{table}", *values))
 
     def drop(self, table: str) -> None:

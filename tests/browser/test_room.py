@@ -91,7 +91,7 @@ def test_a_class_through_a_whole_deck(visit, site):
     bo.get_by_role("button", name="Join").tap()
     cy = visit(f"Join?room={code}&view=present", "phone", at=url)
     phones, heard = [ann, bo, cy], []
-    expect(teacher.get_by_role("status")).to_have_text("3 phones joined")
+    expect(teacher.locator(".pe-way-in [role=status]").first).to_have_text("3 phones joined")
     for number in range(30):  # a cookie picks the replica
         if all(map(n_visitors, apps)):
             break
@@ -115,7 +115,7 @@ def test_a_class_through_a_whole_deck(visit, site):
     expect(bo.locator(".pe-counted")).to_contain_text("Hands")
     expect(count).to_have_text("2 of 3 answered")
 
-    # Cy tries the clicker, then her buttons, then what her browser holds, less its secret.
+    # Cy tries the clicker, then the teacher's buttons, then the teacher's fields less the secret.
     secret = teacher.evaluate("localStorage['pe.room']").rpartition("|")[2]
     turn = teacher.locator("[rel=next]").get_attribute("value")
     cy.keyboard.press("PageDown")
@@ -124,7 +124,8 @@ def test_a_class_through_a_whole_deck(visit, site):
     cy.evaluate("forged.click()")
     settle(cy)
     forged = f"deck||{secret.partition('.')[0]}.{code}"
-    cy.evaluate("(text) => sessionStorage['pe.show'] = localStorage['pe.room'] = text", forged)
+    cy.evaluate("(text) => localStorage['pe.room'] = text", forged)
+    cy.evaluate("sessionStorage['pe.show'] = 'room||'")
     cy.goto(teacher.url)
     expect(cy.get_by_text("That room has closed")).to_be_visible()
     cy.goto(join)
@@ -134,7 +135,7 @@ def test_a_class_through_a_whole_deck(visit, site):
     assert not [word for word in ("HIDDEN", "PRIVATE", secret) if word.encode() in sent_to_cy]
 
     assert share(teacher) == scanned(teacher) == join
-    assert query(teacher) == {"scene": "turning", "offset": "3", "view": "present"}
+    assert query(teacher) == {"room": code, "view": "present"}
     assert not [word for word in ("HIDDEN", "PRIVATE", secret) if word in teacher.content()]
     teacher.get_by_role("button", name="Close").click()
 

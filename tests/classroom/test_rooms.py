@@ -1,5 +1,6 @@
 """Every test that takes `store` runs in this process and against a real Redis."""
 
+import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,6 +10,8 @@ import servers
 
 from pe_core.classroom import rooms, shows, stores, waking
 from pe_core.classroom.decks import Deck, Question, Slide
+from pe_core.classroom.polls import Poll
+from pe_core.classroom.results import Result
 from pe_core.classroom.rooms import Busy, Refused, Rooms
 
 DECK = Deck(
@@ -83,6 +86,13 @@ def phone(hall, code, token, receipts=None):
     return guest
 
 
+def vote(hall, host, token, answer, receipts=None):
+    """Vote on the open question, and return the phone's receipts."""
+    guest = phone(hall, host.code, token, receipts)
+    guest.vote(host.show.ballots(1)[0], answer)
+    return guest.receipts
+
+
 def test_a_store_keeps_limits_and_first_values_and_forgets_on_time(store):
     soon = time.time() + 60
     assert [store.put("t", key, "é", until=soon, limit=2) for key in "abca"] == [1, 1, 0, 1]
@@ -100,9 +110,9 @@ def test_a_store_keeps_limits_and_first_values_and_forgets_on_time(store):
 def test_each_phone_counts_once_and_may_change_its_mind_until_the_reveal(hall, host):
     ballot = host.show.open_ballot
     for token, answer in [("ann", "1"), ("bo", "1"), ("ann", "2"), ("ann", "2")]:
-        receipt = phone(hall, host.code, token).vote(ballot, answer)
+        receipts = vote(hall, host, token, answer)
     host.present(host.show.forward())
-    assert phone(hall, host.code, "ann").vote(ballot, "2") == receipt  # a request sent again
+    assert vote(hall, host, "ann", "2") == receipts  # a request sent again
     for token in ["bo", "cy"]:
         with pytest.raises(Refused, match="after the vote had closed"):
             phone(hall, host.code, token).vote(ballot, "2")
@@ -123,12 +133,10 @@ def test_votes_sent_at_once_are_all_counted_and_the_room_fills_no_further(hall, 
     assert all("is full" in str(done.exception()) for done in tries if done.exception())
 
 
-def test_after_a_restart_her_secret_and_their_receipts_bring_it_all_back(
-    hall, host, secret, emptied
-):
+def test_after_a_restart_the_secret_and_the_receipts_bring_it_all_back(hall, host, secret, emptied):
     ballot, revealed = host.show.open_ballot, host.show.forward()
-    receipts = {ballot: phone(hall, host.code, "ann").vote(ballot, "1")}
-    altered = {ballot: phone(hall, host.code, "bo").vote(ballot, "1")[:-1] + "2"}
+    receipts = vote(hall, host, "ann", "1")
+    altered = {ballot: vote(hall, host, "bo", "1")[ballot][:-1] + "2"}
     after = Rooms(emptied())
     assert after.guest(host.code, "ann", HALL) is None
     assert after.host(after.new_secret(), HOME).code != host.code
@@ -139,8 +147,8 @@ def test_after_a_restart_her_secret_and_their_receipts_bring_it_all_back(
     assert (again.code, again.votes(ballot)) == (host.code, ["1"])
 
 
-def test_nothing_that_a_phone_or_the_store_holds_is_her_secret(hall, host, secret, store):
-    receipt = phone(hall, host.code, "ann").vote(host.show.open_ballot, "1")
+def test_nothing_that_a_phone_or_the_store_holds_is_the_secret(hall, host, secret, store):
+    (receipt,) = vote(hall, host, "ann", "1").values()
     for guess in [
         "",
         host.code,
@@ -172,17 +180,52 @@ def test_all_that_redis_holds_expires_and_none_of_it_names_anyone(redis_url):
     assert not [word for word in (HALL, HOME, "token-of-ann", secret[11:]) if word in str(held)]
 
 
-def test_ending_a_room_forgets_it_and_her_other_tab_cannot_revive_it(hall, host, secret):
-    show = host.show
-    receipts = {show.open_ballot: phone(hall, host.code, "ann").vote(show.open_ballot, "1")}
+def test_ending_a_room_forgets_it_and_another_tab_cannot_revive_it(hall, host, secret):
+    receipts = vote(hall, host, "ann", "1")
+    host.results(asked(host), "")
     host.end()
-    hall.host(secret, HOME).present(show)
+    with pytest.raises(Refused, match="has ended"):
+        hall.host(secret, HOME)
     guest = phone(hall, host.code, "ann", receipts)
     assert (guest.ended, guest.show) == (True, None)
-    assert (host.votes(show.open_ballot), host.n_members()) == ([], 0)
+    is_local = isinstance(hall.store, stores.InProcess)
+    tables = hall.store._tables if is_local else hall.store._call("KEYS", "*")
+    left = {name.removeprefix("pe:") for name in tables if not re.search("opened:|tried:", name)}
+    assert left == {host.code}
 
 
-def test_a_guesser_must_wait_but_the_hall_that_he_sits_in_need_not(hall, host, clock):
+def asked(host):
+    return {host.show.ballots(1)[0]: Result("Deck", 1, 1, Poll("Which?", ["This", "That"], 2, ""))}
+
+
+def test_a_store_that_goes_back_in_time_gets_the_latest_votes_and_no_earlier_ones(hall, host):
+    ballot, store = host.show.open_ballot, hall.store
+    early = vote(hall, host, "ann", "1")
+    snapshot = {
+        name: store.read(name) for name in [f"{host.code}:members", f"{host.code}:{ballot}"]
+    }
+    late = vote(hall, host, "ann", "2", early)
+    for name, rows in snapshot.items():
+        store.put(name, *rows.popitem(), until=host.until)
+    for receipts in (late, early):
+        phone(hall, host.code, "ann", receipts)
+        assert host.votes(ballot) == ["2"]
+
+
+def test_the_teachers_backup_keeps_totals_that_no_phone_brings_back(hall, host, secret, emptied):
+    questions, receipts = asked(host), vote(hall, host, "ann", "1")
+    vote(hall, host, "bo", "2")
+    _, backup = host.results(questions, "")
+    after = Rooms(emptied())
+    again = after.host(secret, HOME)
+    phone(after, host.code, "ann", receipts)
+    assert again.results({}, "x" + backup)[0] == []
+    (result,), _ = again.results({}, backup)
+    assert (result.poll.text, result.tally.votes) == ("Which?", ["1", "2"])
+    assert again.votes(*questions) == ["1", "2"]
+
+
+def test_a_guesser_must_wait_but_the_hall_need_not(hall, host, clock):
     other = hall.host(hall.new_secret(), HOME)
     phone(hall, host.code, "first")
     for _ in range(100):  # a hall that waits for a room to reopen tries one code
@@ -204,7 +247,7 @@ def test_one_address_cannot_use_up_the_rooms(hall, host, secret, monkeypatch):
     assert hall.host(secret, HOME).code == host.code != hall.host(hall.new_secret(), HALL).code
 
 
-def test_her_settings_reach_the_phones_and_end_with_the_slide(hall, host):
+def test_the_teachers_settings_reach_the_phones_and_end_with_the_slide(hall, host):
     host.present(host.show.opened(2))
     host.adjust({"pos": "9"})
     assert phone(hall, host.code, "ann").settings == {"pos": "9"}
@@ -243,6 +286,30 @@ def test_a_redis_that_stops_raises_connection_errors_and_is_used_again_when_back
         store.read("t")
     with servers.redis(tmp_path, int(url.rpartition(":")[2])):
         assert store.read("t") == {}
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("CONFIG SET maxmemory 1", "is full"),
+        ("CONFIG SET requirepass new", "refused this app's password"),
+        ("ACL SETUSER default -eval", "log says why"),
+    ],
+)
+def test_a_redis_error_names_its_cause_and_is_logged_once(tmp_path, caplog, command, cause):
+    with servers.redis(tmp_path) as url, redis.from_url(url) as client:
+        client.execute_command(*command.split())
+        for _ in range(3):
+            with pytest.raises(ConnectionError, match=cause):
+                stores.connect(url).put("t", "a", "1", until=time.time() + 60)
+    assert len(caplog.records) == 1
+
+
+def test_a_key_lasts_as_long_as_asked_whatever_the_databases_clock(redis_url, monkeypatch):
+    store = stores.connect(redis_url)
+    monkeypatch.setattr(time, "time", lambda: 1000.0)
+    store.put("slow", "a", "1", until=1060)
+    assert 50 < store._call("TTL", "pe:slow") <= 60
 
 
 def test_a_bad_setting_is_named_without_its_password():

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -30,12 +32,15 @@ def test_a_room_sees_its_answers_and_votes_again_only_when_asked_again():
     )
 
 
-def test_votes_follow_a_question_that_moves_but_not_one_that_changes():
-    before = shows.Show(DECK, live=True)
-    moved = shows.Show(DECK.spliced(0, 1), live=True)
-    reworded = Slide("RoPE", question=Question("Which?", ("That", "This"), 1))
-    assert moved.ballots(1) == before.ballots(2) != before.ballots(3)
-    assert shows.Show(DECK.spliced(1, 2, reworded), live=True).ballots(2) != before.ballots(2)
+def test_votes_follow_a_question_through_moves_and_rewording_but_not_new_options():
+    before = shows.Show(DECK, live=True).opened(3)
+    for options, same in [(("This", "That"), True), (("That", "This"), False)]:
+        edited = replace(DECK.slides[2], title="New", question=Question("Which one?", options, 1))
+        after = before.with_deck(Deck(slides=(edited, DECK.slides[1])))
+        assert (after.number, after.ballots(2)) == (1, before.ballots(2))
+        assert (after.open_ballot == before.open_ballot) == same
+    assert before.ballots(2) != before.ballots(3)
+    assert before.with_deck(Deck(slides=(Slide("RoPE"),) * 4)).number == 1
 
 
 @given(st.lists(st.sampled_from(["forward", "forward", "back", "asked_again"])), st.booleans())

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from pe_core.classroom import polls
+from pe_core.classroom.decks import Slide
 from pe_core.classroom.polls import Poll
-from pe_core.classroom.screens import votes, wording
+from pe_core.classroom.screens import scenes, votes, wording
 from pe_core.classroom.screens.wording import plural
-from pe_core.teaching import marking, typed
 from pe_core.ui import charts, text
 from pe_core.ui.markup import Html, prose
 
@@ -18,7 +18,7 @@ def words(poll: Poll, some: str) -> Html:
 def option(poll: Poll, vote: str) -> Html:
     """Return a vote as a letter and its option, or as a number."""
     if not poll.options:
-        return t"{vote}"
+        return t"{poll.label(vote)}"
     letter = polls.LETTERS[int(vote) - 1]
     return t'<b class="pe-letter">{letter}</b> <span>{words(poll, poll.label(vote))}</span>'
 
@@ -27,12 +27,17 @@ def asked(poll: Poll) -> Html:
     return t'<h2 class="pe-asked" id="asked">{words(poll, poll.text)}</h2>'
 
 
+def topic(slide: Slide) -> Html:
+    """Return what the class may see of a slide ahead: its title could give the answer away."""
+    poll = scenes.poll(slide)
+    return words(poll, poll.text) if poll else wording.words(scenes.title(slide))
+
+
 def solution(poll: Poll, aside: str = "") -> Html:
     """Return the right answer and the reason."""
     right = None
     if poll.answer is not None:
-        shown = poll.label(f"{poll.answer}") if poll.options else marking.shown(poll.answer)
-        right = t"<strong>✓ {words(poll, shown)}</strong> "
+        right = t"<strong>✓ {words(poll, poll.label(f'{poll.answer}'))}</strong> "
     beside = t'<span class="pe-score">{aside}</span>' if aside else None
     return t'<p class="pe-solution" {fitted(poll)}>{beside}{right}{words(poll, poll.why)}</p>'
 
@@ -43,14 +48,14 @@ def fitted(poll: Poll) -> Html | None:
     return t'style="--fit: {(450 / length) ** 0.45:.2f}"' if length > 450 else None
 
 
-def _bars(poll: Poll, rounds: Sequence[Sequence[str]]) -> Html:
+def _bars(poll: Poll, rounds: Sequence[Sequence[str]], names: Sequence[str]) -> Html:
     totals, rows = [poll.totals(each) for each in rounds], []
     shares = [{v: n / max(sum(counts.values()), 1) for v, n in counts.items()} for counts in totals]
     longest = max(max(each.values()) for each in shares) or 1
     for vote in totals[0]:
         bars = [
             t'<div><i style="--share: {shares[i][vote] / longest:.3f}"></i><data>{counts[vote]}'
-            t"</data>{t'<small>round {i + 1}</small>' if len(rounds) > 1 else None}</div>"
+            t"</data>{t'<small>{names[i]}</small>' if len(rounds) > 1 else None}</div>"
             for i, counts in enumerate(totals)
         ]
         verdict = "open" if poll.answer is None else "right" if poll.is_right(vote) else "wrong"
@@ -60,17 +65,23 @@ def _bars(poll: Poll, rounds: Sequence[Sequence[str]]) -> Html:
     return t'<ol class="pe-bars" {fitted(poll)} aria-label="The room’s answers">{rows}</ol>'
 
 
-def picture(poll: Poll, rounds: Sequence[Sequence[str]], *, height: float) -> None:
+def picture(
+    poll: Poll,
+    rounds: Sequence[Sequence[str]],
+    *,
+    height: float,
+    names: Sequence[str] = ("round 1", "round 2"),
+) -> None:
     """Draw each round's votes, with the right answer marked."""
     if poll.options:
-        text.html(_bars(poll, rounds))
+        text.html(_bars(poll, rounds, names))
         return
     right = {float(vote) for vote in set().union(*rounds) if poll.is_right(vote)}
     numbers = [[float(vote) for vote in each] for each in rounds]
     last = sorted(poll.totals(rounds[-1]).items(), key=lambda item: -item[1])[:5]
-    listed = ", ".join(f"{typed.spell(float(vote))} from {count}" for vote, count in last)
+    listed = ", ".join(f"{poll.label(vote)} from {count}" for vote, count in last)
     charts.chart(
-        votes.number_line(numbers, poll.answer, right.__contains__),
+        votes.number_line(numbers, poll.answer, right.__contains__, names),
         alt=f"{plural(len(rounds[-1]), 'answer')} on a number line. The commonest: {listed}.",
         height=height,
     )

@@ -1,16 +1,22 @@
-"""What the teacher's browser holds: a deck, a room's secret, and this tab's place in a show."""
+"""What the teacher's browser holds: a deck with its history, and this tab's place in a show."""
 
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
-from pe_core.classroom import deck_files, plans, shows
+from pe_core.classroom import deck_files, plans
 from pe_core.classroom.decks import Deck
-from pe_core.classroom.rooms import Host, Refused
-from pe_core.classroom.screens import live, scenes
+from pe_core.classroom.history import History
+from pe_core.classroom.screens import scenes
 from pe_core.ui.fields import recall, remember
-from pe_core.ui.page import current
 
-OWN = "deck"  # the source of a show is this, or the name of a plan
+OWN, ROOM = "deck", "room"  # the source of a show is one of these, or the name of a plan
+
+
+def keep(name: str, text: str, *, lasting: bool = False) -> None:
+    """Have the browser hold `text`, unless it already does."""
+    if text != recall(name):
+        remember(name, text, lasting=lasting)
 
 
 @lru_cache(maxsize=32)
@@ -23,8 +29,27 @@ def own_deck() -> Deck:
     return unpacked(packed) if (packed := recall("deck")) else Deck()
 
 
-def keep_deck(deck: Deck) -> None:
-    remember("deck", deck_files.pack(deck), lasting=True)
+def unchecked_deck() -> Deck:
+    """Return the teacher's deck even if it names a scene that this app lacks."""
+    with suppress(ValueError):
+        return deck_files.unpack(recall("deck"))
+    return Deck()
+
+
+def history() -> History:
+    return History.unpack(recall("history"))
+
+
+def keep_deck(deck: Deck, edits: History) -> None:
+    keep("deck", deck_files.pack(deck, ids=True), lasting=True)
+    keep("history", edits.pack(), lasting=True)
+
+
+def change_deck(deck: Deck, edit: str) -> None:
+    """Keep `deck` as the teacher's. Undo will name the `edit`."""
+    before = unchecked_deck()
+    if deck != before:
+        keep_deck(deck, history().after(edit, before))
 
 
 def deck_of(source: str) -> Deck:
@@ -38,45 +63,23 @@ def deck_of(source: str) -> Deck:
 class Place(NamedTuple):
     source: str
     place: str  # see `Show.place`
-    secret: str = ""
-
-    def show(self) -> shows.Show:
-        return shows.resume(deck_of(self.source), self.place, live=bool(self.secret))
-
-
-def _recall(name: str) -> Place | None:
-    parts = recall(name).split("|")
-    return Place(*parts) if len(parts) == len(Place._fields) else None
-
-
-def _keep(name: str, place: Place | None, *, lasting: bool) -> None:
-    if (text := "|".join(place or ())) != recall(name):
-        remember(name, text, lasting=lasting)
+    scene: str  # in the address bar, as "page/scene"
 
 
 def on_screen() -> Place | None:
     """Return what this tab last presented, unless it has left the show."""
-    return _recall("show")
+    parts = recall("show").split("|")
+    return Place(*parts) if len(parts) == len(Place._fields) else None
 
 
-def keep_on_screen(place: Place | None) -> None:
-    _keep("show", place, lasting=False)
+def keep_on_screen(place: Place) -> None:
+    keep("show", "|".join(place))
 
 
-def room() -> Place | None:
-    """Return the room as this browser last saw it. The store is right where the two differ."""
-    return _recall("room")
+def hide_notes(*, hidden: bool = True) -> None:
+    """A tab that has presented may still be on the projector, so it shows no notes until asked."""
+    keep("notes_hidden", "yes" if hidden else "")
 
 
-def keep_room(place: Place | None) -> None:
-    _keep("room", place, lasting=True)
-
-
-def hosted(place: Place) -> tuple[Host, shows.Show]:
-    """Return the room and its show. If the store has lost them, they are put back."""
-    host = live.rooms().host(place.secret, current.get().request.origin)
-    if host.ended:
-        raise Refused("This room has ended.")
-    if not (show := host.show):
-        host.present(show := place.show())
-    return host, show
+def notes_hidden() -> bool:
+    return bool(recall("notes_hidden"))

@@ -1,34 +1,34 @@
 """The form for one slide, or the deck's title, which is number 0.
 
-Its boxes are fields, so the browser keeps what is typed even while it is not yet a legal slide.
+Its boxes are lasting fields, so the browser keeps what is typed even while it is not yet a legal
+slide, and after the tab has closed.
 """
 
-import zlib
 from dataclasses import replace
 
 from pe_core.classroom import polls
-from pe_core.classroom.decks import Deck, Question, Slide
+from pe_core.classroom.decks import Deck, Question, Slide, digest
 from pe_core.classroom.screens import browser_state, scenes
 from pe_core.classroom.screens.wording import sentence
 from pe_core.teaching import typed
 from pe_core.ui import fields
 from pe_core.ui.markup import Html
 from pe_core.ui.markup.elements import button
+from pe_core.ui.page import current
 
 OWN = "own"
 
 
 def _fingerprint(deck: Deck, number: int) -> str:
     """Identify a slide's contents, so that a form never overwrites what another tab has changed."""
-    edited = deck.slides[number - 1] if number else deck.title
-    return f"{number} {zlib.crc32(repr(edited).encode())}"
+    slide = deck.slides[number - 1] if number else None
+    return digest(slide.id, repr(slide)) if slide else digest(deck.title)
 
 
 def editing(deck: Deck) -> int | None:
     """Return the number whose form is open."""
-    opened = fields.recall("editing")
-    number = next((n for n in range(len(deck.slides) + 1) if opened.startswith(f"{n} ")), None)
-    return number if number is not None and opened == _fingerprint(deck, number) else None
+    numbers = range(len(deck.slides) + 1) if (opened := fields.recall("editing")) else ()
+    return next((number for number in numbers if _fingerprint(deck, number) == opened), None)
 
 
 def _drafts(slide: Slide) -> dict[str, str]:
@@ -52,9 +52,15 @@ def _drafts(slide: Slide) -> dict[str, str]:
 
 def open_form(deck: Deck, number: int) -> None:
     drafts = _drafts(deck.slides[number - 1]) if number else {"title": deck.title}
-    for name, value in drafts.items():
-        fields.remember(f"draft_{name}", value)
-    fields.remember("editing", _fingerprint(deck, number))
+    for name, value in (drafts | {"changed": ""}).items():
+        fields.remember(f"draft_{name}", value, lasting=True)
+    fields.remember("editing", _fingerprint(deck, number), lasting=True)
+    browser_state.hide_notes(hidden=False)
+
+
+def close() -> None:
+    for name in ["editing", *(n for n in current.get().request.fields if n.startswith("draft_"))]:
+        fields.remember(name, "")
 
 
 def _draft(name: str) -> str:
@@ -77,7 +83,7 @@ def _answer(options: tuple[str, ...]) -> float | None:
 
 def _question() -> Question | int | None:
     if (asks := _draft("asks")) != OWN:
-        return int(asks) if asks.isdecimal() else None
+        return int(asks[:9]) if asks.isdecimal() else None
     if not _draft("text"):
         raise ValueError("write your question")
     options = tuple(filter(None, map(str.strip, _draft("options").splitlines())))
@@ -110,14 +116,17 @@ def save(deck: Deck) -> bool:
     except ValueError:
         return False
     if edited != deck:
-        browser_state.keep_deck(edited)
-        fields.remember("editing", _fingerprint(edited, number))
-        fields.remember("undo", "")
+        history = browser_state.history()
+        if not _draft("changed"):  # all the typing in one form is one step for Undo
+            history = history.after(f"edit slide {number}" if number else "rename", deck)
+        browser_state.keep_deck(edited, history)
+        fields.remember("draft_changed", "yes", lasting=True)
+        fields.remember("editing", _fingerprint(edited, number), lasting=True)
     return True
 
 
 def _box(name: str, label: str, *, lines: int = 1) -> Html:
-    named = t'id="draft_{name}" data-field="draft_{name}" autocomplete="off"'
+    named = t'id="draft_{name}" data-field="draft_{name}" data-lasting data-live autocomplete="off"'
     area = t'<textarea {named} rows="{lines}"></textarea>'
     box = area if lines > 1 else t'<input type="text" {named}>'
     return t'<div><label for="draft_{name}">{label}</label>{box}</div>'
@@ -129,6 +138,10 @@ def _slide_boxes(slide: Slide) -> list[Html]:
         for n, poll in enumerate(scenes.outline(slide.link).polls, 1)
     }
     options = [t'<option value="{value}">{label}</option>' for value, label in choices.items()]
+    lock = (
+        t'<label><input type="checkbox" data-field="draft_locked" data-lasting value="yes"> '
+        t"Lock the controls</label>"
+    )
     own = [
         _box("text", "Your question"),
         _box("options", "Up to 6 choices, one a line. None for a number", lines=4),
@@ -139,21 +152,21 @@ def _slide_boxes(slide: Slide) -> list[Html]:
         _box("body", "Text on the slide. Write maths as $x^2$, and a dollar sign as \\$", lines=3),
         _box("minutes", "Minutes"),
         _box("note", "Your note. It is never on the projector or the phones", lines=2),
-        t'<label><input type="checkbox" data-field="draft_locked" value="yes"> Lock the controls'
-        t'</label><div><label for="draft_asks">Question</label>'
-        t'<select id="draft_asks" data-field="draft_asks">{options}</select></div>',
+        t"{lock if slide.link is not None else None}"
+        t'<div><label for="draft_asks">Question</label>'
+        t'<select id="draft_asks" data-field="draft_asks" data-lasting>{options}</select></div>',
         *(own if _draft("asks") == OWN else []),
     ]
 
 
 def form(deck: Deck, number: int) -> Html:
     boxes = [_box("title", "Title"), *(_slide_boxes(deck.slides[number - 1]) if number else [])]
-    said, buttons = "Saved as you go.", [button("slide", "Done", "done 0")]
+    said, buttons = "Saved.", [button("slide", "Done", "done")]
     try:
         _edited(deck, number)
     except ValueError as error:
         said = f"Not in the deck yet. {sentence(error)}"
-        buttons.append(button("slide", "Discard", "discard 0"))
+        buttons.append(button("slide", "Discard", "discard"))
     return (
         t'<div class="pe-form" id="form_{number}">{boxes}'
         t'<p class="pe-row">{buttons}<span role="status">{said}</span></p></div>'

@@ -1,6 +1,7 @@
 """This process's way to the rooms, and how a page waits for news from one."""
 
 import os
+import secrets
 import threading
 from collections.abc import Callable, Hashable
 
@@ -24,6 +25,12 @@ def _waker() -> waking.Waker:
     waker = waking.Waker(rooms().store)
     waker.start()
     return waker
+
+
+def visitor() -> str:
+    """Return the address that limits apply to. Where the host hides it, each connection has one."""
+    request = current.get().request
+    return request.origin or request.memory.setdefault("visitor", secrets.token_hex(8))
 
 
 def _watch(code: str, seen: dict[str, str | None], seconds: float) -> None:

@@ -12,13 +12,12 @@ from pe_core.classroom.screens import answers, live, scenes, slides
 from pe_core.classroom.screens.wording import sentence, words
 from pe_core.classroom.shows import ANSWERS, ASK, PICTURE, Show
 from pe_core.teaching import marking, typed
-from pe_core.ui import blocks, fields, links, text
+from pe_core.ui import fields, links, text
 from pe_core.ui.markup import Html, controls, questions
 from pe_core.ui.markup.elements import button
 from pe_core.ui.page import current
 
-# What a lesson offers beside its picture has no place on a slide.
-_LEFT_OUT = blocks.Question, blocks.Button, blocks.Field, blocks.Upload
+ROOMS_KEPT = 8  # a phone keeps the receipts of this many rooms
 
 
 def follow() -> bool:
@@ -58,17 +57,18 @@ def code_box() -> None:
     )
 
 
-def _receipts() -> dict[str, str]:
+def _receipts() -> dict[str, dict[str, str]]:
+    """Return this phone's receipts for each room, the latest room last."""
     try:
-        return {ballot: str(each) for ballot, each in json.loads(fields.recall("receipts")).items()}
+        held = json.loads(fields.recall("receipts"))
+        return {code: {b: str(r) for b, r in each.items()} for code, each in held.items()}
     except ValueError, AttributeError, RecursionError:
         return {}
 
 
 def _enter(code: str) -> bool:
-    page = current.get()
     token = fields.recall("token") or secrets.token_hex(16)
-    guest = live.rooms().guest(code, token, page.request.origin)
+    guest = live.rooms().guest(code, token, live.visitor())
     if guest and guest.ended:
         text.note("This room has ended. The lessons are all in the menu above.")
         return False
@@ -81,9 +81,9 @@ def _enter(code: str) -> bool:
         return False
     if token != fields.recall("token"):
         fields.remember("token", token, lasting=True)
-    guest.enter(_receipts())
+    guest.enter(_receipts().get(code, {}))
     problem = _vote(guest, show)
-    live.watch(guest, rooms.SHOW, *[rooms.SETTINGS] if show.step == PICTURE else [])
+    live.watch(guest, rooms.SHOW, rooms.RECOUNT, *[rooms.SETTINGS] if show.step == PICTURE else [])
     _draw(guest, show, problem)
     return True
 
@@ -93,9 +93,13 @@ def _draw(guest: Guest, show: Show, problem: str) -> None:
     slide, page.step = show.slide, show.turn
     # The phone's own settings belong to one slide, which its address names.
     own = {name: value for name, value in page.request.query.items() if name not in ("room", "at")}
-    at = f"{show.number}"
-    stays = page.request.query.get("at") == at and slide and not slide.locked
-    if not stays or fields.pressed("rejoin") is not None:
+    at, scene = f"{show.number}", scenes.outline(slide.link if slide else None).scene
+    stays = slide and page.request.query.get("at") == at
+    if (linked := own.pop("scene", None)) is not None:  # one of the scene's links was followed
+        links.amend(scene="")
+        if slide and stays and linked != scene:
+            links.go(links.href(slide.page, {"scene": linked, **own}))
+    if not stays or (slide and slide.locked) or fields.pressed("rejoin") is not None:
         links.amend(**dict.fromkeys(own, ""), room=code, at=at)
         own = {}
     heading: str | Html = show.deck.title or "Your teacher’s slides"
@@ -118,7 +122,8 @@ def _draw(guest: Guest, show: Show, problem: str) -> None:
             _picture(guest, slide, own, {"room": code, "at": at})
     number = f" · slide {at} of {len(show.deck.slides)}" if slide else ""
     page.header = (
-        t'<nav class="pe-top pe-seat" aria-label="Room"><span>Room <b>{code}</b>{number}</span>'
+        t'<nav class="pe-top pe-seat" aria-label="Room" {slides.scene_on_show(slide)}>'
+        t"<span>Room <b>{code}</b>{number}</span>"
         t'<a href="./Join">Leave</a></nav><h1 class="pe-heading">{heading}</h1>'
     )
 
@@ -136,11 +141,11 @@ def _vote(guest: Guest, show: Show) -> str:
     if not given or given == fields.recall(f"cast_{guest.code}_{ballot}"):
         return ""
     try:
-        receipt = guest.vote(ballot, poll.read(given))
+        guest.vote(ballot, poll.read(given))
     except ValueError as error:
         return str(error)
-    receipts = _receipts()
-    kept = {name: receipts[name] for name in guest.answers(receipts)} | {ballot: receipt}
+    others = [room for room in _receipts().items() if room[0] != guest.code][1 - ROOMS_KEPT :]
+    kept = dict(others) | {guest.code: guest.receipts}
     fields.remember("receipts", json.dumps(kept), lasting=True)
     fields.remember(f"cast_{guest.code}_{ballot}", given)
     return ""
@@ -148,7 +153,7 @@ def _vote(guest: Guest, show: Show) -> str:
 
 def _question(guest: Guest, show: Show, poll: Poll, problem: str) -> None:
     ballot = show.ballots(show.number)[-1]
-    mine = guest.answers({ballot: _receipts().get(ballot, "")}).get(ballot)
+    mine = guest.answer(ballot)
     if show.step != PICTURE:
         text.html(answers.asked(poll))
     if show.step == ASK:
@@ -186,11 +191,10 @@ def _picture(guest: Guest, slide: Slide, own: dict[str, str], seat: dict[str, st
         own = own | {name: typed.spell(scene.values[name]) for name in typed_in}
         links.amend(**own)
     page.story = scene.story
+    page.blocks += scenes.as_slide(scene, controls=not slide.locked)
     if slide.locked:
-        page.blocks += blocks.without(scene.blocks, *_LEFT_OUT, blocks.Control)
         text.html(t'<p class="pe-locked">Your teacher has locked the controls.</p>')
         return
     page.controls = scene.controls
-    page.blocks += blocks.without(scene.blocks, *_LEFT_OUT)
     if own:
         text.html(button("rejoin", "Back to your teacher’s settings", "", t'class="pe-rejoin"'))

@@ -1,43 +1,53 @@
 """A deck on the projector. Its slides are the lessons' own pages, with the show's header.
 
-The address is always the scene's, or the room's join link. The deck and the secret are fields.
+The address is the scene's while its picture is on screen, and /Join's at other times, so that it
+never leads to a picture that is held back. The deck and the room's secret are fields.
 """
 
 from dataclasses import replace
 from pathlib import Path
 
-from pe_core.classroom import rooms
+from pe_core.classroom import rooms, shows
 from pe_core.classroom.decks import Slide
-from pe_core.classroom.rooms import Busy, Host, Refused
-from pe_core.classroom.screens import answers, browser_state, editor, live, scenes, slides
+from pe_core.classroom.rooms import Busy, Host
+from pe_core.classroom.screens import answers, browser_state, editor, hosting, live, scenes, slides
+from pe_core.classroom.screens.browser_state import ROOM, Place
 from pe_core.classroom.screens.wording import sentence
 from pe_core.classroom.shows import ANSWERS, ASK, PICTURE, Show
 from pe_core.ui import blocks, fields, links, recording, text
 from pe_core.ui.page import Caching, Page, Request, current
 
 MOVES = {"forward": Show.forward, "back": Show.back, "again": Show.asked_again}
+_NO_SCENE = "Join/"
 
 
 def run(file: Path, request: Request) -> Page:
-    """Answer a request that has the field `show`, which a tab holds while it presents a deck."""
-    if request.fields.get("show") and request.query.get("view") == "present":
-        blank = Page(recording.url_name(file), [], request, caching=Caching(shared=False))
-        with current.set(blank):
-            return _present(blank)
+    """Answer a request that has the field `show`, which a tab holds while it presents a deck.
+
+    /Teach pauses the show, so that Back and Forward return to it. Any other page ends it.
+    """
+    page = Page(recording.url_name(file), [], request, caching=Caching(shared=False))
+    with current.set(page):
+        seen = browser_state.on_screen()
+        if seen and page.presenting:
+            is_back = _scene_at(page) in (seen.scene, _NO_SCENE)
+            if is_back or not page.recall("paused"):
+                _present(page, seen)
+                return page
     page = recording.run(file, request)
     if page.recall("show"):
-        page.orders.remembered.setdefault("show", ("", False))
+        pauses = page.name == "Teach" and not page.presenting
+        page.orders.remembered.setdefault("paused" if pauses else "show", ("yes" * pauses, False))
     if "add_to_deck" in request.presses:
         with current.set(page):
             editor.add_scene(page)
     return page
 
 
-def begin(place: browser_state.Place) -> None:
+def begin(source: str, show: Show, code: str = "") -> None:
     """Send this tab to the projector view, where the show takes over."""
-    browser_state.keep_on_screen(place._replace(place="") if place.secret else place)
-    show = place.show()
-    links.go(_address(show, "") if show.slide else links.href("Join", {"view": "present"}))
+    browser_state.keep_on_screen(Place(source, show.place(), _scene_of(show)))
+    links.go(_address(show, code))
 
 
 def moved(show: Show) -> Show:
@@ -46,69 +56,68 @@ def moved(show: Show) -> Show:
     return MOVES[move](show) if turn == f"{show.turn}" and move in MOVES else show
 
 
+def _pictured(show: Show) -> Slide | None:
+    """Return the slide whose scene is on screen, if there is one."""
+    slide = show.slide
+    return slide if slide and slide.link is not None and show.step == PICTURE else None
+
+
+def _scene_at(page: Page) -> str:
+    return f"{page.name}/{page.request.query.get('scene', '')}"
+
+
+def _scene_of(show: Show) -> str:
+    slide = _pictured(show)
+    return f"{slide.page}/{scenes.outline(slide.link).scene}" if slide else _NO_SCENE
+
+
 def _address(show: Show, code: str) -> str:
-    if (slide := show.slide) and slide.link is not None:
+    if slide := _pictured(show):
         return links.href(slide.page, scenes.settings(slide) | {"view": "present"})
     return links.href("Join", {"room": code, "view": "present"})
 
 
-def _advance(seen: browser_state.Place) -> tuple[Host | None, Show]:
-    if not seen.secret:
-        return None, moved(seen.show())
-    if not (room := browser_state.room()):
-        raise Refused("This room has ended.")
+def _advance(seen: Place) -> tuple[Host | None, Show]:
+    if seen.source != ROOM:
+        return None, moved(shows.resume(browser_state.deck_of(seen.source), seen.place, live=False))
     try:
-        host, show = browser_state.hosted(room)
+        host, show = hosting.drive(moved)
     except (ConnectionError, Busy) as error:
         text.note(f"{sentence(error)} This page will try again.", "error")
         live.retry()
-        return None, room.show()
-    if (after := moved(show)) is not show:
-        host.present(after)
-    browser_state.keep_room(room._replace(place=after.place()))
-    shows_count = after.step != PICTURE or not after.slide
+        return None, hosting.last_seen()
+    shows_count = show.step != PICTURE or not show.slide
     live.watch(host, rooms.SHOW, *[rooms.COUNT] if shows_count else [])
-    return host, after
+    return host, show
 
 
-def _present(page: Page) -> Page:
+def _present(page: Page, seen: Place) -> None:
     """Fill `page`, which holds only the request so far."""
+    browser_state.keep("paused", "")
+    browser_state.hide_notes()
     try:
-        if not (seen := browser_state.on_screen()):
-            raise Refused("There is no show here.")
         host, show = _advance(seen)
-    except ValueError:
-        browser_state.keep_on_screen(None)
-        page.header = t'<h1 class="pe-heading">This show is over.</h1>'
-        links.go("./Teach")  # which says what is wrong
-        return page
-    now = seen._replace(place=show.place())
+    except ValueError as error:
+        page.header = slides.top_bar("This show is over", slides.EXIT)
+        text.note(sentence(error))
+        return
+    now = Place(seen.source, show.place(), _scene_of(show))
     browser_state.keep_on_screen(now)
     code, slide = host.code if host else "", show.slide
     page.header, page.step = slides.header(show, host), show.turn
     if host:
         page.link_to_share = links.href("Join", {"room": code})
-
     # Each step opens at its slide's own settings. After that the address holds the teacher's.
-    page.scene = scenes.outline(slide.link).scene if slide else ""
-    asked_for = page.name, page.request.query.get("scene", "")
-    elsewhere = slide and slide.link is not None and asked_for != (slide.page, page.scene)
-    if arriving := (now != seen or elsewhere):
+    if arriving := (now != seen or _scene_at(page) != now.scene):
         page.orders.destination, page.orders.replaces = _address(show, code), True
     if not slide:
         if show.number:
             slides.end(show, host)
         elif host:
             slides.invitation(host)
-        return page
+        return
 
-    query = slide.settings | {"view": "present"} if arriving else page.request.query
-    is_locked = slide.locked and not show.live
-    if is_locked:
-        changed = query.keys() - {"scene", "view"}
-        page.orders.amended = {name: slide.settings.get(name, "") for name in changed}
-        query = slide.settings | {"view": "present"}
-    page.name, page.request = slide.page, replace(page.request, query=query)
+    page.name, page.scene = slide.page, scenes.outline(slide.link).scene
     poll = scenes.poll(slide)
     if poll and show.step == ASK:
         slides.ask(show, host, poll)
@@ -120,9 +129,14 @@ def _present(page: Page) -> Page:
         if poll and not show.live:
             text.html(answers.solution(poll))
         slides.own_text(slide)
-        if slide.link is not None:
-            _picture(page, slide, host, is_locked=is_locked)
-    return page
+    if _pictured(show):
+        is_locked = slide.locked and not show.live
+        if is_locked:
+            changed = page.request.query.keys() - {"scene", "view"}
+            page.orders.amended = {name: slide.settings.get(name, "") for name in changed}
+        if arriving or is_locked:
+            page.request = replace(page.request, query=slide.settings | {"view": "present"})
+        _picture(page, slide, host, is_locked=is_locked)
 
 
 def _picture(page: Page, slide: Slide, host: Host | None, *, is_locked: bool) -> None:

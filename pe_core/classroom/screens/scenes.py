@@ -15,10 +15,12 @@ from pe_core.ui import blocks, links, recording
 from pe_core.ui.page import Page, Request
 
 
-def run(name: str, settings: Mapping[str, str], fields: Mapping[str, str]) -> Page:
-    """Return a scene for /Join: as on the projector, with no picture held back, in small type."""
+def run(
+    name: str, settings: Mapping[str, str], fields: Mapping[str, str], shown_on: str = "Join"
+) -> Page:
+    """Return a scene as on the projector, with no picture held back, but in small type."""
     request = Request({**settings, "view": "present"}, fields)
-    page = recording.run(recording.pages()[name], request, name="Join")
+    page = recording.run(recording.pages()[name], request, name=shown_on)
     for chart in page.of_kind(blocks.Chart):
         chart.json = json.dumps(
             json.loads(chart.json) | {"projector": False}, separators=(",", ":")
@@ -35,6 +37,12 @@ def run(name: str, settings: Mapping[str, str], fields: Mapping[str, str]) -> Pa
 def shared(name: str, settings: Mapping[str, str]) -> Page:
     """Return what `run` does. The page is shared, so do not change it."""
     return run(name, settings, {})
+
+
+def as_slide(page: Page, *, controls: bool) -> list[blocks.Block]:
+    """Return a scene's blocks without those that take input, except perhaps its `controls`."""
+    inputs = blocks.Question, blocks.Button, blocks.Field, blocks.Upload
+    return blocks.without(page.blocks, *inputs, *[] if controls else [blocks.Control])
 
 
 class Outline(NamedTuple):

@@ -1,15 +1,17 @@
 """What the projector shows of a deck besides its scenes."""
 
-from pe_core.classroom import polls
+from pe_core.classroom import mathtext, results
 from pe_core.classroom.decks import Slide
 from pe_core.classroom.polls import Poll
 from pe_core.classroom.rooms import Host
-from pe_core.classroom.screens import answers, scenes
+from pe_core.classroom.screens import answers, hosting, scenes
 from pe_core.classroom.screens.wording import plural, words
 from pe_core.classroom.shows import ANSWERS, ASK, Show
 from pe_core.ui import fields, text
 from pe_core.ui.markup import Html, navigation, sharing
-from pe_core.ui.markup.elements import action, button
+from pe_core.ui.markup.elements import action, anchor, button
+
+EXIT = anchor("Exit", "./Teach")
 
 
 def clicker(show: Show) -> list[Html]:
@@ -22,22 +24,30 @@ def clicker(show: Show) -> list[Html]:
     ]
 
 
+def scene_on_show(slide: Slide | None) -> Html | None:
+    """Return the header's attribute that has static/projector.js open other scenes in a new tab."""
+    return t'data-scene="{scenes.outline(slide.link).scene}"' if slide else None
+
+
+def top_bar(heading: str, controls: Html, show: Show | None = None) -> Html:
+    """Return the projector's header. A long heading wraps, in smaller type."""
+    slide, size = show.slide if show else None, "pe-long" if len(heading) > 40 else ""
+    number = t"<small>{show.number}/{len(show.deck.slides)}</small> " if show and slide else None
+    return (
+        t'<nav class="pe-top pe-present pe-show" aria-label="Slides" {scene_on_show(slide)}>'
+        t'<h1 class="{size}">{number}{words(heading)}</h1>{controls}</nav>'
+    )
+
+
 def header(show: Show, host: Host | None) -> Html:
-    slide = show.slide
-    heading: str | Html = show.deck.title or "Your deck"
-    if slide:
+    heading = mathtext.literal(show.deck.title or "Your deck")
+    if slide := show.slide:
         # A title may give the answer away.
         is_second = len(show.ballots(show.number)) > 1
         asking = "The same question again" if is_second else "A question"
-        heading = {ASK: asking, ANSWERS: "Your answers"}.get(show.step) or words(
-            scenes.title(slide)
-        )
-    number = t"<small>{show.number}/{len(show.deck.slides)}</small> " if slide else None
+        heading = {ASK: asking, ANSWERS: "Your answers"}.get(show.step) or scenes.title(slide)
     room = action("share", host.code, t'class="pe-code"') if host and slide else None
-    return (
-        t'<nav class="pe-top pe-present pe-show" aria-label="Slides"><h1>{number}{heading}</h1>'
-        t'{room}{clicker(show)}{navigation.SHARE}<a href="./Teach">Exit</a></nav>'
-    )
+    return top_bar(heading, t"{room}{clicker(show)}{navigation.SHARE}{EXIT}", show)
 
 
 def own_text(slide: Slide) -> None:
@@ -85,29 +95,22 @@ def revealed(show: Show, host: Host | None, poll: Poll) -> None:
     text.html(answers.solution(poll, answers.score(poll, rounds)))
 
 
-def _totals(host: Host, show: Show) -> list[tuple[int, Poll, list[list[str]]]]:
-    """Return each question's slide number, its poll and the votes of each round."""
-    return [
-        (number, poll, [host.votes(ballot) for ballot in show.ballots(number)])
-        for number, slide in enumerate(show.deck.slides, 1)
-        if (poll := scenes.poll(slide))
-    ]
-
-
 def offer_totals(host: Host, show: Show) -> None:
     filename = f"room-{host.code}.csv"
-    fields.download("Save the totals as CSV", filename, lambda: polls.as_csv(_totals(host, show)))
+    fields.download(
+        "Save the totals as CSV", filename, lambda: results.as_csv(hosting.totals(host, show))
+    )
 
 
 def end(show: Show, host: Host | None) -> None:
     text.html(t'<h2 class="pe-asked pe-end">That was the last slide.</h2>')
     if not host:
         return
-    rows = [
-        (f"{number}. {scenes.title(show.deck.slides[number - 1])}", answers.score(poll, rounds))
-        for number, poll, rounds in _totals(host, show)
-        if any(rounds)
-    ]
     offer_totals(host, show)
-    if rows:
-        text.table(["Question", "The room"], rows, label="How the room answered")
+    rows = [
+        t'<tr><th scope="row">{number}. {words(scenes.title(slide))}</th>'
+        t"<td>{answers.score(poll, rounds)}</td></tr>"
+        for number, slide in enumerate(show.deck.slides, 1)
+        if (poll := scenes.poll(slide)) and any(rounds := [*map(host.votes, show.ballots(number))])
+    ]
+    text.html(t'<div class="pe-table"><table aria-label="The room’s scores">{rows}</table></div>')

@@ -5,16 +5,17 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from pe_core.arguments import Array
+from pe_core.classroom.polls import shown
 from pe_core.figures.lines import dots
 from pe_core.figures.marks import mark_x
-from pe_core.figures.style import MUTED, Figure, axis, figure
+from pe_core.figures.style import MUTED, Figure, axis, figure, label
 
 PILES = 60  # answers closer than this share of the line are piled up
 _HOVER = "%{customdata}<extra></extra>"
 
 
 def _span(values: Array, answer: float | None) -> tuple[float, float]:
-    """Return a stretch of line with the answer and most votes on it: one joke must not crush it."""
+    """Return a range that holds the answer and most votes, and leaves out far outliers."""
     middle = np.quantile(values, 0.5, method="lower") if len(values) else answer or 0
     ends = np.array([middle, middle if answer is None else answer])
     away = abs(values - middle)
@@ -28,12 +29,15 @@ def _span(values: Array, answer: float | None) -> tuple[float, float]:
 
 def _commonest(values: Array) -> str:
     different, counts = np.unique(values, return_counts=True)
-    commonest = f"{different[counts.argmax()]:,g}"
+    commonest = shown(float(different[counts.argmax()]))
     return commonest if len(different) == 1 else f"{commonest} and others"
 
 
 def number_line(
-    rounds: Sequence[Sequence[float]], answer: float | None, is_right: Callable[[float], bool]
+    rounds: Sequence[Sequence[float]],
+    answer: float | None,
+    is_right: Callable[[float], bool],
+    names: Sequence[str] = ("round 1", "round 2"),
 ) -> Figure:
     """Return a dot for each vote, the last round lowest. Votes off the line wait at its ends."""
     low, high = _span(np.concatenate([np.asarray(votes, float) for votes in rounds]), answer)
@@ -50,7 +54,8 @@ def number_line(
         for chosen, series in [(right, 0), (~right, 6 if answer is not None else 0)]:
             trace = dots(x[chosen], y[chosen], series=series, size=22 if len(x) <= 60 else 13)
             trace["marker"]["symbol"] = "circle"
-            traces.append(trace | {"customdata": values[chosen], "hovertemplate": _HOVER})
+            labels = [*map(shown, values[chosen].tolist())]
+            traces.append(trace | {"customdata": labels, "hovertemplate": _HOVER})
         for beyond, end, words in [
             (values < low, low, "← {} lower ({})"),
             (values > high, high, "{} higher ({}) →"),
@@ -63,10 +68,10 @@ def number_line(
         for pile, n in zip(*np.unique(piles[x == values], return_counts=True), strict=True):
             if n >= 5:  # the dots overlap, and cannot be counted
                 place = {"x": x[piles == pile].max(), "y": floor + 0.08, "xanchor": "left"}
-                notes.append({"text": f"<b>{n}</b>", "xshift": 13, **place})
+                notes.append({"text": label(t"<b>{n}</b>"), "xshift": 13, **place})
         if len(rounds) > 1:
             place = {"x": 0, "xref": "paper", "y": floor + 0.9, "xanchor": "left"}
-            notes.append({"text": f"<b>Round {nth + 1}</b>", **place})
+            notes.append({"text": label(t"<b>{names[nth].capitalize()}</b>"), **place})
     picture = figure(
         traces,
         xaxis=axis("one dot for each answer", (low - step, high + step), zeroline=False),

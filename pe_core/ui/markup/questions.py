@@ -30,7 +30,8 @@ def form(name: str, options: Mapping[str, Html], *, wanted: str, send: str, labe
 def question(block: Question, explained: set[glossary.Term]) -> Html:
     label, text = f"asked_{block.name}", prose.inline(block.text, explained)
     options = {option: prose.inline(option) for option in block.options}
-    wanted = "" if options else marking.wanted(block.answer, block.marking.get("within"))
+    is_marked = not options and block.answer is not None
+    wanted = marking.wanted(block.answer, block.marking.get("within")) if is_marked else ""
     return (
         t'<div class="pe-question" id="{block.name}" role="group" aria-labelledby="{label}">'
         t'<p id="{label}"><b>Your turn.</b> {text}</p>'

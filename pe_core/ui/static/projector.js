@@ -12,6 +12,19 @@ addEventListener("keydown", (event) => {
   whenShown(() => document.querySelector(`.pe-present [rel=${way}]`)?.click());
 }, true);
 
+// While a slide is on screen, a link that leads away from its scene opens in a new tab.
+addEventListener("click", (event) => {
+  const link = event.target.closest('a[href^="./"]:not(.pe-top *)');
+  const scene = document.querySelector(".pe-top[data-scene]")?.dataset.scene;
+  if (!link || scene === undefined) return;
+  const settings = new URLSearchParams(link.search);
+  const isThisScene = link.pathname === location.pathname && (settings.get("scene") ?? "") === scene;
+  if (isThisScene && settings.has("view")) return;
+  event.preventDefault();
+  event.stopPropagation();
+  open(link.href, "_blank", "noopener");
+}, true);
+
 let trimmed = 0;
 function trim(pixels) {
   trimmed = Math.min(pixels, innerHeight / 2);

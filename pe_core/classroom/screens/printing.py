@@ -1,0 +1,50 @@
+"""A deck on paper: each slide with its picture, its caption and a link to the live scene."""
+
+from pe_core.classroom.decks import Slide
+from pe_core.classroom.screens import answers, browser_state, scenes, slides
+from pe_core.classroom.screens.wording import sentence, words
+from pe_core.ui import fields, text
+from pe_core.ui.markup.elements import PLAIN, action, anchor
+from pe_core.ui.page import current
+
+LONGEST_ADDRESS = 200  # characters that are printed; the link itself is whole
+
+
+def at_paper_size() -> None:
+    """Lay this scene out at the width of a page, so that printing does not shrink its labels."""
+    text.html(t'<span class="pe-paper" hidden></span>')
+
+
+def handout(source: str, *, for_teacher: bool) -> None:
+    """Draw the students' copy, or the teacher's, which adds the notes and the answers."""
+    try:
+        deck = browser_state.deck_of(source)
+    except ValueError as error:
+        text.note(sentence(error), "error")
+        return
+    at_paper_size()
+    title = f"{deck.title or 'Handout'}{': teacher’s copy' if for_teacher else ''}"
+    text.html(t'<div class="pe-handout"><h2>{title}</h2>{action("print", "Print", PLAIN)}</div>')
+    for number, slide in enumerate(deck.slides, 1):
+        with text.columns(1)[0]:  # print.css keeps each of these on one page
+            text.html(t"<h3>{number}. {words(scenes.title(slide))}</h3>")
+            _slide(slide, for_teacher=for_teacher)
+
+
+def _slide(slide: Slide, *, for_teacher: bool) -> None:
+    if for_teacher and (slide.note or slide.minutes):
+        minutes = f" ({slide.minutes} min)" if slide.minutes else ""
+        text.html(t'<p class="pe-slide-note"><b>Note{minutes}.</b> {words(slide.note)}</p>')
+    if poll := scenes.poll(slide):
+        options = [t"<li>{answers.option(poll, vote)}</li>" for vote in poll.totals([])]
+        solution = answers.solution(poll) if for_teacher else None
+        asked = t"<p><b>Question.</b> {answers.words(poll, poll.text)}</p>"
+        text.html(t'<div class="pe-printed-question">{asked}<ul>{options}</ul>{solution}</div>')
+    slides.own_text(slide)
+    if slide.link is not None:
+        scene = scenes.run(slide.page, slide.settings, {}, shown_on=slide.page)
+        for block in scenes.as_slide(scene, controls=False):
+            current.get().add(block)
+        address = f"{fields.address()}{slide.link}"
+        shown = address if len(address) <= LONGEST_ADDRESS else f"{address[:LONGEST_ADDRESS]}…"
+        text.html(t'<p class="pe-live">Try it: {anchor(shown, address)}</p>')

@@ -285,9 +285,10 @@ def _seventy_five_minutes() -> Deck:
         ),
         Slide(
             title="What to remember",
-            text="Attention needs to be told the order.\nFast hands tell neighbours apart, and "
-            "slow ones tell far words apart.\nWith RoPE, a score sees two positions $m$ and $n$ only as "
-            "$m - n$.\nDefined at a position is not the same as trained there.",
+            text="Attention needs to be told the order.\n\n"
+            "Fast hands tell neighbours apart, and slow ones tell far words apart.\n\n"
+            "With RoPE, a score sees two positions $m$ and $n$ only as $m - n$.\n\n"
+            "Defined at a position is not the same as trained there.",
             minutes=3,
         ),
     )

@@ -1,6 +1,7 @@
 """The classroom's pages with no server, for what the browser tests do not reach."""
 
 import re
+import time
 from dataclasses import replace
 from html import unescape
 from urllib.parse import parse_qsl, urlsplit
@@ -15,8 +16,8 @@ from pe_core.classroom.decks import Deck, Question, Slide
 from pe_core.classroom.screens import live, scenes
 from pe_core.ui import recording
 from pe_core.ui.page import Request
-from pe_core.ui.web import exchange as repeats
 from pe_core.ui.web import replies
+from pe_core.ui.web.exchange import Exchange
 
 ASKS = Slide("Rotation?scene=turning", question=Question("Which?", ("This", "That"), 2))
 
@@ -34,11 +35,12 @@ class Tab:
     def ask(self, *, lost=False, **presses):
         reply = replies.answer(self.file, replace(self.request, presses=presses))
         if not lost:
-            exchange = repeats.Exchange(1, self.request)
-            exchange.note(reply)
+            exchange = Exchange(1, self.request)
+            exchange.note(reply.orders)
             self.request = exchange.request
             self.html = "".join(text for _, text in reply.pieces.values())
-        return self.go(reply.orders["go"]) if reply.orders["go"] and not lost else self.html
+        onward = reply.orders.destination
+        return self.go(onward) if onward and not lost else self.html
 
     def fill(self, **fields):
         self.request = replace(self.request, fields={**self.request.fields, **fields})
@@ -59,7 +61,7 @@ def hall(monkeypatch):
 
 
 def class_on(*slides):
-    """Return a teacher at her first slide, and a phone."""
+    """Return a teacher at the first slide, and a phone."""
     teacher = Tab(deck_files.link(Deck(slides=slides)))
     teacher.ask(start="")
     phone = Tab(f"./Join?room={teacher.request.query['room']}")
@@ -71,15 +73,6 @@ def test_a_press_whose_reply_was_lost_moves_the_room_once():
     teacher, _ = class_on(*[Slide("RoPE")] * 3)
     teacher.forward(lost=True)
     assert "<small>2/3</small>" in teacher.forward()
-
-
-def test_a_woken_reply_repeats_the_orders_of_one_that_the_browser_may_have_skipped():
-    teacher, _ = class_on(Slide("RoPE"), Slide("Rotation"))
-    press = {"move": re.search(r'value="(\d+ forward)"', teacher.html)[1]}
-    exchange = repeats.Exchange(1, replace(teacher.request, presses=press))
-    first, woken = (exchange.note(replies.answer(teacher.file, exchange.request)) for _ in "12")
-    assert first["remember"] and not woken["remember"]
-    assert [orders["remember"] for orders in woken["earlier"]] == [first["remember"]]
 
 
 @pytest.mark.parametrize("is_choice", [True, False])
@@ -117,7 +110,7 @@ def test_two_tabs_of_one_phone_have_one_vote_and_the_later_stands():
     assert "1 of 1 right" in teacher.forward()
 
 
-def test_her_second_tab_sees_the_answers_early_and_drives_the_projector():
+def test_a_second_tab_sees_the_answers_early_and_drives_the_projector():
     teacher, phone = class_on(ASKS)
     phone.vote("2")
     desk = Tab("./Teach", **{name: teacher.request.fields[name] for name in ("room", "deck")})
@@ -166,7 +159,49 @@ def test_without_its_database_each_page_says_so_and_the_room_then_goes_on(hall, 
     assert "1 of 1 right" in teacher.forward()
 
 
-def test_her_words_stay_text_on_every_screen():
+def test_phones_are_told_to_hand_in_votes_that_the_store_has_lost(hall):
+    teacher, phone = class_on(ASKS)
+    phone.vote("2")
+    teacher.ask()
+    code = phone.request.query["room"]
+    before = hall.store.get(code, rooms.RECOUNT)
+    hall.store.drop(f"{code}:{next(iter(hall.store.read(f'{code}:ballots')))}")
+    teacher.ask()
+    assert hall.store.get(code, rooms.RECOUNT) != before
+
+
+def test_a_store_that_goes_back_in_time_does_not_reopen_a_vote(hall):
+    teacher, phone = class_on(ASKS)
+    code = phone.request.query["room"]
+    asking = hall.store.get(code, rooms.SHOW)
+    teacher.forward()
+    hall.store.put(code, rooms.SHOW, asking, until=time.time() + 60)
+    assert "Your answers" in teacher.ask()
+    assert "The answer" in phone.ask()
+
+
+def test_where_addresses_are_hidden_one_visitors_limit_is_not_everyones(monkeypatch):
+    monkeypatch.setattr(rooms, "ROOMS_AN_HOUR_FROM_ONE_ADDRESS", 1)
+    monkeypatch.setattr(rooms, "_group", hash)  # so that no two visitors fall in one group
+    assert all("phones</b> joined" in Tab("./Teach").ask(start="") for _ in range(3))
+    guesser = Tab("./Join")
+    pages = [guesser.go(f"./Join?room=BBBB{a}{b}") for a in "BC" for b in rooms.LETTERS]
+    assert "Many wrong codes" in "".join(pages)
+    assert "No room has the code" in Tab("./Join?room=DDDDDD").html
+
+
+def test_a_handout_has_every_picture_and_only_the_teachers_has_notes_and_answers():
+    asks = Question("Which?", ("This", "That"), 2, "REASON")
+    slides = Slide("RoPE?scene=shift", note="NOTE", question=asks), Slide(None, "Own", text="$x$")
+    tab = Tab(deck_files.link(Deck(slides=slides)))
+    for copy, is_private in [("students", False), ("teacher", True)]:
+        html = tab.go(f"./Teach?scene=handout&copy={copy}")
+        assert [word in html for word in ("NOTE", "REASON", "✓")] == [is_private] * 3
+        assert all(part in html for part in ("chart_0", "pe-caption", "Which?", "math inline"))
+        assert 'href="http://127.0.0.1/RoPE?scene=shift"' in html
+
+
+def test_the_teachers_words_stay_text_on_every_screen():
     words = "<u>*x*</u>"
     teacher, phone = class_on(
         Slide("RoPE", words, words, question=Question(words, (words,) * 2, 1, words))
@@ -186,10 +221,10 @@ def test_her_words_stay_text_on_every_screen():
     assert all("&lt;u&gt;*x*" in html for html in screens)
 
 
-NAMES = "deck room show token receipts editing undo draft_minutes draft_asks draft_answer".split()  # noqa: SIM905
-PRESSES = ["slide", "present", "move", "linked", "undo", "end", "return", "add_to_deck"]
+NAMES = "deck room results show token receipts editing history draft_minutes draft_answer".split()  # noqa: SIM905
+PRESSES = ["slide", "present", "move", "linked", "undo", "end", "send", "return", "add_to_deck"]
 junk = st.text(max_size=8) | st.sampled_from(
-    ["deck||", "x|[1]|", "||1", "{}", '{"a": 1}', "edit 1", "remove 9", "swap 1", "²", "9" * 5000]
+    ["deck||", "x|[1]|", "||1", "{}", '{"a": 1}', "undo", "redo", "add", "room||", "²", "9" * 5000]
 )
 
 
@@ -201,7 +236,7 @@ junk = st.text(max_size=8) | st.sampled_from(
 )
 def test_nothing_that_a_browser_holds_or_presses_breaks_a_page(link, fields, presses):
     tab = Tab("./Teach", deck=deck_files.pack(Deck(slides=(ASKS,))))
-    tab.ask(slide="edit 1")
+    tab.ask(slide=re.search(r'value="(edit \w+)"', tab.html)[1])
     tab.request = replace(tab.request, fields={**tab.request.fields, **fields})
     tab.go(link)
     assert "<h1" in tab.ask(**presses)

@@ -24,8 +24,6 @@ def _append(link: str | None, title: str) -> Deck:
 
 def add_scene(page: Page) -> None:
     """Put the scene on screen at the end of the deck, and say so."""
-    if "deck" in page.orders.remembered:
-        return
     try:
         deck = _append(links.href(page.name, scenes.settings_of(page)), scenes.title_of(page))
     except ValueError as error:

@@ -10,7 +10,7 @@ from pathlib import Path
 from pe_core.classroom import rooms, shows
 from pe_core.classroom.decks import Slide
 from pe_core.classroom.rooms import Busy, Host
-from pe_core.classroom.screens import answers, browser_state, editor, hosting, live, scenes, slides
+from pe_core.classroom.screens import answers, browser_state, hosting, live, scenes, slides
 from pe_core.classroom.screens.browser_state import ROOM, Place
 from pe_core.classroom.screens.wording import sentence
 from pe_core.classroom.shows import ANSWERS, ASK, PICTURE, Show
@@ -35,12 +35,10 @@ def run(file: Path, request: Request) -> Page:
                 _present(page, seen)
                 return page
     page = recording.run(file, request)
-    if page.recall("show"):
-        pauses = page.name == "Teach" and not page.presenting
-        page.orders.remembered.setdefault("paused" if pauses else "show", ("yes" * pauses, False))
-    if "add_to_deck" in request.presses:
-        with current.set(page):
-            editor.add_scene(page)
+    if page.name == "Teach" and not page.presenting:
+        page.orders.remembered["paused"] = "yes", False
+    else:
+        page.orders.remembered.setdefault("show", ("", False))
     return page
 
 

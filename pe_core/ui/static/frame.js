@@ -1,8 +1,8 @@
 // Where the page starts in the browser: its two components, its links and its header's buttons.
 import "./announce.js";
 import "./chart-save.js";
-import "./drafts.js";
 import "./header.js";
+import "./once.js";
 import "./symbols.js";
 import "./terms.js";
 import { pause, play } from "./controls.js";

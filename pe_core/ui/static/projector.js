@@ -1,29 +1,35 @@
 // The projector view: the clicker, and pictures that give up height until the scene fits.
 import { whenShown } from "./server.js";
+import { content, scroller } from "./streamlit.js";
 
-addEventListener("keydown", (event) => {
-  // Clickers send Page Down or an arrow. Arrows belong to a control while it has the focus.
-  const free = !event.target.closest("input, textarea, select, [role=slider], [role=application]");
-  const arrows = free && !event.altKey ? { ArrowRight: "next", ArrowLeft: "prev" } : {};
-  const way = { PageDown: "next", PageUp: "prev", ...arrows }[event.key];
-  if (!way || !document.querySelector(".pe-present")) return;
-  event.preventDefault();
-  event.stopPropagation();
-  whenShown(() => document.querySelector(`.pe-present [rel=${way}]`)?.click());
-}, true);
+addEventListener(
+  "keydown",
+  (event) => {
+    // Clickers send Page Down or an arrow. Arrows belong to a control while it has the focus.
+    const free = !event.target.closest("input, textarea, select, [role=slider], [role=application]");
+    const arrows = free && !event.altKey ? { ArrowRight: "next", ArrowLeft: "prev" } : {};
+    const way = { PageDown: "next", PageUp: "prev", ...arrows }[event.key];
+    if (!way || !document.querySelector(".pe-present")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    whenShown(() => document.querySelector(`.pe-present [rel=${way}]`)?.click());
+  },
+  true,
+);
 
 // While a slide is on screen, a link that leads away from its scene opens in a new tab.
-addEventListener("click", (event) => {
-  const link = event.target.closest('a[href^="./"]:not(.pe-top *)');
-  const scene = document.querySelector(".pe-top[data-scene]")?.dataset.scene;
-  if (!link || scene === undefined) return;
-  const settings = new URLSearchParams(link.search);
-  const isThisScene = link.pathname === location.pathname && (settings.get("scene") ?? "") === scene;
-  if (isThisScene && settings.has("view")) return;
-  event.preventDefault();
-  event.stopPropagation();
-  open(link.href, "_blank", "noopener");
-}, true);
+addEventListener(
+  "click",
+  (event) => {
+    const link = event.target.closest(':is(.pe-slot-scene, .pe-meaning) a[href^="./"]');
+    const scene = document.querySelector(".pe-top[data-scene]")?.dataset.scene;
+    if (!link || scene === undefined) return;
+    const { pathname, searchParams } = new URL(link.href);
+    const isThisScene = pathname === location.pathname && (searchParams.get("scene") ?? "") === scene;
+    if (!isThisScene || !searchParams.has("view")) Object.assign(link, { target: "_blank", rel: "noopener" });
+  },
+  true,
+);
 
 let trimmed = 0;
 function trim(pixels) {
@@ -33,7 +39,7 @@ function trim(pixels) {
 
 const fit = new ResizeObserver(() => {
   if (!document.querySelector(".pe-present")) return;
-  const main = document.querySelector(".stMain");
+  const main = scroller();
   const spare = main.clientHeight - main.scrollHeight;
   if (spare < 0) requestAnimationFrame(() => trim(trimmed - spare));
 });
@@ -41,6 +47,6 @@ const fit = new ResizeObserver(() => {
 export function refit() {
   if (trimmed) trim(0);
   fit.disconnect();
-  fit.observe(document.querySelector(".block-container"));
+  fit.observe(content());
 }
 addEventListener("resize", refit);

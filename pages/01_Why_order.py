@@ -43,7 +43,7 @@ def unmoved(sentence: list[str], order: list[int]) -> str:
 def draw_both(found: maths.Comparison, sentence: list[str], order: list[int], n: int) -> None:
     """Draw the outputs for both orders. The first `n` words can be dragged."""
     ui.chart(
-        pictures.twins(found, sentence, order, n_free=n),
+        pictures.both_orders(found, sentence, order, n_free=n),
         alt=f"Outputs for “{' '.join(sentence)}” and “{' '.join(sentence[old] for old in order)}”. "
         f"{found.n_changed} of {len(sentence)} words' outputs changed.",
         height=1 if ui.presenting() else max(1, len(sentence) / 10),

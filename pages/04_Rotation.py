@@ -194,7 +194,7 @@ def error() -> None:
         )
     with right:
         ui.chart(
-            pictures.needle(landing, pos, offset),
+            pictures.distances(landing, pos, offset),
             alt=f"The distance falls to 0 at row {pos + landing.offset:,}.",
         )
     ui.caption(

@@ -33,7 +33,7 @@ def one_vector() -> None:
     )
     parts = maths.parts(sentence, d_model, scale, seed=seed)
     lengths = [rounded(maths.typical_length(rows)) for rows in parts]
-    copies = maths.repeats(sentence)
+    copies = maths.most_repeated(sentence)
     names = {
         "Words": sentence,
         "+ positions": [str(pos) for pos in range(len(sentence))],

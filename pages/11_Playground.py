@@ -167,7 +167,7 @@ def head() -> None:
     left, middle, right = ui.columns(3)
     with left:
         ui.chart(
-            pictures.recipe(query, back, d_model),
+            pictures.turned_query(query, back, d_model),
             alt=f"The hands of position {query}, turned back to those of {query - back}.",
             height=0.54,
         )

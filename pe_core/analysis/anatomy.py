@@ -1,4 +1,4 @@
-"""Take apart a table, (n_pos, d_model), that has no formula: its likenesses, shape and waves."""
+"""Measure a table, (n_pos, d_model), that has no formula: its cosines, components and spectrum."""
 
 from typing import NamedTuple
 

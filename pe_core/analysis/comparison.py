@@ -1,4 +1,4 @@
-"""How alike two positions are, and the offsets at which that stops behaving."""
+"""How alike two positions are, and the offsets at which further stops meaning less alike."""
 
 from typing import NamedTuple
 

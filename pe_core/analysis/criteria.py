@@ -58,7 +58,7 @@ def measure(table: ArrayLike, *, longer: ArrayLike | None = None) -> list[Score]
     rows = arguments.finite("table", table)
     if rows.ndim != 2 or not rows.size:
         arguments.refuse("table", rows.shape, "of shape (n_pos, d_model)")
-    # Three scores are ratios, so rescale and drop the specks: then nothing can overflow.
+    # Three scores are ratios, so rescale and round tiny values to 0: nothing can overflow.
     scaled = rows / (np.abs(rows).max() or 1)
     unit = scaled.round(30)
     return [
@@ -149,7 +149,7 @@ def shift_is_linear(table: Array) -> Score:
     mix, _, rank, _ = np.linalg.lstsq(here[~held_out].T, here[held_out].T)
     error = np.linalg.norm(mix.T @ there[~held_out] - there[held_out])
     miss = float(error / (np.linalg.norm(steps(table)[held_out]) or 1))
-    if miss >= 0.05 and rank == len(mix):  # every fitted row was news, so more rows might do it
+    if miss >= 0.05 and rank == len(mix):  # independent rows, so more of them might do it
         return Score(name, None, None, "Too few rows to pin down a matrix this wide.", mark)
     evidence = f"The best matrix misses rows that it was not fitted on by {miss:.0%} of a step."
     return Score(name, miss, miss < 0.05, evidence, mark)

@@ -1,4 +1,4 @@
-"""Putting the shift identity to the test."""
+"""Check that the shift matrix takes a row to a later one."""
 
 from typing import NamedTuple
 

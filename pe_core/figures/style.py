@@ -51,7 +51,7 @@ def label(template: Template) -> Label:
 
 
 def axis(title: str = "", span: Sequence[float] | None = None, **options: Any) -> dict[str, Any]:
-    """Return an axis that holds still: fixed to `span`, and deaf to drags so that phones scroll."""
+    """Return an axis that is fixed to `span`, and ignores drags so that phones scroll."""
     return {
         "title": {"text": title, "standoff": 6},
         "fixedrange": True,

@@ -1,4 +1,4 @@
-from actions import follow, query
+from actions import follow, query, value
 from harness import settle
 from playwright.sync_api import expect
 
@@ -62,6 +62,30 @@ def test_a_preset_fills_the_boxes_and_every_scene_keeps_its_pictures(visit):
         follow(page, scene)
         expect(page.locator(".pe-chart-holder[data-drawn]")).to_have_count(n_charts)
     expect(page.get_by_label("Even columns")).to_have_value("floor(pos / 2^j) % 2")
+
+
+def test_the_formula_and_its_columns_outlast_the_links_of_train_one(visit):
+    page = visit("Playground?even=pos&width=64")
+    for link in ["Train one", "RoPE cannot find half way", "Invent"]:
+        follow(page, link)
+    expect(page.get_by_label("Even columns")).to_have_value("pos")
+    assert value(page, "width") == "64"
+
+
+def test_a_challenge_is_ticked_by_typing_and_not_by_its_solution(visit):
+    page = visit("Playground?scene=challenges")
+    page.get_by_text("A hint").click()
+    follow(page, "see one solution")
+    expect(page.locator(".pe-meter")).to_contain_text("100%")
+    expect(page.locator(".pe-chips")).not_to_contain_text("✓")
+    page.get_by_label("Even columns").fill("2 pos")
+    expect(page.locator(".pe-chips")).to_contain_text("✓")
+
+
+def test_a_phone_shows_the_verdict_with_the_formula(visit):
+    page = visit("Playground", "phone")
+    expect(page.get_by_text("4 of 5")).to_be_in_viewport()
+    expect(page.get_by_label("Even columns")).to_be_in_viewport()
 
 
 def test_dragging_a_wave_undoes_a_collision(visit):

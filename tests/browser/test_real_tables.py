@@ -17,17 +17,17 @@ def test_a_click_on_one_grid_moves_the_patch_on_all_three(visit):
 
 def test_whisper_matches_only_its_own_formula(visit):
     page = visit("Images_and_audio?scene=whisper")
-    expect(page.get_by_text("off the line by up to 0.00024.")).to_be_visible()
+    expect(page.locator(".pe-slot").get_by_text("off the line by up to 0.00024.")).to_be_visible()
     follow(page, "The 2017 speeds do not fit")
-    expect(page.get_by_text("worst cell is off by 2:")).to_be_visible()
+    expect(page.locator(".pe-slot").get_by_text("worst cell is off by 2:")).to_be_visible()
 
 
 def test_the_last_row_is_marked_only_when_the_input_passes_it(visit):
     page = visit("Learned_tables")
-    expect(page.get_by_text("no rows after 1,023")).to_be_visible()
+    expect(page.locator(".pe-slot").get_by_text("no rows after 1,023")).to_be_visible()
     follow(page, "BERT's is rougher")
-    expect(page.get_by_text("BERT has no formula")).to_be_visible()
-    expect(page.get_by_text("no rows after")).to_have_count(0)
+    expect(page.locator(".pe-slot").get_by_text("BERT has no formula")).to_be_visible()
+    expect(page.locator(".pe-slot").get_by_text("no rows after")).to_have_count(0)
 
 
 def test_share_exports_the_table_on_screen(visit):

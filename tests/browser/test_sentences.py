@@ -3,7 +3,7 @@ import math
 import re
 
 import pytest
-from actions import follow, query
+from actions import follow, query, type_exact, value
 from browser.pointing import middle, within_axes
 from harness import go, settle
 from playwright.sync_api import expect
@@ -60,7 +60,7 @@ def test_typed_words_stay_text(visit, lesson, scene, name):
 def test_a_refused_sentence_is_kept_while_the_example_stands_in(visit, text, message):
     page = visit("Why_order")
     type_sentence(page, "sentence", text)
-    expect(page.get_by_text(message)).to_be_visible()
+    expect(page.locator(".pe-slot").get_by_text(message)).to_be_visible()
     expect(page.locator(".st-key-sentence input")).to_have_value(text)
     expect_labels(page, ["dog", "bites", "man"])
 
@@ -86,11 +86,11 @@ def drag_through(page, grip, points):
 
 
 def test_a_word_dragged_past_its_own_copy_stays_in_the_hand(visit):
-    page = visit("Why_order?sentence=the+cat+sat+on+the+mat&order=719")
+    page = visit("Why_order?scene=recurrence&sentence=the+cat+sat+on+the+mat&order=719")
     assert reading(page) == "the cat sat on the mat"
     drag_through(page, tiles(page).first, [middle(tile) for tile in tiles(page).all()])
     assert reading(page) == "cat sat on the mat the"
-    expect(page.get_by_text("The paths end at the same point")).to_be_visible()
+    expect(page.locator(".pe-slot").get_by_text("The paths end at the same point")).to_be_visible()
     page.reload()
     settle(page)
     assert reading(page) == "cat sat on the mat the"
@@ -100,25 +100,42 @@ def test_order_shows_only_with_the_encoding_or_a_mask_and_two_layers(visit):
     page = visit("Why_order?scene=shuffle")
     drag_through(page, tiles(page).first, [middle(tiles(page).nth(1))])
     assert reading(page, axis=1) == "man dog bites"
-    expect(page.get_by_text("No output changed.")).to_be_visible()
+    expect(page.locator(".pe-slot").get_by_text("No output changed.")).to_be_visible()
     follow(page, "Your words, with the encoding")
     expect(page.get_by_label("“man dog bites”. 3 of 3").first).to_be_visible()
     go(page, "./Why_order?scene=mask")
-    expect(page.get_by_text("the last row does not change")).to_be_visible()
+    expect(page.locator(".pe-slot").get_by_text("the last row does not change")).to_be_visible()
     follow(page, "Add a second layer")
-    expect(page.get_by_text("The last row changes")).to_be_visible()
+    expect(page.locator(".pe-slot").get_by_text("The last row changes")).to_be_visible()
     type_sentence(page, "sentence", "no no no")
-    expect(page.get_by_text("The two orders are the same")).to_be_visible()
+    expect(page.locator(".pe-slot").get_by_text("The two orders are the same")).to_be_visible()
+
+
+def test_long_words_are_whole_and_a_tile_speaks_its_sentence(visit):
+    page = visit("Why_order?sentence=transformers+ignore+order")
+    assert reading(page, axis=1) == "order ignore transformers"
+    expect(page.locator(".ytick").first).to_have_text("transformers")
+    expect(tiles(page).first).to_have_attribute("aria-valuetext", "order ignore transformers")
+
+
+def test_a_value_that_one_scene_limits_comes_back_in_the_next(visit):
+    page = visit("Similarity?scene=compare")
+    type_exact(page, "offset", "100")
+    follow(page, "Pair by pair")
+    expect(page.locator(".pe-limited")).to_contain_text(re.compile("64.*100"))
+    page.get_by_role("link", name="Two positions", exact=True).click()
+    settle(page)
+    assert value(page, "offset") == "100"
 
 
 def test_turning_the_query_moves_the_attention_to_another_word(visit):
     page = visit("Why_order?scene=attention")
-    expect(page.get_by_text("92% for “dog”")).to_be_visible()
+    expect(page.locator(".pe-slot").get_by_text("92% for “dog”")).to_be_visible()
     x, y = middle(page.locator(".pe-plot").first)
     drag_through(
         page, page.locator(".pe-grip"), [(x + 60, y + 100), (x, y + 120), (x - 50, y + 100)]
     )
-    expect(page.get_by_text("% for “man”")).to_be_visible()
+    expect(page.locator(".pe-slot").get_by_text("% for “man”")).to_be_visible()
 
 
 @pytest.mark.parametrize(
@@ -145,7 +162,7 @@ def test_a_handle_sets_its_control(visit, path, name, nth, pixels, least, most):
     ["the quick brown fox jumps over the lazy sleeping dog again today", "a very peculiar mammal"],
 )
 def test_words_keep_clear_of_each_other_on_a_phone(visit, sentence):
-    page = visit(f"Why_order?sentence={sentence}", "phone")
+    page = visit(f"Why_order?scene=recurrence&sentence={sentence}", "phone")
     for chart in page.locator(".pe-chart").all():
         boxes = [word.bounding_box() for word in chart.locator(".textpoint, .pe-grip").all()]
         assert len(boxes) > len(sentence.split()) + 2
@@ -180,10 +197,10 @@ def test_a_click_on_a_number_shows_its_arithmetic(visit):
 def test_the_paused_clock_reads_what_its_hands_show(visit):
     page = visit("Wavelengths?scene=clocks")
     page.get_by_role("button", name="Play").click()
-    expect(page.get_by_text("The hands at position 20")).to_have_count(0)
+    expect(page.locator(".pe-slot").get_by_text("The hands at position 20")).to_have_count(0)
     page.get_by_role("button", name="Play").click()
     settle(page)
     pos = int(query(page)["pos"])
-    expect(page.get_by_text(f"The hands at position {pos}")).to_be_visible()
+    expect(page.locator(".pe-slot").get_by_text(f"The hands at position {pos}")).to_be_visible()
     sine = f"{math.sin(pos):z.2f}".replace("-", "−")
     expect(page.locator(".pe-plot").first.get_by_text(sine, exact=True).first).to_be_visible()

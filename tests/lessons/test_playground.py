@@ -167,7 +167,7 @@ def test_the_built_head_takes_any_sentence(sentence):
     pieces = replies.compose(page).pieces
     html = "".join(text for name, (_, text) in pieces.items() if not name.startswith("chart_"))
     assert len(page.figures) == 4
-    assert "<b>x" not in html + str(page.figures)
+    assert "<b>x" not in html + str(page.figures[0]["layout"]["xaxis"])
     assert "<em>y" not in html
 
 

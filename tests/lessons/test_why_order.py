@@ -163,3 +163,4 @@ def test_each_tile_rests_in_its_place_and_knows_the_number_of_every_drop():
     ]
     # 0 is man bites dog, 1 is man dog bites, and 4 is dog man bites.
     assert dog["values"] == [4, 1, 0]
+    assert dog["spoken"] == ["dog man bites", "man dog bites", "man bites dog"]

@@ -25,6 +25,6 @@ def test_a_released_link_opens_its_scene_with_its_controls(link):
 
 def test_a_link_with_no_scene_opens_the_one_that_it_did():
     first = {link.partition("?")[0]: link for link in reversed(RELEASED)}
-    del first["./Teach"]  # which now opens on the deck
+    del first["./Teach"], first["./Why_order"]  # which open on the deck, and on "shuffle"
     for bare, link in first.items():
         assert recording.record(bare).scene == link.partition("scene=")[2]

@@ -32,10 +32,10 @@ def parts(sentence: Sequence[str], d_model: int, scale: float, *, seed: int) -> 
     return [scale * embeddings, encoding, inputs(embeddings, encoding, scale)]
 
 
-def repeats(sentence: Sequence[str]) -> list[int]:
+def most_repeated(sentence: Sequence[str]) -> list[int]:
     """Return the places of the word that comes most often, if any comes twice.
 
-    >>> repeats(["a", "b", "a"]), repeats(["a", "b"])
+    >>> most_repeated(["a", "b", "a"]), most_repeated(["a", "b"])
     ([0, 2], [])
     """
     [(commonest, count)] = Counter(sentence).most_common(1)

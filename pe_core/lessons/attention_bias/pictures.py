@@ -109,5 +109,9 @@ def buckets(drawn: range, bucket: Array, *, at: int, n_buckets: int) -> Figure:
         y_range=(-1, n_buckets),
         title="Each step shares one learned number",
     )
-    grab(picture, "offset", offsets, at=at, x=offsets, y=bucket, series=1, label=f"offset {at:,}")
+    spoken = [f"{offset}, in bucket {its}" for offset, its in zip(offsets, bucket, strict=True)]
+    name = f"offset {at:,}"
+    grab(
+        picture, "offset", offsets, at=at, x=offsets, y=bucket, series=1, label=name, spoken=spoken
+    )
     return picture

@@ -230,5 +230,16 @@ def looking_far(
     )
     picture["layout"]["yaxis"] |= {"tickvals": [5, 10, 20, 50, 100]}
     x, name, series = 100 * share, names["t5"], SCHEME_SERIES["t5"]
-    grab(picture, "raised", results.RAISES, at=at, x=x, y=unsure, label=name, series=series)
+    spoken = [f"{by}: perplexity {y:.1f}" for by, y in zip(results.RAISES, unsure, strict=True)]
+    grab(
+        picture,
+        "raised",
+        results.RAISES,
+        at=at,
+        x=x,
+        y=unsure,
+        label=name,
+        series=series,
+        spoken=spoken,
+    )
     return picture

@@ -104,12 +104,15 @@ def arcs(weights: Array, words: Sequence[str], *, query: int, back: int) -> Figu
     )
     places, backs = np.arange(back, len(words)), np.arange(1, query + 1)
     if len(places):
-        grab(picture, "word", places, at=query, x=places, y=-0.15 * top, series=0)
-        grab(picture, "back", backs, at=back, x=query - backs, y=-0.15 * top, series=1)
+        y = -0.15 * top
+        asking = [f"“{words[place]}” looks back" for place in places]
+        grab(picture, "word", places, at=query, x=places, y=y, spoken=asking)
+        sought = [f"{n} back, at “{words[query - n]}”" for n in backs]
+        grab(picture, "back", backs, at=back, x=query - backs, y=y, series=1, spoken=sought)
     return picture
 
 
-def recipe(query: int, back: int, d_model: int) -> Figure:
+def turned_query(query: int, back: int, d_model: int) -> Figure:
     """Return the first hands of a word's row, and the same hands turned back to make its query."""
     own, turned = sinusoidal.angles([query, query - back], d_model)[:, :4]
     return clocks(

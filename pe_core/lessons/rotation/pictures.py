@@ -124,7 +124,7 @@ def strips(landing: Landing, pos: int, offset: int) -> Figure:
     return picture
 
 
-def needle(landing: Landing, pos: int, offset: int) -> Figure:
+def distances(landing: Landing, pos: int, offset: int) -> Figure:
     """Return how far the product is from each row, with a handle on the row that it should be."""
     picture = curves(
         line(landing.offsets, landing.distances, mode="lines+markers", marker={"size": 4}),

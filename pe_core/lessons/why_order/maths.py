@@ -1,4 +1,4 @@
-"""Read a sentence in two orders, and see who can tell them apart.
+"""Compare the outputs of attention, and of a recurrent network, for two orders of a sentence.
 
 An order lists where each word of the new sentence stood in the old one.
 """
@@ -13,7 +13,7 @@ from pe_core import attention, sinusoidal
 from pe_core.analysis import words
 from pe_core.arguments import Array
 
-D_MODEL = 4  # of a word that walks
+D_MODEL = 4  # of a word whose path is drawn
 D_OUTPUT = 3  # so that every number of two outputs fits on a phone
 SHARPNESS = 1.2  # smaller weights give every word nearly the same output
 ROUNDING = 1e-12  # a smaller difference is only the order in which floats were summed

@@ -41,7 +41,8 @@ def arrows(asking: maths.Asking, turned: int) -> Figure:
     canvas.line(np.append(centre, tip), INK, 3.5)
     canvas.text(centre + (tip - centre) * (0.62 + 0.24j), "<b>query</b>", size=14)
     track = place(maths.query_of(asking.word, np.array(TURNS)))
-    canvas.handle("turn", TURNS, track, at=turned, series=7, follow="path")
+    spoken = [f"{degrees} degrees" for degrees in TURNS]
+    canvas.handle("turn", TURNS, track, at=turned, series=7, follow="path", spoken=spoken)
     return canvas.figure(title=f"The query of “{asking.word}” is {_written(asking.query)}")
 
 
@@ -69,7 +70,7 @@ def scores(asking: maths.Asking) -> Figure:
     return canvas.figure(title="Query times key, number by number")
 
 
-def twins(
+def both_orders(
     found: maths.Comparison, words: Sequence[str], order: Sequence[int], *, n_free: int
 ) -> Figure:
     """Return the outputs for two orders side by side, with a ribbon from each word to itself.
@@ -149,4 +150,6 @@ def drag_words(
     number = orders.number_of(order)
     for old, word in enumerate(words):
         tile: dict[str, Any] = {"word": shorten(word, room), "series": 1, "index": order.index(old)}
-        grab(picture, "order", orders.dragged(order, old), at=number, x=x, y=y, **tile)
+        numbers = orders.dragged(order, old)
+        tile["spoken"] = [" ".join(words[i] for i in orders.order(len(words), n)) for n in numbers]
+        grab(picture, "order", numbers, at=number, x=x, y=y, **tile)

@@ -18,9 +18,12 @@ async function decode({ source, meta: { shades } }) {
   reader.globalCompositeOperation = "copy";
   reader.drawImage(png, 0, 0);
   const { data } = reader.getImageData(0, 0, width, height);
-  const sizes = Float32Array.from({ length: 256 }, (_, alpha) => (alpha ? Math.round((alpha * shades) / 255) / shades : NaN));
+  const sizes = Float32Array.from({ length: 256 }, (_, alpha) =>
+    alpha ? Math.round((alpha * shades) / 255) / shades : NaN,
+  );
   const levels = new Float32Array(width * height);
-  for (let i = 0; i < levels.length; i++) levels[i] = data[4 * i] < data[4 * i + 2] ? -sizes[data[4 * i + 3]] : sizes[data[4 * i + 3]];
+  for (let i = 0; i < levels.length; i++)
+    levels[i] = data[4 * i] < data[4 * i + 2] ? -sizes[data[4 * i + 3]] : sizes[data[4 * i + 3]];
   return { levels, width, height };
 }
 
@@ -33,7 +36,10 @@ export function decodeCells(chart, traces = []) {
   return Promise.all(tables).then((all) => (chart.tables = all));
 }
 
-export const withTable = (chart, trace) => ({ ...trace, table: chart.tables.find(({ source }) => source === trace.source) });
+export const withTable = (chart, trace) => ({
+  ...trace,
+  table: chart.tables.find(({ source }) => source === trace.source),
+});
 
 // Averages `count` runs of `run` numbers down to `fewer` runs, in each of `blocks`. Every run counts
 // for the share of it that a pixel covers.

@@ -6,7 +6,9 @@ export const widthOf = (text) => 6.1 * text.length + 14;
 
 // Pushes grips apart along their margin, each as little as it can.
 function spread(handles, along, sizeOf, room) {
-  const grips = handles.map((handle) => ({ handle, at: handle[along], half: sizeOf(handle) / 2 + 1 })).sort((a, b) => a.at - b.at);
+  const grips = handles
+    .map((handle) => ({ handle, at: handle[along], half: sizeOf(handle) / 2 + 1 }))
+    .sort((a, b) => a.at - b.at);
   for (let pass = 0; pass < 4 * grips.length; pass++) {
     grips.forEach((grip, i) => {
       const next = grips[i + 1];
@@ -18,7 +20,16 @@ function spread(handles, along, sizeOf, room) {
   for (const { handle, at } of grips) handle.element.style.setProperty("--pe-nudge", `${at - handle[along]}px`);
 }
 
-const SIDES = [[0, -1], [1, -1], [-1, -1], [1, 0], [-1, 0], [0, 1], [1, 1], [-1, 1]];
+const SIDES = [
+  [0, -1],
+  [1, -1],
+  [-1, -1],
+  [1, 0],
+  [-1, 0],
+  [0, 1],
+  [1, 1],
+  [-1, 1],
+];
 
 // Puts each dot's label on the side of it that covers least.
 function chooseSides({ handles, axes, size, figure: { zoom } }) {
@@ -29,10 +40,24 @@ function chooseSides({ handles, axes, size, figure: { zoom } }) {
     const boxes = SIDES.map(([across, down], order) => {
       const reach = (across && down ? 11 : 14) * zoom;
       const box = { x: dot.x + across * (reach + width / 2), y: dot.y + down * (reach + height / 2), width, height };
-      const covers = (x, y, other = { width: 4, height: 4 }) => 2 * Math.abs(x - box.x) < width + other.width && 2 * Math.abs(y - box.y) < height + other.height;
-      const beyond = Math.max(0, axes.x.low + width / 2 - box.x, box.x + width / 2 - size.width, height / 2 - box.y, box.y + height / 2 - axes.y.high);
-      const crossed = dots.reduce((sum, { points }) => sum + points.x.filter((x, i) => covers(x, points.y[i])).length, 0);
-      return { ...box, cost: 100 * beyond + 1000 * taken.filter((other) => covers(other.x, other.y, other)).length + crossed + order / 10 };
+      const covers = (x, y, other = { width: 4, height: 4 }) =>
+        2 * Math.abs(x - box.x) < width + other.width && 2 * Math.abs(y - box.y) < height + other.height;
+      const beyond = Math.max(
+        0,
+        axes.x.low + width / 2 - box.x,
+        box.x + width / 2 - size.width,
+        height / 2 - box.y,
+        box.y + height / 2 - axes.y.high,
+      );
+      const crossed = dots.reduce(
+        (sum, { points }) => sum + points.x.filter((x, i) => covers(x, points.y[i])).length,
+        0,
+      );
+      return {
+        ...box,
+        cost:
+          100 * beyond + 1000 * taken.filter((other) => covers(other.x, other.y, other)).length + crossed + order / 10,
+      };
     });
     const best = boxes.reduce((a, b) => (b.cost < a.cost ? b : a));
     taken.push(best);
@@ -41,7 +66,12 @@ function chooseSides({ handles, axes, size, figure: { zoom } }) {
 }
 
 export function arrangeLabels(chart) {
-  const { handles, size, axes, figure: { zoom } } = chart;
+  const {
+    handles,
+    size,
+    axes,
+    figure: { zoom },
+  } = chart;
   if (!handles.length) return;
   const those = (wanted) => handles.filter(({ kind }) => kind === wanted);
   const margin = size.width - axes.x.high;

@@ -4,7 +4,8 @@ import { isLocked, numbers, pointOf } from "./chart-figure.js";
 import { commit } from "./server.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const isInside = (axes, point) => axes && ["x", "y"].every((name) => axes[name].low < point[name] && point[name] < axes[name].high);
+const isInside = (axes, point) =>
+  axes && ["x", "y"].every((name) => axes[name].low < point[name] && point[name] < axes[name].high);
 
 // A wide table shows its sines and cosines apart, so a column's place is not its number.
 const columnAt = ({ columns }, place) => (columns ? columns.order[place - columns.first] : place);
@@ -15,7 +16,7 @@ function worded(level, limit, { shades, clipped }) {
   const step = limit / shades;
   const digits = Math.max(0, Math.min(20, -Math.floor(Math.log10(step) + 1e-9)));
   const text = (level * limit).toFixed(digits);
-  const error = (step / 2 + Math.abs(text - level * limit)) * 10 ** digits; // in last digits
+  const error = (step / 2 + Math.abs(Number(text) - level * limit)) * 10 ** digits; // in last digits
   const number = text.replace("-", "−");
   if (clipped && Math.abs(level) === 1) return `${number} or ${level > 0 ? "more" : "less"}`;
   return error < 0.501 ? number : `${number} ± ${(Math.ceil(error) / 10 ** digits).toFixed(digits)}`;
@@ -32,8 +33,8 @@ function readCell(chart, point) {
     if (!Number.isFinite(level)) continue;
     const [xName, yName, name = "value"] = meta.names ?? [];
     const [across, down] = [Math.round(x) + 0, Math.round(y) + 0];
-    const named = (title, { tickvals, ticktext } = {}, place, number) => {
-      const label = meta.columns ? undefined : ticktext?.[numbers(tickvals).indexOf(place)];
+    const named = (title, axis, place, number) => {
+      const label = meta.columns ? undefined : axis?.ticktext?.[numbers(axis.tickvals).indexOf(place)];
       return (title || label) && `${title ?? ""} ${label ?? number.toLocaleString("en")}`.trim();
     };
     // Each part of a name has one row or one for each of the table's, and likewise for columns.
@@ -84,7 +85,7 @@ export function enableReadout(chart) {
     const { axes, spec, figure } = chart;
     if (!isInside(axes, { x: axes.x.pixel(x), y: axes.y.pixel(y) }) || isLocked(plot)) return;
     const cell = [columnAt(figure.meta, x), y];
-    Object.keys(spec.picks).forEach((name, i) => (spec.picks[name] = cell[i])); // quick presses add up
+    for (const [i, name] of Object.keys(spec.picks).entries()) spec.picks[name] = cell[i]; // quick presses add up
     commit(spec.picks);
   }
   plot.addEventListener("pointermove", (event) => {

@@ -1,8 +1,10 @@
 // Saves a chart as a file. A slide needs the title, the colour key, the handles' marks and a
 // background inside the picture.
+import { chartIn } from "./chart.js";
 import { edges, paint } from "./chart-cells.js";
 import { fit } from "./chart-figure.js";
 import { currentFigure } from "./chart-player.js";
+import { loadPlotly, plotlyFor } from "./plotly.js";
 
 const SIZE = { width: 1200, height: 675 };
 const MARGIN = { l: 90, r: 40, t: 84, b: 70 };
@@ -23,7 +25,8 @@ function crisp(trace) {
 // Beside the picture, a long legend cannot run into the title.
 const LEGEND = { orientation: "v", x: 1.02, xanchor: "left", y: 1, yanchor: "top" };
 
-export function save(chart, format) {
+async function save(chart, format) {
+  await loadPlotly(chart.figure.data); // on a slow network, Share can be opened before it arrives
   const whole = structuredClone(currentFigure(chart));
   const { handles = [], key, drawn_at } = chart.figure.meta;
   // A handle's line or dot marks the value in use, and its word is data. Its label is a control.
@@ -48,5 +51,14 @@ export function save(chart, format) {
   }
   const holders = [...document.querySelectorAll(".pe-chart-holder")];
   const filename = chart.spec.name + (holders.length > 1 ? `-${holders.indexOf(chart.holder) + 1}` : "");
-  chart.Plotly.downloadImage({ data, layout }, { format, filename, ...SIZE, scale: format === "png" ? 2 : 1 });
+  plotlyFor(chart.figure.data).downloadImage(
+    { data, layout },
+    { format, filename, ...SIZE, scale: format === "png" ? 2 : 1 },
+  );
 }
+
+// The buttons are in Share: see markup/sharing.py.
+addEventListener("click", ({ target }) => {
+  const button = /** @type {Element} */ (target).closest("[data-action=save]");
+  if (button instanceof HTMLButtonElement) save(chartIn(document.getElementById(button.dataset.chart)), button.value);
+});

@@ -23,3 +23,23 @@ def test_a_turn_that_is_never_given_back_lapses():
     for name in "abcd":
         turns.take(name)
     assert set(turns.ends) == {"d"}
+
+
+def test_one_who_lets_others_pass_goes_after_them():
+    turns, order = Turns(1, patience=60), []
+
+    def wait(name, lets_pass):
+        turns.take(name, lets_pass=lets_pass)
+        order.append(name)
+        turns.give_back(name)
+
+    turns.take("first")
+    threads = [threading.Thread(target=wait, args=given) for given in [("drag", 60), ("click", 0)]]
+    for count, thread in enumerate(threads, 1):
+        thread.start()
+        while len(turns.queue) < count:
+            thread.join(0.001)
+    turns.give_back("first")
+    for thread in threads:
+        thread.join()
+    assert order == ["click", "drag"]

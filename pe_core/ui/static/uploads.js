@@ -8,7 +8,8 @@ let count = 0;
 export function give(name, source) {
   const isText = typeof source === "string";
   const blob = isText ? new Blob([source]) : source;
-  given[name] = { blob, text: isText && source.length <= LONGEST_IN_BOX ? source : "" };
+  const text = isText ? (source.length > LONGEST_IN_BOX ? "" : source) : pasted(name);
+  given[name] = { blob, text };
   const stamp = `${performance.timeOrigin}.${++count}`;
   keep(`given_${name}`, source === "" ? "" : `${stamp} ${blob.size} ${source.name ?? "Pasted text"}`);
 }

@@ -24,7 +24,9 @@ FAULTS = {
     "shift-rest": ("Jump from 0 to 101", "counts positions 0, 101, 102, 103"),
     "doubled": ("Count in twos", "counts positions 0, 2, 4, 6"),
     "shuffled": ("Shuffled positions", "gets its words in order, but their positions shuffled"),
+    "shuffled-rest": ("Shuffled, but 0 first", "keeps position 0 first, and shuffles the others"),
     "missing": ("No positions", "gets position 0 for every word"),
+    "missing-rest": ("0, then all alike", "gives its first word position 0, and all others 10"),
     "pairing": ("Wrong pairing", "turns the wrong columns together"),
     "backwards": ("Turning backwards", "turns every pair the wrong way"),
     "base": ("Wrong base", "uses base 10,000 in place of its own 100,000"),
@@ -33,6 +35,15 @@ FAULTS = {
     "fast-stopped": ("Fast pairs stopped", "stops the fastest 4 of its 32 pairs"),
 }
 SHIFTS = ("shift-1", "shift-100", "shift-million")
+# A fault's control: the same, except that the first token alone has position 0.
+CONTROLS = {"shift-100": "shift-rest", "shuffled": "shuffled-rest", "missing": "missing-rest"}
+# Which of GPT-2's rows fade: the label, and what is done to them.
+ROWS = {
+    "all": ("All rows", "Every row fades to the average row"),
+    "first": ("Only row 0", "Row 0 alone fades to the average row"),
+    "rest": ("All but row 0", "Row 0 stays, and the others fade to the average row"),
+    "equal": ("All but row 0, to row 3", "Row 0 stays, and the others all fade to row 3"),
+}
 REASONS = {
     ("gpt2", "shift-rest"): "Compare “Start at 100”: most of that harm came from losing row 0.",
     ("gpt2", "doubled"): "Row 0 is still first, and nearby rows of its table are alike.",
@@ -45,19 +56,31 @@ REASONS = {
     ("smollm2", "bfloat16"): "Near 4,000 it rounds to multiples of 16, so neighbours merge.",
     ("smollm2", "slow-stopped"): "They hardly turn in so short a text.",
     ("smollm2", "fast-stopped"): "The fast pairs are the ones that tell neighbours apart.",
-    **{(m, "shuffled"): "The positions now tell it a false order." for m in SUBJECTS},
-    **{(m, "missing"): "Only the causal mask still says which word came first." for m in SUBJECTS},
+    ("gpt2", "shuffled"): "Most of the harm is that row 0, which marks the first token, has moved.",
+    ("gpt2", "shuffled-rest"): "The order is false, but row 0 still marks the first token.",
+    ("gpt2", "missing"): "Most of the harm is that every token gets row 0, the first token's mark.",
+    ("gpt2", "missing-rest"): "In so short a text, row 0 and the causal mask are nearly enough.",
+    ("smollm2", "shuffled"): "The offsets now tell it a false order.",
+    ("smollm2", "shuffled-rest"): "The other offsets are still false. RoPE has no row 0 to keep.",
+    ("smollm2", "missing"): "Every offset is 0, so its heads cannot tell near words from far ones.",
+    ("smollm2", "missing-rest"): "Every offset after the first word is still 0.",
 }
 
 ui.start_page("What do real models do with position?")
 
 
-def without_rope(each: Chosen) -> None:
+def example(model: str, **settings: float | str) -> str:
+    """Return a link to a listed model as it is. A pasted config stays in the list."""
+    return ui.here(**{"model": model, "beside": "", "layers": "", "length": "", **settings})
+
+
+def nothing_to_draw(each: Chosen) -> None:
     model = each.model
-    rows = (
-        f" Its length is {model.advertised_length:,} positions." if model.advertised_length else ""
-    )
-    ui.caption(f"**{each.label}** has no RoPE to draw. {model.summary}{rows}")
+    length = model.advertised_length
+    rows = f" Its length is {length:,} positions." if length else ""
+    why = "has no known frequencies" if model.groups else "has no RoPE"
+    why = "has nothing" if model.scheme == "unknown" else why
+    ui.caption(f"**{each.label}** {why} to draw. {model.summary}{rows}")
     if model.scheme in LESSONS:
         ui.route({LESSONS[model.scheme]: "See how this scheme works."})
 
@@ -68,38 +91,37 @@ def warn(models: list[Chosen]) -> None:
             ui.note(f"{label}: {' '.join(model.warnings)}", "error")
 
 
-def ropes_to_compare() -> tuple[dict[str, Rope], int]:
+def ropes_to_compare() -> tuple[list[Chosen], dict[str, Rope], int]:
     models = chooser.choose()
     warn(models)
     ropes, length, _ = chooser.with_rope(models)
     for each in models:
         if each.label not in ropes:
-            without_rope(each)
-    return ropes, length
+            nothing_to_draw(each)
+    return [each for each in models if each.label in ropes], ropes, length
 
 
 @ui.scene("Your model")
 def wavelengths() -> None:
     models = chooser.choose()
     ropes, length, stops = chooser.with_rope(models)
-    dots = (
-        " Each dot is one pair of its RoPE. A hollow one is too slow to finish a turn in the text."
-    )
+    dots = " Each dot is one pair of its RoPE. A hollow one cannot finish a turn in what it sees."
     ui.prose(f"A model's config.json file says how it handles position.{dots if ropes else ''}")
     warn(models)
     places = ui.columns([3, 2] if len(models) == 1 else 2)
     for series, (place, each) in enumerate(zip(places, models, strict=False)):
         with place:
             if each.label not in ropes:
-                without_rope(each)
+                nothing_to_draw(each)
                 continue
             rope, model = ropes[each.label], each.model
             top = pictures.longest_wavelength([model for _, model in models], stops)
             which = f"**{report.layers(rope).capitalize()}.** " if len(model.groups) > 1 else ""
+            hollow = report.unfinished(rope.frequencies(length), report.reach(model, rope, length))
             ui.chart(
                 pictures.ladder(
                     model,
-                    title=f"{each.label}: {rope.pairing} RoPE, base {rope.base:,.10g}",
+                    title=f"{each.label}: {report.name(rope)}",
                     length=length,
                     lengths=stops,
                     top=top,
@@ -108,20 +130,23 @@ def wavelengths() -> None:
                 alt=f"The wavelength of each pair in {each.label}. {report.turns(model, rope)}",
                 caption=f"[identity] {which}{report.turns(model, rope)} "
                 f"{report.changes(rope, length)} Hollow dots at text length {length:,}: "
-                f"**{report.unfinished(rope.frequencies(length), length)}**.",
+                f"**{hollow}**.",
             )
-    for place, (_, model) in zip(places, models, strict=False):
+    for place, (label, model) in zip(places, models, strict=False):
         with place:
-            if model.notes:
+            if label in ropes:
+                facts = (model.summary, report.columns(ropes[label]), *model.notes)
+                ui.prose(ui.plain(" ".join(facts)))
+            elif model.notes:
                 ui.prose(ui.plain(" ".join(model.notes)))
     with places[1] if len(models) == 1 else ui.columns(1)[0]:
         chooser.ask(showing=models[0].label)
-        ui.prose("Only its position settings are kept. They go into the link.")
+        ui.prose("`print(model.config)` works too. Only position settings go into the link.")
     ui.try_this(
         {
-            "Llama 2 beside Llama 3.1": ui.link(beside="llama-2-7b"),
-            "Two bases in one model": ui.link(model="gemma-3-12b"),
-            "Only a quarter of each head turns": ui.link(model="pythia-70m"),
+            "Llama 2 beside Llama 3.1": example("llama-3.1-8b", beside="llama-2-7b"),
+            "Two bases in one model": example("gemma-3-12b"),
+            "Only a quarter of each head turns": example("pythia-70m"),
         }
     )
 
@@ -140,44 +165,36 @@ def wavelengths() -> None:
         ui.show_source(*dict.fromkeys(rope.stretch.rule for rope in ropes.values()))
 
 
-@ui.scene("Distance")
-def distance() -> None:
+@ui.scene("Its layers")
+def layers() -> None:
+    models = chooser.choose()
     ui.prose(
-        "Put the same vector at two positions, and let the model's RoPE turn both. "
-        "How alike are they still? Drag the marked distance."
+        "A model's layers need not be alike. Each bar is one layer: a global layer sees the whole "
+        "text, and a local one sees only a window of nearby tokens."
     )
-    ropes, length = ropes_to_compare()
-    if not ropes:
-        return
-    label, rope = next(iter(ropes.items()))
-    farthest = max(length - 1, 2)
-    stops = [10**power for power in range(10)]
-    apart = ui.slider("distance", "Distance", stops, 1000, high=2 * 10**9, most=farthest)
-    gaps = recorded.distances(farthest, including=apart)
-    curves = {name: recorded.similarity(r.frequencies(length), gaps) for name, r in ropes.items()}
-    means = {n: recorded.similarity_nearby(r.frequencies(length), gaps) for n, r in ropes.items()}
-    if rope.stretch.label and len(ropes) == 1:
-        means["unstretched"] = recorded.similarity_nearby(rope.unstretched(), gaps)
-    at = gaps.searchsorted(apart)
-    values = " and ".join(f"**{curve[at]:z.2f}** in {name}" for name, curve in curves.items())
-    ui.chart(
-        pictures.by_distance(gaps, list(curves.values()), means, at=apart),
-        alt=f"Similarity at {len(gaps)} distances. For {label} it is {curves[label][at]:z.2f} at "
-        f"distance {apart:,}.",
-        caption=f"[identity] At distance {apart:,} the similarity is {values}. "
-        "On the whole it falls, as one pair after another turns away.",
-    )
-    ui.prose(
-        "This vector is equally long in every pair that turns. A trained head chooses which "
-        "pairs to use, so its scores need not fall like this."
-    )
+    warn(models)
+    top = max(model.advertised_length or 4096 for _, model in models)
+    for series, (place, each) in enumerate(zip(ui.columns(len(models)), models, strict=True)):
+        with place:
+            label, model = each
+            if not model.groups:
+                nothing_to_draw(each)
+                continue
+            columns = dict.fromkeys(map(report.columns, model.known_groups))
+            words = " ".join([report.attention(model), model.summary, *columns])
+            ui.chart(
+                pictures.layer_bars(model, title=label, top=top, series=series),
+                alt=f"A bar for each layer of {label}. {words}",
+                caption=f"[identity] {words}",
+            )
     ui.try_this(
         {
-            "A small base beside a large one": ui.link(model="mistral-7b", beside="llama-2-7b"),
-            "Stretched 40 times": ui.link(model="deepseek-v3", distance=50_000),
+            "Llama beside Gemma": example("llama-3.1-8b", beside="gemma-3-12b"),
+            "Layers with no RoPE": example("smollm3-3b"),
+            "A third of each head turns": example("deepseek-v3"),
+            "A very short window": example("gpt-oss-20b"),
         }
     )
-    ui.show_source(recorded.similarity, recorded.similarity_nearby)
 
 
 @ui.scene("A real head")
@@ -185,13 +202,14 @@ def head() -> None:
     found, sentences = recorded.recording(), recorded.sentences()
     options = {str(number): sentence for number, sentence in enumerate(sentences)}
     sentence = options[ui.choice("example", "Sentence", options)]
+    rows = ui.choice("rows", "Fade", {name: label for name, (label, _) in ROWS.items()})
     strengths = found["strengths"]
     strength = ui.slider("strength", "Position, %", strengths, 100, step=5, play=True)
     ui.prose(
         f"Nobody told GPT-2 to look one word back, but head {found['head']} of its layer "
-        f"{found['layer']} learned to. Now fade its position rows towards their average."
+        f"{found['layer']} learned to. Fade its position rows, and see which it needs."
     )
-    weights = recorded.head_weights(sentence)
+    weights = recorded.head_weights(sentence, rows)
     shares, now = recorded.on_previous_word(weights), strengths.index(strength)
     left, right = ui.columns([3, 2])
     with left:
@@ -203,19 +221,27 @@ def head() -> None:
     with right:
         ui.chart(
             pictures.fading(strengths, shares, at=strength),
-            alt=f"That share falls from {shares[-1]:.0%} to {shares[0]:.0%} as position fades.",
+            alt=f"That share goes from {shares[-1]:.0%} to {shares[0]:.0%} as position fades.",
             height=0.9,
         )
-    state = f"Position has {strength}% of its strength" if strength else "All rows are the same"
+    faded = {n: recorded.on_previous_word(recorded.head_weights(sentence, n))[0] for n in ROWS}
     ui.caption(
-        f"[measured] Recorded from GPT-2. {state}, and the head gives **{shares[now]:.1%}** of its "
-        "attention to the previous word."
+        f"[measured] Recorded from GPT-2. {ROWS[rows][1]}. At {strength}% strength, the head gives "
+        f"**{shares[now]:.1%}** of its attention to the previous word."
+    )
+    ui.prose(
+        f"It does not find that word by comparing rows. Fading row 0 alone leaves "
+        f"{faded['first']:.0%}. With row 0 kept and row 3 at every other position it gives "
+        f"{faded['equal']:.0%}, though those rows no longer tell any order. It still matters "
+        f"which row they share: the average row leaves {faded['rest']:.0%}."
     )
     ui.try_this(
         {
-            "Take position away": ui.here(strength=0),
-            "Many repeats confuse it": ui.here(example="3", strength=100),
-            "Build such a head yourself": ui.link("Playground", scene="head"),
+            "Take all the rows away": ui.here(rows="", strength=0),
+            "Take only row 0 away": ui.here(rows="first", strength=0),
+            "Make all the other rows equal": ui.here(rows="equal", strength=0, example=""),
+            "A text that confuses it": ui.here(example="3", strength=100),
+            "Build a head that does compare rows": ui.here("Playground", scene="head"),
         }
     )
     ui.exercise(
@@ -260,6 +286,9 @@ def broken() -> None:
             else:
                 passages.hidden(title)
     change = f" The fault multiplies it by **{digits(harm)}**." if shown else ""
+    if shown and CONTROLS.get(fault) in labels:
+        control = digits(recorded.harm(model, CONTROLS[fault]))
+        change += f" With position 0 kept for the first token alone, by **{control}**."
     ui.caption(
         f"[measured] Recorded from {name}. The perplexity is over {recorded.n_passages()} "
         f"short passages, of which this is one.{change}"
@@ -274,14 +303,62 @@ def broken() -> None:
     ui.show_source(recorded.perplexity)
 
 
+@ui.scene("Distance", deeper=True)
+def distance() -> None:
+    ui.prose(
+        "Put the same vector at two positions, and let the model's RoPE turn both. "
+        "How alike are they still? Drag the marked distance."
+    )
+    models, ropes, length = ropes_to_compare()
+    if not ropes:
+        return
+    label, rope = next(iter(ropes.items()))
+    seen = min(report.reach(model, ropes[name], length) for name, model in models)
+    farthest = max(seen - 1, 2)
+    stops = [10**power for power in range(10)]
+    apart = ui.slider("distance", "Distance", stops, 1000, high=2 * 10**9, most=farthest)
+    gaps = recorded.distances(farthest, including=apart)
+    speeds = {name: recorded.whole_head(r, r.frequencies(length)) for name, r in ropes.items()}
+    curves = {name: recorded.similarity(each, gaps) for name, each in speeds.items()}
+    if rope.stretch.label and len(ropes) == 1:
+        speeds["unstretched"] = recorded.whole_head(rope, rope.unstretched())
+    means = {name: recorded.similarity_nearby(each, gaps) for name, each in speeds.items()}
+    limits = [
+        f" In {name}, {r.head - r.width} of a head's {r.head} columns never turn, and stay alike."
+        for name, r in ropes.items()
+        if r.head and r.head > r.width
+    ]
+    limits += [f" The picture ends at the window of {seen:,} tokens."] * (seen < length)
+    at = gaps.searchsorted(apart)
+    values = " and ".join(f"**{curve[at]:z.2f}** in {name}" for name, curve in curves.items())
+    ui.chart(
+        pictures.by_distance(gaps, list(curves.values()), means, at=apart),
+        alt=f"Similarity at {len(gaps)} distances. For {label} it is {curves[label][at]:z.2f} at "
+        f"distance {apart:,}.",
+        caption=f"[identity] At distance {apart:,} the similarity is {values}. "
+        f"On the whole it falls, as one pair after another turns away.{''.join(limits)}",
+    )
+    ui.prose(
+        "This vector is equally long in every pair. A trained head chooses which "
+        "pairs to use, so its scores need not fall like this."
+    )
+    ui.try_this(
+        {
+            "A small base beside a large one": example("mistral-7b", beside="llama-2-7b"),
+            "Stretched 40 times": example("deepseek-v3", distance=50_000),
+        }
+    )
+    ui.show_source(recorded.similarity, recorded.similarity_nearby)
+
+
 @ui.scene("Stretching", deeper=True)
 def stretched() -> None:
     ui.prose("Stretching slows some pairs, so that a longer text meets fewer new angles.")
-    ropes, length = ropes_to_compare()
+    _, ropes, length = ropes_to_compare()
     if ropes:
         words = " ".join(f"{name}: {report.changes(r, length)}" for name, r in ropes.items())
         ui.chart(pictures.slowings(ropes, length), alt=words, caption=f"[identity] {words}")
-    ui.try_this({"YaRN beside Llama 3": ui.link(beside="qwen2.5-7b-yarn")})
+    ui.try_this({"YaRN beside Llama 3": example("llama-3.1-8b", beside="qwen2.5-7b-yarn")})
 
 
 @ui.scene("All the faults", deeper=True)
@@ -292,12 +369,14 @@ def ranking() -> None:
     harms = {label: recorded.harm(model, fault) for label, fault in labels.items()}
     each = {label: recorded.harm_by_passage(model, fault) for label, fault in labels.items()}
     harmless = sum(harm < 1.5 for harm in harms.values())
+    kept = [recorded.harm(model, fault) for fault in CONTROLS.values() if fault in labels.values()]
     ui.chart(
         pictures.ranking(harms, each, title=SUBJECTS[model]),
         alt=", ".join(f"{label}: {digits(harm)} times" for label, harm in harms.items()),
         caption=f"[measured] Recorded on {recorded.n_passages()} short passages. Faults that do "
         f"almost nothing: **{harmless} of {len(harms)}**. The worst multiplies the perplexity by "
-        f"**{max(harms.values()):.0f}**.",
+        f"**{max(harms.values()):.0f}**. The worst of those that keep position 0 for the first "
+        f"token alone, and break the others, multiplies it by **{digits(max(kept))}**.",
     )
     ui.show_source(recorded.harm, recorded.harm_by_passage)
 
@@ -307,14 +386,16 @@ def later() -> None:
     curves = {
         "GPT-2": recorded.by_start("gpt2"),
         "SmolLM2": recorded.by_start("smollm2"),
-        "SmolLM2, bfloat16": recorded.by_start("smollm2", bfloat16=True),
+        "SmolLM2, bfloat16": recorded.by_start("smollm2", "bfloat16"),
+        "GPT-2, row 0 kept": recorded.by_start("gpt2", "shifted-rest"),
     }
     starts = list(curves["SmolLM2"])
     step = ui.slider("start", "First position", starts, 1, play=True)
     start = min(starts, key=lambda tried: abs(tried - step))
     ui.prose(
-        "The words stay the same, and only the first position moves. RoPE does not notice, "
-        "unless the positions are held in too few bits."
+        "The words stay the same, and every position moves by the same amount. RoPE does not "
+        "notice, unless the positions are held in too few bits. GPT-2 mostly misses its row 0: "
+        "one curve keeps that row for the first token, and moves the rest."
     )
     if start != step:
         ui.note(f"A start of {step:,} was not recorded. The nearest is {start:,}.")
@@ -324,11 +405,11 @@ def later() -> None:
     )
     ui.chart(
         pictures.by_start(curves, at=start),
-        alt="GPT-2's perplexity jumps at a start of 1. SmolLM2's is flat, and in bfloat16 it "
-        "rises from a start of 300.",
+        alt="GPT-2's perplexity jumps at a start of 1, but rises slowly with row 0 kept. "
+        "SmolLM2's is flat, and in bfloat16 it rises from a start of 300.",
         caption=f"[measured] Recorded perplexity from position {start:,}: {values}.",
     )
-    ui.try_this({"Start at a million": ui.link(start=1_000_000)})
+    ui.try_this({"Start at a million": ui.here(start=1_000_000)})
 
 
 ui.end_page()

@@ -41,13 +41,25 @@ def linear(d_head: int, *, factor: float, base: float = 10_000) -> Array:
     return sinusoidal.frequencies(d_head, base=base) / factor
 
 
+def ntk(d_head: int, *, factor: float, base: float = 10_000) -> Array:
+    """Raise the base: the slowest hand is slowed by `factor`, and the fastest keeps its speed.
+
+        new base = base * factor ** (d_head / (d_head - 2))
+
+    >>> ntk(4, factor=2, base=100).round(6).tolist()
+    [1.0, 0.05]
+    """
+    _check(d_head, factor)
+    # The new base's frequencies, written so that a single pair needs no special case.
+    return sinusoidal.frequencies(d_head, base=base) / factor ** np.linspace(0, 1, d_head // 2)
+
+
 def dynamic_ntk(
     d_head: int, *, length: float, trained_length: int, factor: float = 1, base: float = 10_000
 ) -> Array:
-    """Raise the base as the text outgrows training: the fastest hand keeps its speed.
+    """Raise the base, as `ntk` does, by more and more as the text outgrows training.
 
         slowing = factor * (length / trained_length - 1) + 1       of the slowest hand
-        new base = base * slowing ** (d_head / (d_head - 2))
 
     So at 8 times the training length, factor 1 slows that hand 8 times, and factor 8, 57 times.
 
@@ -57,8 +69,7 @@ def dynamic_ntk(
     _check(d_head, factor, trained_length)
     arguments.positive("length", length)
     slowing = factor * max(length / trained_length - 1, 0) + 1
-    # The new base's frequencies, written so that a single pair needs no special case.
-    return sinusoidal.frequencies(d_head, base=base) / slowing ** np.linspace(0, 1, d_head // 2)
+    return ntk(d_head, factor=slowing, base=base)
 
 
 def yarn(

@@ -25,16 +25,28 @@ def in_bfloat16(start: int) -> Fault:
     return Fault(positions=lambda pos: torch.tensor(pos + start).bfloat16().long().numpy())
 
 
+def after_row_0(start: int) -> Fault:
+    """Shift every position but the first: the control for `shifted`."""
+    return Fault(positions=lambda pos: pos + start * (pos > 0))
+
+
+def shuffled(pos: Array) -> Array:
+    return np.random.default_rng(0).permutation(pos)
+
+
+# A name that ends in "-rest" is a control: the first token keeps position 0, and no other gets it.
 ANY_MODEL = {
     "none": Fault(),
     "shift-1": shifted(1),
     "shift-100": shifted(100),
     "doubled": Fault(positions=lambda pos: 2 * pos),
-    "shuffled": Fault(positions=lambda pos: np.random.default_rng(0).permutation(pos)),
+    "shuffled": Fault(positions=shuffled),
+    "shuffled-rest": Fault(positions=lambda pos: np.append(0, shuffled(pos[1:]))),
     "missing": Fault(positions=lambda pos: 0 * pos),
+    "missing-rest": Fault(positions=lambda pos: 10 * (pos > 0)),
 }
 FAULTS = {
-    "gpt2": ANY_MODEL | {"shift-rest": Fault(positions=lambda pos: pos + 100 * (pos > 0))},
+    "gpt2": ANY_MODEL | {"shift-rest": after_row_0(100)},
     "smollm2": ANY_MODEL
     | {
         "shift-million": shifted(1_000_000),

@@ -31,6 +31,14 @@ SENTENCES = (
 )
 LAYER, HEAD = 4, 11
 STRENGTHS = range(0, 101, 5)  # per cent
+# The rows of the table that fade, and those whose average they fade to.
+ALL = slice(None)
+FADED = {
+    "all": (ALL, ALL),
+    "first": (slice(1), ALL),
+    "rest": (slice(1, None), ALL),
+    "equal": (slice(1, None), slice(3, 4)),
+}
 STARTS = (0, 1, 3, 10, 30, 100, 300, 900, 4000, 10_000, 100_000, 1_000_000)
 N_SHOWN = 4  # passages that are kept word by word, and that the model continues
 PROMPT, WRITTEN = 12, 24  # tokens
@@ -76,18 +84,18 @@ def previous_token_shares(model: Any, tokenizer: Any, texts: list[str]) -> Array
     return torch.cat(shares, dim=-1).mean(dim=-1).numpy()
 
 
-def fading_head(model: Any, tokenizer: Any, sentence: str) -> Array:
-    """Return the head's weights as every position's row fades to the table's average row.
+def fading_head(model: Any, tokenizer: Any, sentence: str, rows: slice, to: slice) -> Array:
+    """Return the head's weights as these rows of the table fade to the average of the rows `to`.
 
     The shape is (strength, query, key).
     """
     tokens = tokenizer(sentence, return_tensors="pt").input_ids
     assert tokens.shape[1] == len(sentence.split()), "each word must be one token"
     table = model.transformer.wpe.weight
-    trained, average = table.clone(), table.mean(dim=0)
+    trained, average = table.clone(), table[to].mean(dim=0)
     maps = []
     for strength in STRENGTHS:
-        table.copy_(average + strength / 100 * (trained - average))
+        table[rows] = average + strength / 100 * (trained[rows] - average)
         maps.append(model.transformer(tokens, output_attentions=True).attentions[LAYER][0, HEAD])
     table.copy_(trained)
     return torch.stack(maps).numpy()
@@ -123,9 +131,17 @@ def record(name: str, passages: list[str]) -> dict[str, Any]:
         return rounded([np.exp(np.concatenate(read(f)).mean()) for f in faults_by_start], 2)
 
     if name == "gpt2":
-        found["shifted"] = sweep([faults.shifted(start) for start in STARTS if start <= 900])
+        starts = [start for start in STARTS if start <= 900]
+        found["shifted"] = sweep([faults.shifted(start) for start in starts])
+        found["shifted-rest"] = sweep([faults.after_row_0(start) for start in starts])
         found["shares"] = rounded(previous_token_shares(model, tokenizer, passages), 4)
-        found["head"] = {s: rounded(fading_head(model, tokenizer, s), 3) for s in SENTENCES}
+        found["head"] = {
+            sentence: {
+                which: rounded(fading_head(model, tokenizer, sentence, *rows), 3)
+                for which, rows in FADED.items()
+            }
+            for sentence in SENTENCES
+        }
     else:
         found["shifted"] = sweep([faults.shifted(start) for start in STARTS])
         found["bfloat16"] = sweep([faults.in_bfloat16(start) for start in STARTS])

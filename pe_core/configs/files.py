@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import zlib
 from functools import cache
 from pathlib import Path
@@ -39,7 +40,9 @@ def unpack(packed: str) -> dict[str, Any]:
     """Return the settings that `pack` wrote."""
     try:
         return _parse(
-            zlib.decompressobj().decompress(base64.urlsafe_b64decode(packed + "=="), UNPACKED_BYTES)
+            zlib.decompressobj().decompress(
+                base64.urlsafe_b64decode(packed[:LINK_LENGTH] + "=="), UNPACKED_BYTES
+            )
         )
     except ValueError, zlib.error:
         raise ValueError("The config in this link is damaged. Was the link cut short?") from None
@@ -51,9 +54,17 @@ def well_known() -> dict[str, dict[str, Any]]:
     return json.loads(Path(__file__).with_name("well_known.json").read_bytes())
 
 
+def _whole(digits: str) -> float:
+    """Return a JSON integer, or a float if it is too long for any setting."""
+    return int(digits) if len(digits) < 100 else float(digits)
+
+
 def _parse(data: bytes) -> dict[str, Any]:
     try:
-        return position_settings(json.loads(data))
+        text = data.decode(json.detect_encoding(data))
+        # print(model.config) puts the name of a class before the JSON. Blanks keep the columns.
+        text = re.sub(r"^\s*\w+Config(?=\s*\{)", lambda name: re.sub(r"\w", " ", name[0]), text)
+        return position_settings(json.loads(text, parse_int=_whole))
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         raise ValueError(f"The JSON is broken at {where}: {error.msg}.") from None

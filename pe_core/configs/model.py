@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -30,14 +30,16 @@ class Stretch:
 
 @dataclass(frozen=True)
 class Rope:
-    """The RoPE that some of a model's layers share."""
+    """The RoPE that some of a model's layers share. A field is None if it is not known."""
 
-    layers: tuple[int, ...]
-    pairing: str
+    layers: tuple[int, ...] | None
+    pairing: str | None
     width: int  # the columns of a head that turn
-    base: float
+    base: float | None
     stretch: Stretch
     still_pairs: int = 0  # further pairs on the same ladder, whose frequency is set to 0
+    head: int | None = None  # all the columns of a head
+    known: bool = True  # if False, neither the frequencies nor the width are known
 
     def frequencies(self, length: int = 1) -> Array:
         """Return each turning pair's radians per token in a text of this length: (n_pairs,)."""
@@ -49,6 +51,7 @@ class Rope:
 
     def attention_factor(self, length: int = 1) -> float:
         """Return what the turned columns of queries and keys are multiplied by."""
+        self._turning_base()
         return self.stretch.gains[length > (self.stretch.trained_length or length)]
 
     def export(self, title: str, length: int = 1) -> tables.Table:
@@ -56,10 +59,15 @@ class Rope:
         return stretching.export(title, self.stretch.rule, self.width, **self._options(length))
 
     def as_dict(self, length: int = 1) -> dict[str, Any]:
-        return {
-            "layers": list(self.layers),
+        found: dict[str, Any] = {
+            "layers": self.layers and list(self.layers),
             "pairing": self.pairing,
             "base": self.base,
+            "head_width": self.head,
+        }
+        if not self.known:
+            return found | dict.fromkeys(["stretching", "attention_factor", "frequencies"])
+        return found | {
             "stretching": self.stretch.label or None,
             "attention_factor": self.attention_factor(length),
             "frequencies": np.pad(self.frequencies(length), (0, self.still_pairs)).tolist(),
@@ -72,7 +80,14 @@ class Rope:
 
     def _turning_base(self) -> float:
         """A wide head's fastest pairs are those of a narrower head with a smaller base."""
+        if self.base is None or not self.known:
+            raise ValueError("This config does not settle the frequencies of the model's RoPE.")
         return self.base ** (self.width / (self.width + 2 * self.still_pairs))
+
+
+class Layer(NamedTuple):
+    attention: Literal["global", "local", "none"] | None  # None if it is not known
+    window: int | None = None  # the tokens that a local layer sees
 
 
 @dataclass(frozen=True)
@@ -85,10 +100,19 @@ class Model:
     advertised_length: int | None = None
     notes: tuple[str, ...] = ()  # defaults that were filled in, and other things that are certain
     warnings: tuple[str, ...] = ()  # what was assumed, or not understood
+    layers: tuple[Layer, ...] = ()  # of a model with RoPE, if their number is known
+
+    @property
+    def known_groups(self) -> tuple[Rope, ...]:
+        """The groups whose frequencies are known."""
+        return tuple(group for group in self.groups if group.known)
 
     def as_dict(self, length: int = 1) -> dict[str, Any]:
         """Return what `pe-explorer model --json` prints."""
-        groups = {"groups": [group.as_dict(length) for group in self.groups]} if self.groups else {}
+        of_rope = {
+            "groups": [group.as_dict(length) for group in self.groups],
+            "layers": [layer._asdict() for layer in self.layers] or None,
+        }
         return {
             "model_type": self.model_type,
             "scheme": self.scheme,
@@ -98,5 +122,5 @@ class Model:
             "advertised_length": self.advertised_length,
             "notes": list(self.notes),
             "warnings": list(self.warnings),
-            **groups,
+            **(of_rope if self.groups else {}),
         }

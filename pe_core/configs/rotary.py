@@ -1,147 +1,167 @@
 """Which layers of a RoPE model turn, and how."""
 
-from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from pe_core import arguments
-from pe_core.configs import scaling
-from pe_core.configs.families import FULL, NEOX_NAMES, NEW_NAMES, NO_ATTENTION, SLIDING, Family
+from pe_core.configs import layers, scaling
+from pe_core.configs.families import Family, Kind
 from pe_core.configs.model import Rope
 from pe_core.configs.settings import Settings, quoted
 
-MOST_LAYERS, WIDEST_HEAD, MOST_KINDS = 1000, 2048, 8
+WIDEST_HEAD, MOST_ROPES = 2048, 8
+OWN_NAMES = ("rope_theta", "partial_rotary_factor")  # of the base and the share, inside a block
 
 
-def groups(config: Settings, family: Family) -> tuple[Rope, ...]:
+def groups(config: Settings, family: Family, kinds: Sequence[Kind | None]) -> tuple[Rope, ...]:
     """Return each different RoPE of the model, with the layers that use it."""
-    by_kind = defaultdict(list)
-    for layer, kind in _turning_layers(config, family).items():
-        by_kind[kind].append(layer)
-    if len(by_kind) > MOST_KINDS:
-        arguments.refuse("layer_types", list(by_kind), f"of at most {MOST_KINDS} kinds")
-    found: list[Rope] = []
-    for kind, layers in by_kind.items():
-        block = _block(config, family, kind)
-        if block is not None:
-            rope = _rope(config, family, block, kind, layers)
-            alike = [other for other in found if replace(other, layers=rope.layers) == rope]
-            layers += [layer for other in alike for layer in other.layers]
-            found = [other for other in found if other not in alike]
-            found.append(replace(rope, layers=tuple(sorted(layers))))
-    return tuple(sorted(found, key=lambda rope: rope.layers))
-
-
-def _turning_layers(config: Settings, family: Family) -> dict[int, str]:
-    """Return the kind of each layer that has attention, and does not leave RoPE out."""
-    n_layers = config.whole("num_hidden_layers", most=MOST_LAYERS)
-    kinds = _one_a_layer(config, "layer_types", n_layers, str)
-    if not kinds and (pattern := family.pattern):
-        n = config.whole(pattern.setting, pattern.n)
-        counted = range(pattern.counts_from, n_layers + pattern.counts_from)
-        kinds = [pattern.between if count % n else FULL for count in counted]
-    elif not kinds:
-        attending = config.of_type("full_attn_idxs", list) or range(n_layers)
-        kinds = [FULL if layer in attending else "conv" for layer in range(n_layers)]
-
-    turns = _one_a_layer(config, "no_rope_layers", n_layers, int)  # 1 turns, despite the name
-    every = config.whole("no_rope_layer_interval", n_layers + 1)
-    turns = turns or [(layer + 1) % every for layer in range(n_layers)]
-    windowless = config.given.get("sliding_window", True) is None
-    skipped = NO_ATTENTION if family.turns_full or windowless else (*NO_ATTENTION, FULL)
-    return {layer: kind for layer, kind in enumerate(kinds) if turns[layer] and kind not in skipped}
-
-
-def _one_a_layer(config: Settings, name: str, n_layers: int, kind: type) -> list[Any]:
-    entries = config.of_type(name, list) or []
-    if entries and (len(entries) != n_layers or not all(isinstance(e, kind) for e in entries)):
-        what = "names" if kind is str else "zeros and ones"
-        arguments.refuse(name, entries, f"{n_layers} {what}, one for each layer")
-    return entries
-
-
-def _block(config: Settings, family: Family, kind: str) -> dict[str, Any] | None:
-    """Return the RoPE settings of one kind of layer, from the old spelling or the new."""
-    if family.fixed:
-        return {}
-    old = config.of_type("rope_scaling", dict)
-    if old and not family.bases:
-        if config.stated("rope_parameters") not in (None, old):
-            config.warnings.append("As in transformers, rope_scaling replaces rope_parameters.")
-        new = old
+    turning = _turning(config, family, kinds)
+    is_placed = "layers" not in config.unknown
+    if None in kinds:  # then any of the type's kinds may be in use
+        ropes = [_rope(config, family, kind, 0) for kind in family.kinds.values() if kind.turns]
+        all_alike = ropes.count(ropes[0]) == len(family.kinds) and None not in ropes
+        is_placed &= all_alike
+        by_layer = dict.fromkeys(turning, ropes[0]) if all_alike else dict(enumerate(ropes))
     else:
-        new = config.of_type("rope_parameters", dict) or {}
-    by_kind = any(isinstance(value, dict) for value in new.values())
-    if family.bases:
-        if new and not by_kind:
-            config.warnings.append("rope_parameters is ignored: it must name each kind of layer.")
-        own = Settings(new, {}).of_type(kind, dict) or {"rope_type": "default"}
-        return own | old if old and (kind == FULL or family.scales_sliding) else own
-    if by_kind and kind not in new:
-        raise ValueError(f"rope_parameters has no entry for {quoted(kind)} layers.")
-    return Settings(new, {}).of_type(kind, dict) if by_kind else new
+        by_layer = _each_layer(config, family, turning)
+    distinct: list[Rope] = []
+    for rope in by_layer.values():
+        if rope and rope not in distinct:
+            distinct.append(rope)
+    if not is_placed:
+        return tuple(distinct)
+    return tuple(
+        replace(rope, layers=tuple(layer for layer, own in by_layer.items() if own == rope))
+        for rope in distinct
+    )
 
 
-def _rope(
-    config: Settings, family: Family, block: dict[str, Any], kind: str, layers: list[int]
-) -> Rope:
+def _turning(config: Settings, family: Family, kinds: Sequence[Kind | None]) -> dict[int, Any]:
+    """Return the kind of each layer that does not leave RoPE out."""
+    flags = [kind is None or kind.turns for kind in kinds]
+    if "no_rope_layer_interval" in family.tried:
+        every = config.whole("no_rope_layer_interval", len(kinds) + 1)
+        flags = [(layer + 1) % every > 0 for layer in range(len(kinds))]
+    for name in {"no_rope_layers", "layer_rope_theta"} & {*family.tried}:  # in both, 0 is no RoPE
+        flags = layers.one_a_layer(config, name, int | float, "numbers") or flags
+    return {layer: kind for layer, kind in enumerate(kinds) if flags[layer]}
+
+
+def _each_layer(config: Settings, family: Family, kinds: dict[int, Kind]) -> dict[int, Rope | None]:
+    """Return each layer's RoPE, working it out once for all the layers with the same settings."""
+    found, known = {}, dict[str, Rope | None]()
+    for layer, kind in kinds.items():
+        own = [_listed(config, name, layer) for name in (*kind.bases, *kind.shares)]
+        key = str([id(kind), own, _own_settings(config, layer)])
+        if key not in known:
+            known[key] = _rope(config, family, kind, layer) if kind.attends else None
+        if len(known) > MOST_ROPES:
+            raise ValueError(f"The layers must have at most {MOST_ROPES} different settings.")
+        found[layer] = known[key]
+    return found
+
+
+def _listed(config: Settings, name: str, layer: int) -> Any:
+    """Return a layer's entry in a setting that is a list, or None if it is no list."""
+    if isinstance(config.given.get(name), list):
+        return next(iter(layers.one_a_layer(config, name, int | float, "numbers")[layer:]), None)
+    return None
+
+
+def _own_settings(config: Settings, layer: int) -> dict[str, Any]:
+    by_layer = config.of_type("per_layer_config", dict) or {}
+    own = (by_layer.get(f"{layer:0{digits}}") for digits in (1, 2, 3))
+    return next((each for each in own if isinstance(each, dict)), {})
+
+
+def _block(config: Settings, kind: Kind) -> dict[str, Any] | None:
+    """Return the RoPE settings of one kind of layer, from the old spelling or the new."""
+    if not (kind.scaled or kind.block or kind.bases):
+        return {}  # its code has them built in
+    old = config.of_type("rope_scaling", dict) if kind.scaled else None
+    if old and kind.yarn_gain and "yarn" in old.values():
+        old = {"attention_factor": kind.yarn_gain} | old
+    new = config.of_type("rope_parameters", dict) or {}
+    is_nested = any(isinstance(value, dict) for value in new.values())
+    if kind.block is None:
+        if old and new not in ({}, old):
+            config.warnings.append("As in transformers, rope_scaling replaces rope_parameters.")
+        if is_nested and not old:
+            arguments.refuse("rope_parameters", new, "one block for all layers in this model type")
+        return old or new or _default_block(config, kind)
+    if new and not is_nested:
+        config.warnings.append(f"rope_parameters has no entry for {quoted(kind.block)} layers.")
+        config.unknown.add("frequencies")
+    if kind.block in new:
+        own = Settings(new, {}).of_type(kind.block, dict)
+    else:
+        own = _default_block(config, kind)
+    return own | old if old and own is not None else own
+
+
+def _default_block(config: Settings, kind: Kind) -> dict[str, Any] | None:
+    if kind.default_block and kind.default_block["rope_type"] != "default":
+        config.filled["rope_parameters"] = {}
+    return None if kind.default_block is None else dict(kind.default_block)
+
+
+def _rope(config: Settings, family: Family, kind: Kind, layer: int) -> Rope | None:
+    """Return the RoPE of a layer of this kind, or None if its block is null."""
+    block = _block(config, kind)
+    if block is None:
+        return None
     rope = Settings(block, {}, config)
 
-    def nearest(name: str, outer_name: str, otherwise: float | None, most: float) -> float:
-        config.stated(outer_name)  # the block's own value outranks it, so it is not unknown
-        if rope.stated(name) is None:
-            return config.number(outer_name, otherwise, most=most)
-        return rope.number(name, most=most)
+    def nearest(name: str, outer: Sequence[str], most: float) -> float:
+        """Take the layer's entry in a list, then the block's value, then the config's."""
+        listed = [_listed(config, each, layer) for each in outer]
+        values = [*listed, rope.stated(name), *map(config.stated, outer)]
+        for label, value in zip([*outer, name, *outer], values, strict=True):
+            if value is not None:
+                return Settings({label: value}, {}).number(label, most=most)
+        if name == "rope_theta" and name in kind.defaults:
+            config.filled[outer[-1] if outer else name] = kind.defaults[name]
+        return Settings({}, kind.defaults).number(name, 1 if most == 1 else None, most=most)
 
-    base_name = family.bases[kind == SLIDING] if family.bases else family.names[0]
-    base = 10_000 if family.fixed else nearest("rope_theta", base_name, None, 1e15)
+    base = nearest("rope_theta", kind.bases, 1e15)
     if base <= 1:
-        arguments.refuse(base_name, base, "above 1")
-    share = nearest("partial_rotary_factor", family.names[1], 1, 1)
-    for name, value in zip(NEW_NAMES + NEOX_NAMES, (base, share) * 2, strict=True):
+        arguments.refuse("rope_theta", base, "above 1")
+    share = nearest("partial_rotary_factor", kind.shares, 1)
+    for name, value in zip(OWN_NAMES, (base, share), strict=True):
         if config.given.get(name) == value:  # said twice, in two spellings
             config.read.add(name)
-    stretch = scaling.stretch(rope, config)
+    stretch = scaling.stretch(rope, config, family)
 
-    head = _head_width(config, kind, layers[0])
+    head = _head_width(config, kind, layer)
     width, still_pairs = int(head * share), 0
     if rope.get("rope_type") == "proportional":
         width -= width % 2
         still_pairs = (head - width) // 2
-    elif family.partial and config.get("rotary_dim"):
-        width = config.whole("rotary_dim", most=head)
-    elif share < 1 and not family.partial:
+    elif kind.width and config.get(kind.width):
+        width = config.whole(kind.width, most=head)
+    elif share < 1 and not kind.partial:
         config.warnings.append(
             "transformers' code for this model type turns the whole head. It ignores "
             "partial_rotary_factor, or fails on it if there is a scaling."
         )
-        width = width if stretch.label else head
+        width = width if stretch and stretch.label else head
     if width < 2 or width % 2:
         arguments.refuse("The number of a head's columns that turn", width, "even and above 0")
-    if width < head:
-        config.notes.append(f"{width} of each head's {head} columns turn. The others do not.")
-
-    pairing = family.pairing
-    if "rope_interleave" in config.defaults:
-        pairing = "interleaved" if config.of_type("rope_interleave", bool) else "half-split"
-    found = Rope(tuple(layers), pairing, width, base, stretch, still_pairs)
+    found = Rope(None, family.pairing, width, base, stretch or scaling.NONE, still_pairs, head)
     found.frequencies()  # so that the rule refuses what it cannot use now, and not in a picture
-    return found
+    return replace(found, known=stretch is not None)
 
 
-def _head_width(config: Settings, kind: str, layer: int) -> int:
-    if config.get("qk_rope_head_dim"):  # DeepSeek's attention keeps columns apart for position
-        if config.stated("head_dim") not in (None, config.get("qk_rope_head_dim")):
-            config.warnings.append("head_dim and qk_rope_head_dim disagree. The second is used.")
-        return config.whole("qk_rope_head_dim", most=WIDEST_HEAD)
-    by_layer = config.of_type("per_layer_config", dict) or {}
-    for number, own in by_layer.items():
-        if str(number).zfill(4) == f"{layer:04}" and isinstance(own, dict) and "head_dim" in own:
-            return Settings(own, {}).whole("head_dim", most=WIDEST_HEAD)
-    if kind == FULL and not by_layer and config.get("global_head_dim"):
-        return config.whole("global_head_dim", most=WIDEST_HEAD)
-    if config.get("head_dim") is not None:
-        return config.whole("head_dim", most=WIDEST_HEAD)
+def _head_width(config: Settings, kind: Kind, layer: int) -> int:
+    if kind.head == "qk_nope_head_dim":  # DeepSeek's attention keeps columns apart for position
+        parts = (kind.head, "qk_rope_head_dim")
+        return sum(config.whole(name, most=WIDEST_HEAD) for name in parts if config.get(name))
+    if "head_dim" in (own := _own_settings(config, layer)):
+        return Settings(own, {}).whole("head_dim", most=WIDEST_HEAD)
+    name = "head_dim" if kind.head and "per_layer_config" in config.given else kind.head
+    if name and config.get(name) is not None:
+        return config.whole(name, most=WIDEST_HEAD)
     head = config.whole("hidden_size") // config.whole("num_attention_heads")
     if not 1 <= head <= WIDEST_HEAD:
         arguments.refuse("hidden_size / num_attention_heads", head, f"from 1 to {WIDEST_HEAD:,}")

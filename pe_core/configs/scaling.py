@@ -3,30 +3,34 @@
 import re
 
 from pe_core import arguments, sinusoidal, stretching
+from pe_core.configs.families import Family
 from pe_core.configs.model import Stretch
 from pe_core.configs.settings import Settings, quoted
 
-UNSTRETCHED = Stretch("", sinusoidal.frequencies, {})
+NONE = Stretch("", sinusoidal.frequencies, {})
 MOST = 1e6  # the largest factor
 
 
-def stretch(rope: Settings, config: Settings) -> Stretch:
-    """Return the stretching that `rope`, one block of the config, asks for."""
+def stretch(rope: Settings, config: Settings, family: Family) -> Stretch | None:
+    """Return the stretching that `rope`, one block of the config, asks for. None if not known."""
     kind = rope.of_type("rope_type", str)
     if kind in ("su", "yarn") and "long_factor" in rope.given:  # Phi-3's early names for it
         kind = "longrope"
+    if kind == "dynamic" and "alpha" in family.tried and rope.given.get("alpha"):
+        kind = "alpha"
     if kind not in READERS:
-        rope.warnings.append(
-            f"The scaling {quoted(kind)} is not understood. These are the frequencies before it."
-        )
-        return UNSTRETCHED
+        rope.warnings.append(f"The scaling {quoted(kind)} is not understood.")
+        return None
     found = READERS[kind](rope, config)
     if rope.stated("mrope_section") or rope.stated("xdrope_section"):
         rope.notes.append("In images, the pairs are shared between time, row and column.")
     if rope.stated("llama_4_scaling_beta"):
         rope.notes.append("Queries also grow slowly with their position, which is not shown.")
     rope.read |= {"mrope_interleaved", "interleaved", "finetuned", "max_position_embeddings"}
-    rope.report_unread(re.compile(""))
+    rope.report(rope.unread(re.compile("")), is_decisive=config.has_own_code)
+    if "frequencies" in family.unsettled.get(kind or "default", ()):
+        rope.warnings.append(f"This model type has its own form of the scaling {quoted(kind)}.")
+        return None
     return found
 
 
@@ -55,7 +59,7 @@ def _linear(rope: Settings, _config: Settings) -> Stretch:
 
 
 def _proportional(rope: Settings, config: Settings) -> Stretch:
-    return UNSTRETCHED if rope.number("factor", 1) == 1 else _linear(rope, config)
+    return NONE if rope.number("factor", 1) == 1 else _linear(rope, config)
 
 
 def _dynamic(rope: Settings, config: Settings) -> Stretch:
@@ -63,6 +67,12 @@ def _dynamic(rope: Settings, config: Settings) -> Stretch:
     factor, trained = rope.number("factor", most=MOST), config.whole("max_position_embeddings")
     options = {"factor": factor, "trained_length": trained}
     return Stretch(label, stretching.dynamic_ntk, options, factor=factor, trained_length=trained)
+
+
+def _alpha(rope: Settings, _config: Settings) -> Stretch:
+    """Hunyuan's "dynamic" scaling with an `alpha` raises the base once, for every length."""
+    rope.read |= {"factor", "beta_fast", "beta_slow", "mscale", "mscale_all_dim"}  # left unused
+    return Stretch("NTK", stretching.ntk, {"factor": rope.number("alpha", most=MOST)})
 
 
 def _yarn(rope: Settings, config: Settings) -> Stretch:
@@ -125,10 +135,11 @@ def _factors(rope: Settings, name: str) -> list[float]:
 
 
 READERS = {
-    **dict.fromkeys([None, "default", "mrope"], lambda _rope, _config: UNSTRETCHED),
+    **dict.fromkeys([None, "default", "mrope"], lambda _rope, _config: NONE),
     "linear": _linear,
     "proportional": _proportional,
     "dynamic": _dynamic,
+    "alpha": _alpha,
     "yarn": _yarn,
     "llama3": _llama3,
     "longrope": _longrope,

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from pe_core import arguments
+from pe_core.configs import families
 
 Config = Mapping[str, Any]
 
@@ -15,10 +16,11 @@ SPELLINGS = {
     "num_hidden_layers": ("n_layer", "n_layers", "num_layers"),
     "max_position_embeddings": ("n_positions", "max_seq_len", "max_target_positions"),
     "head_dim": ("kv_channels",),
+    "layer_types": ("layers_block_type",),
     "rope_type": ("type",),
 }
 # A key like these that nobody read may change the answer, so it is reported.
-ABOUT_POSITION = re.compile(r"(?<![a-z])rope|rotary|alibi|ntk|position_embedding_type")
+ABOUT_POSITION = re.compile(r"(?<![a-z])rope|rotary|alibi|ntk|position_embedding_type|nope")
 ABOUT_LAYERS = re.compile(
     r"model_type|auto_map|head_dim$|layer_types|sliding_window(_pattern)?$|full_att|global_attn"
     r"|original_max_pos|relative_attention|sinusoidal|per_layer_config|position_biased"
@@ -38,7 +40,11 @@ def position_settings(config: Config) -> dict[str, Any]:
     for nest in NESTS:
         if config.get(nest):
             return {"model_type": config.get("model_type"), nest: position_settings(config[nest])}
-    named = {*SPELLINGS, *(old for olds in SPELLINGS.values() for old in olds)}
+    named = {
+        *families.settings(),
+        *SPELLINGS,
+        *(old for olds in SPELLINGS.values() for old in olds),
+    }
     kept = {
         key: value
         for key, value in config.items()
@@ -64,6 +70,14 @@ class Settings:
         self.filled: dict[str, Any] = parent.filled if parent else {}
         self.notes: list[str] = parent.notes if parent else []
         self.warnings: list[str] = parent.warnings if parent else []
+        # Of order, windows, layers, pairing, head and frequencies: the facts that are not settled.
+        self.unknown: set[str] = parent.unknown if parent else set()
+
+    @property
+    def has_own_code(self) -> bool:
+        """Whether the model is run by other code than transformers', which may read any setting."""
+        name = self.given.get("model_type", "")
+        return bool(self.given.get("auto_map")) or families.find(name, self.given) is None
 
     def stated(self, name: str) -> Any:
         """Return what the config itself says, or None."""
@@ -108,13 +122,20 @@ class Settings:
             arguments.refuse(name, value, words[kind])
         return value
 
-    def report_unread(self, pattern: re.Pattern[str] = ABOUT_POSITION) -> None:
-        """Warn of each setting that is switched on, and that nothing has looked up."""
-        for key, value in self.given.items():
-            if value and key not in self.read and pattern.search(str(key)):
-                self.warnings.append(
-                    f"The setting {quoted(key)} is not understood, and is ignored."
-                )
+    def unread(self, pattern: re.Pattern[str] = ABOUT_POSITION) -> list[str]:
+        """Return each setting that is switched on, and that nothing has looked up."""
+        return [
+            key
+            for key, value in self.given.items()
+            if value and key not in self.read and pattern.search(str(key))
+        ]
+
+    def report(self, unread: list[str], *, is_decisive: bool) -> None:
+        """Warn of settings that are not understood. They may be ones that the model's code uses."""
+        effect = "" if is_decisive else ", and transformers ignores it"
+        self.warnings += [f"The setting {quoted(key)} is not understood{effect}." for key in unread]
+        if unread and is_decisive:
+            self.unknown.add("frequencies")
 
     def _required(self, name: str, otherwise: Any) -> Any:
         value = self.get(name, otherwise)

@@ -9,6 +9,8 @@ from pe_core.configs.command import main
 
 MODELS = Path(__file__).parents[1] / "data" / "models"
 CASES = json.loads((MODELS / "index.json").read_bytes())
+PUBLISHED = MODELS.with_name("published_configs")
+PUBLISHED_CASES = json.loads((PUBLISHED / "index.json").read_bytes())
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['file']}-{case['length']}")
@@ -20,6 +22,26 @@ def test_the_values_that_transformers_computes(case, capsys):
         assert (group["layers"], group["pairing"]) == (real["layers"], real["pairing"])
         assert group["attention_factor"] == pytest.approx(real["attention_factor"])
         assert group["frequencies"] == pytest.approx(real["frequencies"], rel=2e-6, abs=0)
+
+
+@pytest.mark.parametrize("case", PUBLISHED_CASES, ids=lambda case: case["file"])
+def test_published_configs_are_read_as_transformers_builds_them(case, capsys):
+    """The files are cut down from the copies in ai-dynamo/aiconfigurator, at 095f58a51."""
+    assert main([str(PUBLISHED / case["file"]), "--json"]) == 0
+    ours, expected = json.loads(capsys.readouterr().out), case["expect"]
+    assert ours["scheme"] == expected["scheme"]
+    for group, real in zip(ours.get("groups", []), expected.get("groups", []), strict=True):
+        assert (group["layers"], group["pairing"]) == (real["layers"], real["pairing"])
+        assert group["frequencies"] == pytest.approx(real["frequencies"], rel=2e-6, abs=0)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_printed_config_reads_as_its_file_does(encoding, tmp_path, capsys):
+    text = (MODELS / "gemma-3-12b.json").read_text(encoding="utf-8")
+    (file := tmp_path / "printed.txt").write_text(f"\nGemma3Config {text}\n", encoding=encoding)
+    assert main([str(file), "--json"]) == main([str(MODELS / "gemma-3-12b.json"), "--json"]) == 0
+    printed, saved = capsys.readouterr().out.splitlines()
+    assert printed == saved
 
 
 def test_the_report_in_words_from_standard_input():
@@ -40,6 +62,8 @@ def test_the_report_in_words_from_standard_input():
     ("data", "status", "message"),
     [
         (b'{\n"model_type": "llama"\n"head_dim": 8}', 2, "broken at line 3, column 1"),
+        (b'LlamaConfig {"a": }', 2, "broken at line 1, column 19"),
+        (b'{"model_type": "llama", "head_dim": ' + b"9" * 5000 + b"}", 2, "head_dim must be"),
         (b"", 2, "broken at line 1"),
         (b"[1, 2]", 2, "must be a JSON object"),
         (b"\x93NUMPY\xff", 2, "not JSON text"),

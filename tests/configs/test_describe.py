@@ -1,5 +1,6 @@
 import json
 import re
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -11,27 +12,101 @@ from pe_core import configs
 from pe_core.configs import families, files, report
 
 DATA = Path(__file__).parents[1] / "data"
-MEASURED = json.loads((DATA / "measured_configs.json").read_bytes())  # by scripts.compare_configs
+MEASURED = json.loads((DATA / "measured_configs.json").read_bytes())  # by scripts.fit_families
+FACTS = ("layers", "pairing", "base", "attention_factor", "frequencies")
 SIZES = {"hidden_size": 64, "num_attention_heads": 4, "num_hidden_layers": 2}
 LLAMA = {"model_type": "llama", "max_position_embeddings": 4096, "rope_theta": 10_000, **SIZES}
 
 
-def test_what_was_measured_in_running_models_of_every_type():
+def test_no_stated_fact_differs_from_the_running_models_of_every_type():
+    n_settled = 0
     for case in MEASURED:
-        groups, length = configs.describe(case["config"]).groups, case["length"]
-        assert len(groups) == len(case["groups"]), case
-        for ours, real in zip(groups, case["groups"], strict=True):
-            speeds = ours.frequencies(length)
-            shape = list(ours.layers), ours.pairing, len(speeds)
-            assert shape == (real["layers"], real["pairing"], real["n_pairs"]), case
-            numbers = [ours.attention_factor(length), speeds[len(speeds) // 2], speeds[-1]]
-            assert numbers == pytest.approx(real["gain, middle, last"], rel=1e-5), case
+        model, length = configs.describe(case["config"]), case["length"]
+        real = [case["kinds"][kind] for kind in case["layers"]]
+        n_settled += "Not known" not in model.summary
+        for ours, (attends, window, *_) in zip(model.layers, real, strict=bool(model.layers)):
+            if ours.attention:
+                assert (ours.attention != "none", bool(ours.window)) == (attends, bool(window)), (
+                    case
+                )
+        if all(group.layers for group in model.groups):
+            turning = [layer for layer, facts in enumerate(real) if facts[2:]]
+            assert sorted([*group.layers for group in model.groups]) == turning, case
+        for group in model.known_groups:
+            speeds = group.frequencies(length)
+            numbers = [group.attention_factor(length), speeds[len(speeds) // 2], speeds[-1]]
+            for layer in group.layers or ():
+                pairing, head, n_pairs, *measured = real[layer][2:]
+                assert (group.pairing, group.head or head, len(speeds)) == (pairing, head, n_pairs)
+                assert numbers == pytest.approx(measured, rel=1e-5), case
+    assert n_settled > 0.9 * len(MEASURED)
 
 
-def test_every_type_that_is_called_known_was_measured_and_has_defaults():
-    with_rope = {name for name, family in families.FAMILIES.items() if family.scheme == "rope"}
-    assert with_rope == {case["config"]["model_type"] for case in MEASURED}
-    assert families.defaults().keys() == families.FAMILIES.keys()
+def test_every_known_type_with_rope_was_measured():
+    with_rope = {name for name, entry in families.table().items() if "kinds" in entry}
+    assert with_rope <= {case["config"]["model_type"] for case in MEASURED}
+
+
+@pytest.mark.parametrize(
+    ("change", "nulls"),
+    [
+        ({}, set()),
+        ({"model_type": "newcomer"}, {"layers", "pairing"}),
+        ({"rope_scaling": {"type": "magic"}}, {"attention_factor", "frequencies"}),
+        ({"auto_map": {"a": "b"}, "rope_ratio": 5}, {"base", "attention_factor", "frequencies"}),
+        ({"model_type": "bamba"}, {"layers"}),
+        *(
+            ({"model_type": "newcomer"} | more, {*FACTS})
+            for more in ({"rope_ratio": 5}, {"hidden_size": None}, {"rope_theta": None, "rope": 1})
+        ),
+    ],
+)
+def test_what_is_not_settled_is_null_and_is_named_in_the_summary(change, nulls):
+    model = configs.describe(LLAMA | change)
+    (group,) = model.as_dict()["groups"]
+    assert {fact for fact in FACTS if group[fact] is None} == nulls
+    assert bool(model.warnings) == ("Not known" in model.summary) == bool(nulls)
+    assert ("every layer" in model.summary) == ("layers" not in nulls)
+    if "frequencies" in nulls:
+        with pytest.raises(ValueError, match="does not settle"):
+            model.groups[0].frequencies()
+
+
+@pytest.mark.parametrize(
+    ("name", "windows", "n_turning", "columns"),
+    [
+        ("llama-3.1-8b", {None: 32}, 32, (128, 128)),
+        ("mistral-7b", {None: 32}, 32, (128, 128)),
+        ("gemma-3-12b", {1024: 40, None: 8}, 48, (256, 256)),
+        ("gpt-oss-20b", {128: 12, None: 12}, 24, (64, 64)),
+        ("deepseek-v3", {None: 61}, 61, (64, 192)),
+        ("smollm3-3b", {None: 36}, 27, (128, 128)),
+        ("qwen2.5-vl-7b", {None: 28}, 28, (128, 128)),
+        ("pythia-70m", {None: 6}, 6, (16, 64)),
+    ],
+)
+def test_the_layers_of_well_known_models(name, windows, n_turning, columns):
+    model = configs.describe(files.well_known()[name]["config"])
+    assert "Not known" not in model.summary and not model.warnings
+    assert Counter(layer.window for layer in model.layers) == windows
+    assert sum(len(group.layers) for group in model.groups) == n_turning
+    assert {(group.width, group.head) for group in model.groups} == {columns}
+
+
+def test_a_local_layer_is_judged_by_its_window():
+    model = configs.describe(files.well_known()["gemma-3-12b"]["config"])
+    slow = sum(2 * np.pi * 10_000 ** (pair / 128) > 1024 for pair in range(128))
+    assert f"1,024 tokens, in which {slow} of 128" in report.turns(model, model.groups[0])
+    assert "131,072" not in report.turns(model, model.groups[0])
+
+
+def test_a_switch_in_the_config_changes_the_family():
+    windowless = {"sliding_window": None, "layer_types": ["full_attention"] * 4}
+    exaone = {"model_type": "exaone4", "num_hidden_layers": 4}
+    assert configs.describe(exaone).groups[0].layers == (0, 1, 2)
+    assert configs.describe(exaone | windowless).groups[0].layers == (0, 1, 2, 3)
+    halves = {"model_type": "deepseek_v3", "rope_interleave": False}
+    assert configs.describe(halves).groups[0].pairing == "half-split"
 
 
 def test_sizes_that_a_nested_config_leaves_out_are_filled_in_and_named():
@@ -45,16 +120,17 @@ def test_sizes_that_a_nested_config_leaves_out_are_filled_in_and_named():
 @pytest.mark.parametrize(
     ("change", "warning"),
     [
-        ({"model_type": "newcomer"}, "'newcomer' is not known.*assumed.*pairing"),
+        ({"model_type": "newcomer"}, "'newcomer' is not known"),
         ({"model_type": None}, "no model_type"),
-        ({"model_type": "newcomer", "rope_theta": None, "rotary": True}, "assumed: rope_theta"),
+        ({"model_type": "newcomer", "rope_theta": None, "rotary": True}, "must give rope_theta"),
         ({"rope_scaling": {"type": "magic", "factor": 2}}, "'magic' is not understood"),
         ({"rope_scaling": {"factor": 2}}, "'factor' is not understood"),
         ({"rope_scaling": {"type": "dynamic", "factor": 1, "alpha": 9}}, "'alpha' is not under"),
         ({"rope_scaling": {"type": "linear", "rope_type": "default"}}, "disagree"),
         ({"rope_ratio": 500}, "'rope_ratio' is not understood"),
         ({"rotary_pct": 0.5}, "'rotary_pct' is not understood"),
-        ({"partial_rotary_factor": 0.5}, "turns the whole head"),
+        ({"partial_rotary_factor": 0.5}, "transformers ignores it"),
+        ({"rope_parameters": {"partial_rotary_factor": 0.5}}, "turns the whole head"),
         ({"model_type": "bert", "position_embedding_type": "alibi"}, "no such bert"),
         ({"model_type": "bert", "position_embedding_type": "new"}, "'new' is not understood"),
     ],
@@ -98,7 +174,6 @@ def test_schemes_without_rope(config, scheme, certain):
         ({"rope_scaling": {"type": "linear"}}, "must give factor"),
         ({"rope_scaling": {"type": "linear", "factor": 0.5}}, "factor must be at least 1"),
         ({"rope_scaling": {"type": "su", "short_factor": [1], "long_factor": [1]}}, "8 numbers"),
-        ({"model_type": "newcomer", "hidden_size": None}, "must give hidden_size"),
     ],
 )
 def test_a_setting_that_cannot_be_right_is_named(change, message):
@@ -162,7 +237,7 @@ def test_a_damaged_config_is_described_or_cleanly_refused(case, key, value, in_s
     try:
         model = configs.describe(config | {key: value})
     except ValueError as error:
-        assert "must" in str(error) or "no entry" in str(error)
+        assert "must" in str(error)
     else:
         json.dumps(model.as_dict(10**9), allow_nan=False)
         assert not re.search(r"\b(nan|inf)\b", " ".join(report.lines(model, 10**9)))

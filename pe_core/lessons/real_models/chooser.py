@@ -4,6 +4,7 @@ from typing import BinaryIO, NamedTuple
 
 from pe_core import configs, ui
 from pe_core.configs import Rope, files, report
+from pe_core.ui import page
 
 # The link's parameter for each of the reader's configs, and its label.
 OWN = {"config": "Your config", "earlier": "Your earlier config"}
@@ -29,6 +30,8 @@ def choose() -> list[Chosen]:
     first = ui.choice("model", "Model", labels)
     second = ui.choice("beside", "Beside it", {"none": "Nothing", **labels})
     names = dict.fromkeys(name for name in (first, second) if name != "none")
+    for name in names.keys() & OWN.keys():  # Share carries the controls, so only what is shown
+        ui.sentence(name, OWN[name], "", limit=files.LINK_LENGTH, shown=False)
     return [Chosen(labels[name], configs.describe(known[name])) for name in names]
 
 
@@ -43,16 +46,18 @@ def _text_length(models: list[Chosen]) -> tuple[int, list[int]]:
 
 def _one_rope(each: Chosen, *, ask: bool) -> Rope:
     """Return the RoPE to describe. Where layers differ, that with the longest reach comes first."""
-    ropes = sorted(each.model.groups, key=lambda rope: rope.frequencies().min())
+    ropes = sorted(each.model.known_groups, key=lambda rope: rope.frequencies().min())
     if len(ropes) == 1 or not ask:
         return ropes[0]
-    by_id = {str(rope.layers[0]): rope for rope in ropes}
-    return by_id[ui.choice("layers", "Layers", {k: report.layers(r) for k, r in by_id.items()})]
+    # An option's id is its first layer, or its place where the layers are not known.
+    by_id = {str(rope.layers[0] if rope.layers else at): rope for at, rope in enumerate(ropes)}
+    labels = {key: report.layers(r) if r.layers else report.name(r) for key, r in by_id.items()}
+    return by_id[ui.choice("layers", "Layers", labels)]
 
 
 def with_rope(models: list[Chosen]) -> tuple[dict[str, Rope], int, list[int]]:
     """Return a RoPE for each model that has one, and the text's length. Share gets the first."""
-    turning = [each for each in models if each.model.groups]
+    turning = [each for each in models if each.model.known_groups]
     if not turning:
         return {}, 1, []
     ropes = {each.label: _one_rope(each, ask=each is turning[0]) for each in turning}
@@ -84,7 +89,7 @@ def ask(showing: str) -> None:
 
 
 def _packed(name: str) -> str:
-    return ui.sentence(name, OWN[name], "", limit=files.LINK_LENGTH, shown=False)
+    return page.current.get().query.get(name, "")
 
 
 def _check_and_pack(file: BinaryIO) -> str:

@@ -1,4 +1,4 @@
-"""Measurements of GPT-2 and SmolLM2, as `scripts/record_models.py` recorded them."""
+"""The recordings of GPT-2 and SmolLM2, and how alike a config's RoPE leaves two positions."""
 
 import json
 from functools import cache
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pe_core.arguments import Array
+from pe_core.configs import Rope
 
 
 class Reading(NamedTuple):
@@ -57,9 +58,12 @@ def reading(model: str, fault: str, passage: int) -> Reading:
     return Reading(words, found["words"][passage], *found["writes"][passage])
 
 
-def by_start(model: str, *, bfloat16: bool = False) -> dict[int, float]:
-    """Return the perplexity for each first position that was tried."""
-    found = recording()["models"][model]["bfloat16" if bfloat16 else "shifted"]
+def by_start(model: str, sweep: str = "shifted") -> dict[int, float]:
+    """Return the perplexity for each shift of the positions that was tried.
+
+    In the sweep "shifted-rest" the first token stays at 0. In "bfloat16" the positions are rounded.
+    """
+    found = recording()["models"][model][sweep]
     return dict(zip(recording()["starts"], found, strict=False))  # GPT-2's table ends sooner
 
 
@@ -67,9 +71,9 @@ def sentences() -> list[str]:
     return list(recording()["models"]["gpt2"]["head"])
 
 
-def head_weights(sentence: str) -> Array:
-    """Return the weights of GPT-2's previous-word head: (strength, query, key)."""
-    return np.array(recording()["models"]["gpt2"]["head"][sentence])
+def head_weights(sentence: str, rows: str = "all") -> Array:
+    """Return GPT-2's previous-word head as these rows fade: (strength, query, key)."""
+    return np.array(recording()["models"]["gpt2"]["head"][sentence][rows])
 
 
 def on_previous_word(weights: Array) -> Array:
@@ -79,6 +83,11 @@ def on_previous_word(weights: Array) -> Array:
     0.75
     """
     return weights.diagonal(-1, axis1=-2, axis2=-1).mean(axis=-1)
+
+
+def whole_head(rope: Rope, frequencies: Array) -> Array:
+    """Return `frequencies` and then a 0 for each pair of the head that does not turn."""
+    return np.pad(frequencies, (0, (rope.head or rope.width) // 2 - len(frequencies)))
 
 
 def similarity(frequencies: Array, distances: Array) -> Array:

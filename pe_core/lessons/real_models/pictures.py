@@ -11,8 +11,8 @@ from pe_core.configs import Model, Rope, report
 from pe_core.figures import marks
 from pe_core.figures.handles import grab, grab_curve
 from pe_core.figures.heatmaps import heatmap
-from pe_core.figures.lines import curves, dots, line
-from pe_core.figures.style import GRID, Figure, Trace
+from pe_core.figures.lines import bars, curves, dots, line
+from pe_core.figures.style import GRID, PAPER, SERIES, Figure, Trace
 
 GREY = 6  # series
 POWERS_OF_TEN = {"dtick": 1, "tickformat": "~s"}  # ticks for a log axis
@@ -20,7 +20,7 @@ POWERS_OF_TEN = {"dtick": 1, "tickformat": "~s"}  # ticks for a log axis
 
 def longest_wavelength(models: Sequence[Model], lengths: Sequence[int]) -> float:
     """Return the top of an axis that holds these models at both ends of `lengths`."""
-    ropes = [rope for model in models for rope in model.groups]
+    ropes = [rope for model in models for rope in model.known_groups]
     slowest = min(rope.frequencies(n).min() for rope in ropes for n in (lengths[0], lengths[-1]))
     return 1.6 * max(2 * np.pi / slowest, lengths[-1])
 
@@ -30,21 +30,20 @@ def ladder(
 ) -> Figure:
     """Return each pair's wavelength over bands for the model's lengths, and a `length` handle."""
     traces: list[Trace] = []
-    for index, rope in enumerate(model.groups):
-        pairs, size = (
-            np.arange(rope.width // 2),
-            9 if rope.width <= 64 else 6 if rope.width <= 128 else 4,
-        )
-        name = report.layers(rope) if len(model.groups) > 1 else "in use"
+    for index, rope in enumerate(model.known_groups):
+        pairs = np.arange(rope.width // 2)
+        size = 9 if rope.width <= 64 else 6 if rope.width <= 128 else 4
+        name = _short_name(model, rope) if len(model.groups) > 1 else "in use"
         if rope.stretch.label:
             before = line(pairs, 2 * np.pi / rope.unstretched(), "unstretched", series=GREY)
             traces.append(before)
         after = 2 * np.pi / rope.frequencies(length)
         traces.append(dots(pairs, after, name, series=series + 2 * index, size=size))
         marker = traces[-1]["marker"]
-        marker["symbol"] = np.where(after > length, "circle-open", "circle").tolist()
-        marker["line"] = {"width": np.where(after > length, 1.2, 0)}
-    n_pairs = max(rope.width for rope in model.groups) // 2
+        is_slow = after > report.reach(model, rope, length)
+        marker["symbol"] = np.where(is_slow, "circle-open", "circle").tolist()
+        marker["line"] = {"width": np.where(is_slow, 1.2, 0)}
+    n_pairs = max(rope.width for rope in model.known_groups) // 2
     picture = curves(
         *traces,
         x_title="pair",
@@ -61,8 +60,18 @@ def ladder(
         _band(picture, advertised, f"advertised: {advertised:,}", side="bottom")
     if trained:
         _band(picture, trained, f"trained: {trained:,}", side="top")
+    for window in {layer.window for layer in model.layers if layer.window} - {trained}:
+        _band(picture, window, f"window: {window:,}", side="top")
     grab(picture, "length", lengths, at=length, y=lengths, label="text", series=7)
     return picture
+
+
+def _short_name(model: Model, rope: Rope) -> str:
+    """Return a legend's name for the layers that share a RoPE."""
+    kinds = {model.layers[layer].attention for layer in rope.layers or ()}
+    if kinds in ({"local"}, {"global"}):
+        return str(kinds.pop())
+    return f"base {rope.base:,.10g}"
 
 
 def _band(picture: Figure, length: int, label: str, *, side: str) -> None:
@@ -73,6 +82,73 @@ def _band(picture: Figure, length: int, label: str, *, side: str) -> None:
     marks.add(
         picture, {"shapes": [band], "annotations": [{"text": label, "showarrow": False, **place}]}
     )
+
+
+def layer_bars(model: Model, *, title: str, top: int, series: int) -> Figure:
+    """Return a bar for each layer, as tall as the text that it sees and coloured by its RoPE."""
+    whole = model.advertised_length or top
+    heights = np.array([min(layer.window or whole, whole) for layer in model.layers])
+    rest = [at for at, layer in enumerate(model.layers) if layer.attention != "none"]
+    without = sorted({*range(len(model.layers))} - {*rest})
+    named = []
+    for index, rope in enumerate(model.groups):
+        name = f"RoPE, base {rope.base:,.10g}" if rope.base else "RoPE"
+        named.append((name, list(rope.layers or ()), series + 2 * index))
+        rest = [at for at in rest if at not in (rope.layers or ())]
+    named.append(("no RoPE" if model.groups[0].layers else "RoPE not known", rest, GREY))
+    traces = [bars(at, heights[at], name, series=n, width=0.8) for name, at, n in named if at]
+    for trace in traces:
+        is_unknown = np.array([model.layers[at].attention is None for at in trace["x"]])
+        trace["marker"]["opacity"] = np.where(is_unknown, 0.25, 1)
+        trace["customdata"] = np.where(is_unknown, "not known", [f"{n:,}" for n in trace["y"]])
+        trace["hovertemplate"] = (
+            "layer %{x}: %{fullData.name}<br>sees: %{customdata}<extra></extra>"
+        )
+    if without:
+        traces.append(dots(without, [14] * len(without), "no attention", series=GREY, size=6))
+        traces[-1]["hovertemplate"] = "layer %{x}: no attention<extra></extra>"
+    picture = curves(
+        *traces,
+        x_title="layer",
+        y_title="tokens that it sees",
+        x_range=(-0.6, len(model.layers) - 0.4) if model.layers else (0, 1),
+        y_range=(10, 1.3 * top),
+        log="y",
+        title=title,
+    )
+    layout = picture["layout"]
+    known = {int(n) for n, layer in zip(heights, model.layers, strict=True) if layer.attention}
+    labels = [f"{n:,}" if model.advertised_length or n < whole else "all" for n in known]
+    layout["yaxis"] |= {"domain": [0.34, 1], "tickvals": [*known], "ticktext": labels}
+    layout["yaxis"] |= {"automargin": True}
+    layout["xaxis"] |= {"showgrid": False, "tickformat": "d", "visible": bool(model.layers)}
+    layout |= {"showlegend": True, "barmode": "overlay", "margin": layout["margin"] | {"b": 8}}
+    if not all(layer.attention for layer in model.layers) or not model.layers:
+        marks.add(picture, _words("Not known: how far a layer sees", x=0.5, y=0.7, bgcolor=PAPER))
+    _head_strips(picture, model.groups, series)
+    return picture
+
+
+def _head_strips(picture: Figure, ropes: Sequence[Rope], series: int) -> None:
+    """Draw a head's columns under the picture for each RoPE, filled as far as they turn."""
+    widest = max(rope.head or rope.width or 1 for rope in ropes)
+    thickness, counts = 0.09 / len(ropes), []
+    for index, rope in enumerate(ropes):
+        is_known = rope.known and rope.head
+        counts.append(f"{rope.width} of {rope.head}" if is_known else "not known")
+        row = {"type": "rect", "xref": "paper", "yref": "paper", "x0": 0, "line": {"width": 0}}
+        row |= {"y0": 0.09 - (index + 0.85) * thickness, "y1": 0.09 - index * thickness}
+        colour = SERIES[(series + 2 * index) % 8]
+        whole = row | {"x1": (rope.head or widest) / widest, "fillcolor": GRID}
+        turning = row | {"x1": rope.width / widest, "fillcolor": colour}
+        marks.add(picture, {"shapes": [whole, turning] if is_known else [whole]})
+    text = f"A head's turning columns: {'; '.join(dict.fromkeys(counts))}"
+    marks.add(picture, _words(text, x=1, y=0.09, xanchor="right", yanchor="bottom"))
+
+
+def _words(text: str, **place: object) -> marks.Marks:
+    note = {"text": text, "showarrow": False, "xref": "paper", "yref": "paper", "yanchor": "middle"}
+    return {"annotations": [note | place]}
 
 
 def slowings(ropes: Mapping[str, Rope], length: int) -> Figure:
@@ -194,7 +270,7 @@ def by_start(curves_by_name: Mapping[str, Mapping[int, float]], *, at: int) -> F
     top = 2 * max(trace["y"].max() for trace in traces)
     picture = curves(
         *traces,
-        x_title="position of the first token",
+        x_title="first position",
         y_title="perplexity",
         x_range=(-0.4, len(starts) - 0.6),
         y_range=(6, top),

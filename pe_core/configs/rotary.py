@@ -97,7 +97,10 @@ def _block(config: Settings, kind: Kind) -> dict[str, Any] | None:
         own = Settings(new, {}).of_type(kind.block, dict)
     else:
         own = _default_block(config, kind)
-    return own | old if old and own is not None else own
+    if own is None:
+        return None
+    # transformers looks for `truncate` outside these blocks, so one inside has no effect.
+    return {name: value for name, value in (own | (old or {})).items() if name != "truncate"}
 
 
 def _default_block(config: Settings, kind: Kind) -> dict[str, Any] | None:

@@ -12,7 +12,7 @@ from pe_core.ui import blocks, links, recording
 from pe_core.ui.settings import SHARED
 from pe_core.ui.web import replies
 
-NOT_YET = ( "Check_my_table")
+NOT_YET = ("Check_my_table",)
 
 
 def hrefs(page, slots):

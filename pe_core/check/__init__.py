@@ -10,6 +10,7 @@ diagnosis.py   the report; command.py is `pe-explorer check`
 examples.py    right and wrong implementations to try it on
 """
 
+from pe_core.check.calling.decoders import decoder
 from pe_core.check.calling.functions import function
 from pe_core.check.calling.position_ids import positions
 from pe_core.check.calling.rotations import rotation
@@ -17,4 +18,4 @@ from pe_core.check.diagnosis import Diagnosis
 from pe_core.check.reading.files import read
 from pe_core.check.steps import diagnose
 
-__all__ = ["Diagnosis", "diagnose", "function", "positions", "read", "rotation"]
+__all__ = ["Diagnosis", "decoder", "diagnose", "function", "positions", "read", "rotation"]

@@ -1,31 +1,35 @@
-"""Check a function that makes a table, by calling it here, in the caller's own process."""
+"""Check code that makes a table, by calling it here, in the caller's own process."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from pe_core import arguments
+from pe_core import arguments, configs
+from pe_core.check import steps
+from pe_core.check.calling import calls, table_calls
+from pe_core.check.calling.table_calls import SIZES, Size, Way
+from pe_core.check.comparing import references
 from pe_core.check.diagnosis import Diagnosis, Objection
-from pe_core.check.reading.arrays import as_array
-from pe_core.check.reading.intent import intent
-from pe_core.check.steps import diagnose
+from pe_core.check.reading.intent import Intent, intent
 
-# Longer than wide, past where bfloat16 loses count, wider than long, and the first one shorter.
-EVEN_SIZES = ((50, 32), (300, 64), (20, 128), (40, 32))
-ODD_SIZE = (24, 33)
+ODD_SIZE = Size(24, 33)
+UNMADE = {"raises", "wrong-shape"}  # the findings of a call that made no table of its size
 
 
 def function(
-    f: Callable[[int, int], Any],
+    f: calls.Function,
     *,
+    like: Any = None,
     kind: str | None = None,
     base: float | None = None,
-    odd_width: bool = True,
+    odd_width: bool | None = None,
 ) -> Diagnosis:
-    """Diagnose `f(n_pos, d_model)` at several sizes. In a test: `assert check.function(f)`.
+    """Diagnose `f(n_pos, d_model)`, or a module, at several sizes: `assert check.function(f)`.
+
+    `like` is a function, a table or a config to agree with. An odd width counts only if
+    `odd_width` is True. Raises ValueError if no way of calling f works.
 
     >>> from pe_core import sinusoidal
     >>> function(lambda n_pos, d_model: sinusoidal.encode(range(n_pos), d_model)).verdict
@@ -33,24 +37,104 @@ def function(
     """
     if not callable(f):
         arguments.refuse("f", f, "a function of (n_pos, d_model)")
-    intent(kind, base)
-    results = [_call(f, size, kind, base) for size in EVEN_SIZES]
-    first = next((each for each in results if each.verdict == "mistake"), None)
-    if first is None:
-        first = next((each for each in results if not each.ok), results[0])
+    meant, widths = intent(kind, base), [*widths_of(like), *calls.widths(f, like)]
+    with calls.evaluating(f, like):
+        way = table_calls.find(f, "f", kind, widths)
+        if callable(like):
+            like = table_calls.find(like, "like", kind, [way.d_model] if way.d_model else widths)
+        results = {size: _diagnose(way, size, meant, like) for size in _sizes(way, like)}
+        found = _across_sizes(way, results, is_compared=like is not None)
+        if found.ok and way.takes("positions"):
+            found = found.despite(_about_positions(way, min(results)))
+        takes_odd = found.kind == "sinusoid" and way.takes("d_model") and odd_width is not False
+        if found.ok and takes_odd:
+            found = _at_an_odd_width(way, found, is_required=bool(odd_width))
+    return found.noting(f"Called as {way}.")
+
+
+def widths_of(like: Any) -> list[int]:
+    """Return the widths that a table or a config suggests: a head's, then that of its RoPE."""
+    if like is None or callable(like):
+        return []
+    if not references.is_config(like):
+        return [table_calls.width(steps.diagnose(like))]
+    model = like if isinstance(like, configs.Model) else configs.describe(like)
+    heads = [
+        (getattr(each, "head", None), each.width + 2 * each.still_pairs)
+        for each in model.groups[:1]
+    ]
+    return [width for both in heads for width in both if width]
+
+
+def _sizes(way: Way, like: Any) -> list[Size]:
+    """Return the sizes to ask for: those that both the code and the reference have."""
+    sizes = SIZES[way.family]
+    if isinstance(like, Way):
+        sizes = [like.fitted(size) for size in sizes]
+    elif like is not None and not references.is_config(like):
+        theirs = steps.diagnose(like)
+        n_pos, across = theirs.grid or (theirs.n_pos if theirs.n_pos > 1 else sizes[0].n_pos, 1)
+        sizes = [Size(n_pos, table_calls.width(theirs), across)]
+    elif widths := widths_of(like):
+        sizes = [size._replace(d_model=widths[-1]) for size in sizes]
+    return [*dict.fromkeys(map(way.fitted, sizes))]
+
+
+def _diagnose(way: Way, size: Size, meant: Intent, like: Any = None) -> Diagnosis:
+    call, blank = f"At {size}, it", Diagnosis("unknown", None, size.n_pos, size.d_model, "")
+    try:
+        made = way(size)
+    except Exception as error:  # the author's code may raise anything
+        return blank.despite([Objection("raises", f"{call} raised {calls.describe(error)}")])
+    try:
+        table = way.table(made)
+    except ValueError as error:
+        return blank.despite([Objection("wrong-shape", f"{call} returned no table. {error}")])
+    if isinstance(like, Way):
+        try:
+            like = like.table(like(size))
+        except Exception:  # a reference that was built for fewer positions
+            like = like.table(like(size._replace(n_pos=table_calls.FEWEST)))
+    if way.takes("height") and meant.kind in (None, "grid"):
+        meant = replace(meant, shape=(size.n_pos, size.across))
+    found = steps.examine(table, meant, like)
+    if not way.has_size(size, found):
+        found = found.despite(
+            [Objection("wrong-shape", f"{call} is {found.n_pos}x{found.d_model}.")]
+        )
+    is_asked = meant.kind or like is not None or not way.takes("n_pos")
+    if (
+        found.ok
+        and found.kind == "rope"
+        and not is_asked
+        and table.ndim == 2
+        and np.isrealobj(table)
+    ):
+        evidence = "This is no sinusoidal table: it has no pairs of a sine and a cosine."
+        settle = 'say which it is, with kind="rope" or kind="sinusoid".'
+        found = found.despite([Objection(None, evidence, "it is one of RoPE's caches", settle)])
+    return found if found.ok else found.noting(f"This is its result at {size}.")
+
+
+def _across_sizes(way: Way, by_size: dict[Size, Diagnosis], *, is_compared: bool) -> Diagnosis:
+    """Return the first failure, or else require one encoding at every size."""
+    unmade = [size for size, each in by_size.items() if UNMADE & {*each.findings}]
+    made = [size for size in by_size if size not in unmade]
+    is_full = made and unmade and max(made).n_pos < min(unmade).n_pos and way.has_built_in_length
+    sizes = made if is_full else [*by_size]
+    results = [by_size[size] for size in sizes]
+    first = min(results, key=lambda each: (each.verdict != "mistake", each.ok))
     if first.verdict in ("mistake", "unknown"):
         return first
-    if len({(each.base, each.layout) for each in results}) > 1:
-        sizes = "; ".join(
-            f"{each.base:,.6g} at {each.n_pos}x{each.d_model}" for each in results if each.base
-        )
+    if way.family != "alibi" and not is_compared and len({(r.base, r.layout) for r in results}) > 1:
+        bases = "; ".join(f"{by_size[size].base or 0:,.6g} at {size}" for size in sizes)
         by_length = all("exponent-over-length" in each.findings for each in results)
         finding = "exponent-over-length" if by_length else "depends-on-size"
         blank = replace(first, notes=[], findings=[], objections=[])
-        return blank.despite([Objection(finding, f"The base is {sizes}.")])
+        return blank.despite([Objection(finding, f"The base is {bases}.")])
     if not first.ok:
         return first
-    if any(each.positions for each in results):
+    if not is_compared and any(each.positions for each in results):
         objection = Objection("wrong-positions", "The rows do not count up by one.")
         if all(each.positions == [*range(each.n_pos)][::-1] for each in results):
             objection = objection._replace(
@@ -58,64 +142,42 @@ def function(
                 settled_by="give one table to check.diagnose, with positions=.",
             )
         return first.despite([objection])
-    if len({each.first_position for each in results}) > 1 or _differ(results[0], results[-1]):
+    if not is_compared and _first_rows_differ(results[0], results[-1]):
         return first.despite([Objection("depends-on-size", "A longer table has other first rows.")])
-    tried = ", ".join(f"{n_pos}x{d_model}" for n_pos, d_model in EVEN_SIZES)
-    first = first.noting(f"It gives the same encoding at {tried}.")
-    return _at_an_odd_width(f, first, kind) if odd_width and first.kind == "sinusoid" else first
+    tried = ", ".join(f"{each.n_pos}x{each.d_model}" for each in results)
+    first = first.noting(f"It gives one encoding at {tried}.")
+    return first.noting(f"It holds fewer than {min(unmade).n_pos} rows.") if is_full else first
 
 
-def _differ(long: Diagnosis, short: Diagnosis) -> bool:
-    if long.kind not in ("sinusoid", "rope") or not (long.window and short.window):
+def _first_rows_differ(one: Diagnosis, other: Diagnosis) -> bool:
+    if one.kind not in ("sinusoid", "rope") or not (one.window and other.window):
         return False
-    top = short.window.yours
-    return not np.allclose(long.window.yours[: len(top)], top, atol=0.01 * np.abs(top).max())
+    n_rows = min(len(one.window.yours), len(other.window.yours))
+    yours, others = one.window.yours[:n_rows], other.window.yours[:n_rows]
+    return yours.shape == others.shape and not np.allclose(
+        yours, others, atol=0.01 * np.abs(yours).max()
+    )
 
 
-def _at_an_odd_width(f: Callable[[int, int], Any], even: Diagnosis, kind: str | None) -> Diagnosis:
-    """Much right code is for even widths alone. It may refuse an odd one, and say why."""
-    odd = _call(f, ODD_SIZE, kind, even.base)
+def _about_positions(way: Way, size: Size) -> list[Objection]:
+    """Positions in another order must give the same rows in that order."""
+    order = np.random.default_rng(0).permutation(size.n_pos)
+    try:
+        shuffled = way.table(way(size, order))
+    except Exception as error:  # the author's code may raise anything
+        return [Objection("raises", f"Positions out of order raised {calls.describe(error)}")]
+    is_followed = np.allclose(shuffled, way.table(way(size))[order], atol=0.01)
+    return [] if is_followed else [Objection("positions-ignored")]
+
+
+def _at_an_odd_width(way: Way, even: Diagnosis, *, is_required: bool) -> Diagnosis:
+    """Much right code is for even widths alone. If an odd one is required, it may still refuse."""
+    odd = _diagnose(way, ODD_SIZE, Intent("sinusoid", even.base))
     if odd.ok:
-        return even.noting(f"It is right at the odd width {ODD_SIZE[1]} too.")
-    broken = [each for each in odd.objections if each.finding in ("raises", "wrong-shape")]
-    if broken:
-        what = broken[0].evidence.rstrip(". ")
-    elif odd.window and not odd.window.yours[:, -1].any():  # a loop over whole pairs
-        what = "Its last column holds only zeros"
-    else:
-        return odd.noting("It is right at even widths, and wrong at this odd one.")
-    if re.search(r"AssertionError|\b(even|odd|divisible|multiple)\b", what):
-        return even.noting(f"It refuses an odd width: {what}.")
-    evidence = f"It is right at even widths, but not at the odd width {ODD_SIZE[1]}. {what}."
-    settle = "pass odd_width=False, or assert in your code that d_model is even."
-    return even.despite([Objection("odd-width", evidence, "it is for even widths alone", settle)])
-
-
-def _call(
-    f: Callable[[int, int], Any], size: tuple[int, int], kind: str | None, base: float | None
-) -> Diagnosis:
-    call = "f({}, {})".format(*size)
-    try:
-        table = f(*size)
-    except Exception as error:  # the caller's code may raise anything
-        return failure(size, f"{call} raised {type(error).__name__}: {error}")
-    try:
-        table = as_array(table)
-        found = diagnose(table, kind=kind, base=base)
-    except ValueError as error:
-        return failure(size, f"{call} returned no table. {error}", "wrong-shape")
-    # RoPE's caches may have one column for each pair.
-    widths = (size[1], size[1] // 2) if found.kind == "rope" else (size[1],)
-    if found.n_pos != size[0] or found.d_model not in widths:
-        shape = f"It is {found.n_pos}x{found.d_model}."
-        found = found.despite([Objection("wrong-shape", shape)])
-    if found.ok and found.kind == "rope" and not kind and table.ndim == 2 and np.isrealobj(table):
-        evidence = "This is no sinusoidal table: it has no pairs of a sine and a cosine."
-        settle = 'say which it is, with kind="rope" or kind="sinusoid".'
-        found = found.despite([Objection(None, evidence, "it is one of RoPE's caches", settle)])
-    return found if found.ok else found.noting(f"This is the result of {call}.")
-
-
-def failure(size: tuple[int, int], what: str, finding: str = "raises") -> Diagnosis:
-    """Return the diagnosis of a call that gave nothing to measure."""
-    return Diagnosis("unknown", None, *size, "").despite([Objection(finding, what)])
+        return even.noting(f"It is right at the odd width {ODD_SIZE.d_model} too.")
+    what = (
+        odd.objections[0].evidence if UNMADE & {*odd.findings} else f"At {ODD_SIZE}: {odd.headline}"
+    )
+    if is_required and not re.search(r"AssertionError|\b(even|odd|divisible|multiple)\b", what):
+        return even.despite([Objection("odd-width", what)])
+    return even.noting(f"It is for even widths alone. {what}")

@@ -1,155 +1,245 @@
 """Check a function that applies RoPE, by measuring the matrix that it applies at each position."""
 
-import itertools
-import sys
-from collections.abc import Callable
+import re
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from pe_core import arguments, rope
+from pe_core import arguments
 from pe_core.arguments import Array
-from pe_core.check.calling import functions
-from pe_core.check.diagnosis import Diagnosis, Objection
+from pe_core.check import steps
+from pe_core.check.calling import calls, functions, rotation_calls, rotation_matrices
+from pe_core.check.calling.rotation_calls import SHORT, Way, close
+from pe_core.check.calling.rotation_matrices import Rotation
+from pe_core.check.comparing import references
+from pe_core.check.diagnosis import Diagnosis, Objection, listed
 from pe_core.check.measuring import precision
-from pe_core.check.reading.arrays import as_array
-from pe_core.check.reading.intent import intent
-from pe_core.check.steps import diagnose
+from pe_core.check.reading.intent import Intent, intent
 
-LENGTHS = (300, 32)  # past where bfloat16 loses count; or short, for code with a small cache
-Turn = Callable[[Array, Array], Array]
+LENGTHS = (300, 100, 50, 30, 15)  # past where bfloat16 loses count; shorter for a small cache
 
 
 def rotation(
-    f: Callable[[Any, Any], Any], *, d_head: int = 64, base: float | None = None
+    f: calls.Function,
+    *,
+    like: Any = None,
+    axes: str | None = None,
+    d_head: int | None = None,
+    base: float | None = None,
 ) -> Diagnosis:
-    """Diagnose `f(x, positions)`, which turns x, (n_pos, d_head). `assert check.rotation(f)`.
+    """Diagnose `f(x)`, `f(x, positions)`, `f(q, k)` or `f(q, k, positions)`, which applies RoPE.
 
+    `like` is a function, a table or a config to agree with. `axes` is the order that was meant,
+    such as "batch head seq dim". Raises ValueError if no way of calling f works.
+
+    >>> from pe_core import rope
     >>> found = rotation(lambda x, positions: rope.rotate(x, positions, pairing="half-split"))
     >>> found.ok, found.pairing, found.direction, found.base, found.offset_only
     (True, 'half-split', 'counterclockwise', 10000.0, True)
     """
     if not callable(f):
         arguments.refuse("f", f, "a function of (x, positions)")
-    arguments.even("d_head", d_head)
-    intent(base=base)
-    try:
-        turn, n_pos = _way_to_call(f, d_head)
-        positions = np.arange(n_pos)
-        # Column j of each position's matrix is what becomes of the j-th unit vector.
-        matrices = np.stack([turn(np.tile(e, (n_pos, 1)), positions) for e in np.eye(d_head)], -1)
-        rng = np.random.default_rng(0)
-        x, shuffled = rng.uniform(-1, 1, (n_pos, d_head)), rng.permutation(n_pos)
-        turned, reordered = turn(x, positions), turn(x[shuffled], shuffled)
-        shorter = turn(x[: n_pos // 2], positions[: n_pos // 2])
-    except Exception as error:  # the caller's code may raise anything
-        what = f"f(x, positions) at d_head {d_head} raised {type(error).__name__}: {error}"
-        return functions.failure((LENGTHS[0], d_head), what)
-
-    room = 1e-3 + 4 * precision.infer(turned).binary
-    is_linear = np.allclose((matrices @ x[..., None])[..., 0], turned, atol=room)
-    follows = np.allclose(reordered, turned[shuffled], atol=room)
-    if is_linear:
-        found = _name(matrices, room, base)
-    else:
-        found = functions.failure(x.shape, "The result is not linear in x.", "not-a-rotation")
-    offset_only = bool(is_linear and follows and _depends_on_the_offset_alone(matrices, room))
-    if not follows:
-        found = found.despite([Objection("positions-ignored")])
-    elif not np.allclose(shorter, turned[: len(shorter)], atol=room):
-        what = f"The same positions are turned differently in {len(shorter)} rows and in {n_pos}."
-        found = found.despite([Objection("depends-on-size", what)])
-    elif found.ok and not offset_only:
-        found = found.despite([Objection("low-precision-positions")])
-    verb = "depend" if offset_only else "do not depend"
-    found = found.noting(f"Scores {verb} on the offset alone.")
-    return replace(found, kind="rope", d_model=d_head, offset_only=offset_only)
+    if d_head is not None:
+        arguments.even("d_head", d_head)
+    meant = intent("rope", base)
+    order = None if axes is None else rotation_calls.parse_axes(axes)
+    widths = [d_head] if d_head else [*functions.widths_of(like), *calls.widths(f, like)]
+    with calls.evaluating(f, like):
+        way = rotation_calls.find(f, "f", widths, order)
+        theirs = _reference(like, way.d_head) if callable(like) else None
+        n_pos = _longest(way)
+        matrices = _matrices(way, n_pos)
+        found = _name(way, matrices, meant, theirs or like)
+    if order and (axis := way.axes.index("seq")) != order.index("seq"):
+        evidence = f"It turns along axis {axis}, which was meant to be {order[axis]}."
+        found = found.despite([Objection("wrong-axis", evidence)])
+    if found.ok and n_pos == SHORT:
+        evidence = f"It works for {SHORT} tokens, and not for {LENGTHS[-1]} after them."
+        settle = "build it for more positions, and see that any cache grows when it must."
+        found = found.despite([Objection("raises", evidence, "it holds so few", settle)])
+    return replace(found, kind="rope", d_model=way.d_head).noting(*_notes(way, n_pos))
 
 
-def _way_to_call(f: Callable[[Any, Any], Any], d_head: int) -> tuple[Turn, int]:
-    """Find the library and the axes that f takes. If none suits, raise its first error."""
-    libraries = [np, *(sys.modules[name] for name in ("torch", "jax.numpy") if name in sys.modules)]
-    axes = [(-1,), (1, 1, -1), (1, -1, 1), (1, -1), (-1, 1, 1)]
-    errors = []
-    for n_pos, shape, batched, xp in itertools.product(LENGTHS, axes, (False, True), libraries):
+def _reference(like: calls.Function, d_head: int) -> Rotation:
+    way = rotation_calls.find(like, "like", [d_head], None)
+    matrices = _matrices(way, _longest(way))[0]
+    found = rotation_matrices.as_rotation(matrices, _room(matrices))
+    return found or arguments.refuse("like", like, "a function that applies RoPE")
 
-        def turn(x: Array, positions: Array, way: Any = (xp, shape, batched)) -> Array:
-            xp, shape, batched = way
-            given = xp.asarray(x.astype(np.float32).reshape(*shape, d_head))
-            result = as_array(
-                f(given, xp.asarray(positions[None] if batched else positions.copy()))
-            )
-            if result.shape != x.shape or result.dtype.kind == "c":
-                raise ValueError(
-                    f"x has shape {x.shape}, but the result is {result.dtype} {result.shape}"
-                )
-            return precision.as_floats(result)
 
+def _longest(way: Way) -> int:
+    """Return how many tokens it takes. Past its cache, PyTorch raises and JAX repeats a row."""
+    for n_pos in LENGTHS:
         try:
-            turn(np.ones((n_pos, d_head)), np.arange(n_pos))
-        except Exception as error:
-            errors.append(error)
-        else:
-            return turn, n_pos
-    raise errors[len(libraries) - 1]  # of the plainest shape, in the library that the caller loaded
+            turned = way(way.everywhere(np.ones(1), n_pos), np.arange(n_pos))
+        except Exception:
+            continue
+        if not np.array_equal(turned[..., -1, :], turned[..., -5, :]):
+            return n_pos
+    return SHORT
 
 
-def _name(matrices: Array, room: float, base: float | None) -> Diagnosis:
-    """Find the pairing in which every matrix is a rotation, and diagnose its cosines and sines."""
-    d_head = matrices.shape[1]
-    # Code may hand its columns back in another order. Queries and keys share it, so scores stay.
-    order = matrices[0].argmax(axis=0)
-    if np.count_nonzero(matrices[0]) == len(set(order)) == d_head and matrices[0].min() >= 0:
-        matrices = matrices[:, order]
-    moved = np.flatnonzero((matrices != np.eye(d_head)).any(axis=(0, 1)))
-    start = int(moved[0]) // 2 * 2 if d_head - 1 in moved else 0  # the first columns, or the last
-    width = (int(moved.max(initial=0)) // 2 + 1) * 2 - start  # the rest is left alone
-    for pairing in rope.PAIRINGS:
-        a, b = (start + np.arange(width)[part] for part in rope.columns(width, pairing=pairing))
-        cos, sin = matrices[:, a, a], matrices[:, b, a]
-        rebuilt = np.tile(np.eye(d_head), (len(matrices), 1, 1))
-        rebuilt[:, a, a], rebuilt[:, a, b], rebuilt[:, b, a], rebuilt[:, b, b] = cos, -sin, sin, cos
-        lengths = np.hypot(cos, sin)
-        if len(moved) and np.allclose(rebuilt, matrices, atol=room) and np.ptp(lengths) < 2 * room:
-            break
+def _matrices(way: Way, n_pos: int) -> Array:
+    """Return (query and key, n_pos, d_head, d_head). Column j is what becomes of unit vector j.
+
+    Columns that never reach the same output share one long call, which keeps Python loops quick.
+    """
+
+    def turn(vector: Array, n_pos: int) -> Array:
+        return way(way.everywhere(vector, n_pos), np.arange(n_pos))[:, 0, 0]
+
+    short = np.stack([turn(unit, SHORT) for unit in np.eye(way.d_head)], axis=-1)
+    reaches = short.any(axis=(0, 1))
+    matrices = np.zeros((len(short), n_pos, *reaches.shape), np.float32)
+    left = [*range(way.d_head)]
+    while left:
+        chosen = np.zeros(way.d_head, bool)
+        for column in left:
+            chosen[column] = not reaches[reaches[:, column]][:, chosen].any()
+        matrices += turn(chosen.astype(float), n_pos)[..., None] * (reaches & chosen)
+        left = [column for column in left if not chosen[column]]
+    return matrices
+
+
+def _room(matrices: Array) -> float:
+    """Return what rounding may cost a result: more where the code works in 16 bits."""
+    values = np.append(matrices[matrices != 0], [1.0])
+    return float(np.abs(values).max()) * (1e-3 + 4 * precision.infer(values).binary)
+
+
+def _name(way: Way, matrices: Array, meant: Intent, like: Any) -> Diagnosis:
+    of_query, of_key, room = matrices[0], matrices[-1], _room(matrices[0])
+    blank = Diagnosis("unknown", "rope", len(of_query), way.d_head, "")
+    x = way.random(blank.n_pos)
+    turned = way(x, np.arange(blank.n_pos))
+    if not close(turned, _applied(matrices, x, np.arange(blank.n_pos)), room):
+        return replace(blank, offset_only=False).despite([_not_by_matrices(turned, matrices, x)])
+
+    offset_only = rotation_matrices.keeps_offsets(of_query, of_key, room)
+    objections = _other_calls(way, matrices, room)
+    if rotation := rotation_matrices.as_rotation(of_query, room):
+        found = _of_rotation(rotation, way.d_head, meant, like)
+        objections += _about_the_key(of_query, of_key, room)
+    elif close(of_query, of_query[0], 0):
+        found, objections = (
+            blank,
+            [Objection("positions-ignored", "Nothing changes with position.")],
+        )
+    elif slip := rotation_matrices.slip(of_query, room):
+        found = blank.despite([slip])
+    elif offset_only and like is None:
+        found = replace(blank, headline="It is no RoPE that is known here, and may be a variant.")
     else:
-        return _no_rotation(matrices)
-    forwards = sin[1, 0] * cos[0, 0] >= cos[1, 0] * sin[0, 0]
-    direction = "counterclockwise" if forwards else "clockwise"
-    found = diagnose(cos + 1j * (sin if forwards else -sin), kind="rope", base=base)
-    how = f"{pairing} pairing, {direction}"
-    if width < d_head:
-        how += f", on the {'last' if start else 'first'} {width} of {d_head} columns"
-    if found.ok:
-        rest = found.headline.partition("valid: ")[2]
-        found = replace(found, headline=f"A valid RoPE: {how}, {rest}", notes=found.notes[1:])
+        found = blank.despite([Objection("not-a-rotation")])
+    offset_only &= not any(each.finding != "query-key-differ" for each in objections)
+    verb = "depend" if offset_only else "do not depend"
+    found = found.despite(objections).noting(f"Scores {verb} on the offset alone.")
+    return replace(found, offset_only=offset_only)
+
+
+def _applied(matrices: Array, x: Array, positions: Array) -> Array:
+    """Return what the measured matrices make of x at these positions, (seq,) or (batch, seq)."""
+    chosen = matrices[:, np.atleast_2d(positions)[:, None]]
+    return np.matvec(chosen, x[: len(matrices)].astype(np.float32))
+
+
+def _not_by_matrices(turned: Array, matrices: Array, x: Array) -> Objection:
+    if close(turned, _applied(matrices, x[[0, 0]], np.arange(x.shape[-2]))):
+        return Objection("query-key-differ", "The key that it returns is made from the query.")
+    evidence = "A token's result is not one matrix, set by its position, times that token."
+    return Objection("not-a-rotation", evidence)
+
+
+def _of_rotation(rotation: Rotation, d_head: int, meant: Intent, like: Any) -> Diagnosis:
+    objections = []
+    if isinstance(like, Rotation):
+        if like.order != rotation.order:
+            evidence = "It returns the columns in another order than the reference does."
+            objections.append(Objection("unlike-reference", evidence))
+        like = steps.reference(like.table, like.traits)
+    found = steps.examine(rotation.table, meant, like, rotation.traits)
+    if found.positions:
+        objections.append(Objection("wrong-positions", "The angles do not count up by one."))
+    elif found.first_position and references.is_config(like):
+        late = f"It turns position 0 as the model turns position {found.first_position}."
+        objections.append(Objection("unlike-reference", f"It differs in first position. {late}"))
+    found = found.despite(objections)
+    how, columns = f"{rotation.pairing} pairing, {rotation.direction}", rotation.columns
+    if len(columns) < d_head:
+        how += f", on columns {columns[0]} to {columns[-1]} of {d_head}"
+    if rotation.order != sorted(rotation.order):
+        how += ", returned in another order"
+    agrees, _, rest = found.headline.partition("RoPE's cosines and sines, valid: ")
+    if found.ok and rest:
+        rest = re.sub(r", head width \d+", "", rest)
+        found = replace(found, headline=f"{agrees}A valid RoPE: {how}, {rest}", notes=[])
     else:
         found = found.noting(f"It turns with {how}.")
-    return replace(found, pairing=pairing, direction=direction)
+    return replace(found, pairing=rotation.pairing, direction=rotation.direction)
 
 
-def _no_rotation(matrices: Array) -> Diagnosis:
-    n_pos, d_head, _ = matrices.shape
-    if (matrices == matrices[0]).all():
-        return functions.failure(
-            (n_pos, d_head), "Nothing changes with position.", "positions-ignored"
-        )
-    for pairing in rope.PAIRINGS:
-        a, b = (np.arange(d_head)[part] for part in rope.columns(d_head, pairing=pairing))
-        if matrices[:, b, a].any() and not np.allclose(
-            matrices[:, a, a], matrices[:, b, b], atol=0.01
-        ):
-            what = f"Columns are mixed in the {pairing} pairing, but partners get different angles."
-            found = functions.failure((n_pos, d_head), what, "mixed-pairings")
-            return replace(found, pairing=pairing)
-    return functions.failure((n_pos, d_head), "", "not-a-rotation")
+def _about_the_key(of_query: Array, of_key: Array, room: float) -> Iterator[Objection]:
+    """The key must turn as the query does. Either may be scaled, as by 1 / sqrt(d_head)."""
+    query, key = (each / (np.abs(each).max() or 1) for each in (of_query, of_key))
+    if not close(query, key, room):
+        evidence = "The key is turned by other angles than the query."
+        if close(key, key[0], room):
+            evidence = "The key is not turned."
+        elif close(query, key.mT, room):
+            evidence = "The key turns the other way."
+        yield Objection("query-key-differ", evidence)
 
 
-def _depends_on_the_offset_alone(matrices: Array, room: float) -> bool:
-    """A score is q . (M[p].T @ M[p + offset]) k, so that product must not change with p."""
-    for offset in (0, 1, 7):
-        products = matrices[: len(matrices) - offset].mT @ matrices[offset:]
-        if not np.allclose(products, products[0], atol=2 * room):
-            return False
-    return True
+class Trial(NamedTuple):
+    what: str
+    positions: Array  # (seq,) or (batch, seq)
+    finding: str  # if the result is not that of the long call
+    slip: tuple[str, Array] | None = None  # a better finding, if these positions reproduce it
+
+
+def _trials(way: Way, n_pos: int) -> Iterator[Trial]:
+    """Yield the calls that a model would make in training and in decoding."""
+    every = np.arange(n_pos)
+    shuffled = np.random.default_rng(0).permutation(n_pos)[:SHORT]
+    yield Trial(f"{n_pos // 2} tokens", every[: n_pos // 2], "depends-on-size")
+    if way.is_told_positions:
+        other = every[-SHORT + 1 :] if way.call.takes("offset") else shuffled
+        yield Trial(f"the positions {listed(other)}", other, "positions-ignored")
+        slip = "cache-position-lost", every[:1]
+        yield Trial(f"one token at position {n_pos - 1}", every[-1:], "depends-on-size", slip)
+    if way.rows and "batch" in way.axes:
+        rows = np.stack([every[:SHORT], shuffled])
+        slip = "batch-shares-positions", rows[0]
+        yield Trial("other positions for each item", rows, "positions-ignored", slip)
+        yield Trial("a batch of one item", rows[1:], "depends-on-size")
+
+
+def _other_calls(way: Way, matrices: Array, room: float) -> list[Objection]:
+    """Return an objection to the first trial that the measured matrices do not predict."""
+    for what, positions, finding, slip in _trials(way, matrices.shape[1]):
+        x = way.random(positions.shape[-1])[:, : len(positions) if positions.ndim > 1 else None]
+        try:
+            turned = way(x, positions)
+        except Exception as error:  # the author's code may raise anything
+            return [Objection("raises", f"With {what}, it raised {calls.describe(error)}")]
+        if not close(turned, _applied(matrices, x, positions), room):
+            if slip and close(turned, _applied(matrices, x, slip[1]), room):
+                finding = slip[0]
+            long = f"among positions 0 to {matrices.shape[1] - 1}"
+            return [Objection(finding, f"With {what}, a token is not turned as it is {long}.")]
+    return []
+
+
+def _notes(way: Way, n_pos: int) -> Iterator[str]:
+    yield (
+        f"Called as {way.call} with {way.library.name}, {way.given(n_pos)}. "
+        f"It turns along axis {way.axes.index('seq')}, as in ({', '.join(way.axes)})."
+    )
+    if not way.is_told_positions:
+        yield "It takes no positions and counts its own rows, so it cannot decode from a cache."
+    elif not way.rows and "batch" in way.axes:
+        yield "All items of a batch share its positions, so it cannot skip each one's padding."
+    if n_pos < LENGTHS[0]:
+        yield f"It was checked up to {n_pos} tokens, because it fails or stops turning past that."

@@ -163,6 +163,46 @@ MISTAKES = {
         "a packed text does not start at position 0",
         "Start the ids again at 0 for each text.",
     ),
+    "wrong-axis": Mistake(
+        "the angles follow another axis than the sequence's",
+        "Line the cosines and sines up with the seq axis, and give them size 1 on the head axis.",
+    ),
+    "query-key-differ": Mistake(
+        "the query and the key are not turned alike",
+        "Turn each of them with the same cosines and sines.",
+    ),
+    "batch-shares-positions": Mistake(
+        "every item of the batch gets the first item's positions",
+        "Keep the batch axis of the positions: padding gives each item its own.",
+    ),
+    "rotation-sign": Mistake(
+        "both sines have the same sign, so a pair is stretched and not turned",
+        "Subtract one and add the other: (a cos - b sin, a sin + b cos).",
+    ),
+    "half-overwritten": Mistake(
+        "one column of each pair is turned, and its new value is used to turn the other",
+        "Compute both columns from the old values. A slice is a view, and not a copy.",
+    ),
+    "not-causal": Mistake(
+        "a token attends to those after it",
+        "Mask each query's later keys.",
+    ),
+    "cached-differs": Mistake(
+        "decoding from the cache does not give the logits of the whole text",
+        "Give new tokens the positions that follow the cache, and turn each key only once.",
+    ),
+    "padded-differs": Mistake(
+        "a text has other logits after padding than alone",
+        "Take each row's positions from its own position_ids or mask, also while decoding.",
+    ),
+    "padding-seen": Mistake(
+        "real tokens attend to the padding",
+        "Apply attention_mask in every layer.",
+    ),
+    "packed-differs": Mistake(
+        "a text has other logits after another text than alone",
+        "Apply the 4D attention_mask in every layer, and take positions from position_ids.",
+    ),
     "depends-on-size": Mistake(
         "the encoding changes with the size that is asked for",
         "Use n_pos only for the number of rows, and d_model wherever the width appears.",

@@ -40,10 +40,10 @@ def test_a_right_function_passes_in_one_line():
 
 
 @pytest.mark.parametrize("f", [tutorial, lambda n, d: table(n, d // 2 * 2)])
-def test_code_that_breaks_at_an_odd_width_is_in_doubt_until_that_is_waived(f):
-    found = check.function(f)
-    assert (found.verdict, found.findings) == ("undecided", ["odd-width"])
-    assert check.function(f, odd_width=False).verdict == "paper"
+def test_code_that_breaks_at_an_odd_width_fails_only_if_that_is_asked_for(f):
+    assert check.function(f).verdict == "paper"
+    assert "24x33" in str(check.function(f))
+    assert check.function(f, odd_width=True).findings == ["odd-width"]
 
 
 def test_code_that_refuses_an_odd_width_passes():
@@ -52,8 +52,8 @@ def test_code_that_refuses_an_odd_width_passes():
             raise ValueError("d_model must be even")
         return tutorial(n_pos, d_model)
 
-    assert "f(24, 33) raised ValueError: d_model must be even" in str(check.function(careful))
-    assert check.function(careful)
+    assert "d_model must be even" in str(check.function(careful))
+    assert check.function(careful, odd_width=True)
 
 
 @pytest.mark.parametrize(
@@ -63,11 +63,12 @@ def test_code_that_refuses_an_odd_width_passes():
         (lambda n, d: table(n, d, 500 if d < 64 else 1000), "depends-on-size"),
         (lambda n, d: table(n, 512)[:, :d], "depends-on-size"),
         (lambda n, d: table(n, d)[bfloat16(np.arange(n)).astype(int) % n], "wrong-positions"),
-        (lambda n, d: table(n, d, mistake="degrees" if d % 2 else None), "degrees"),
+        (lambda n, d: table(n, d, mistake="degrees" if d > 64 else None), "degrees"),
         (lambda n, d: table(n, d).T[:-1], None),
         (lambda n, d: table(n, d)[np.arange(n) // 2], "wrong-positions"),
-        (lambda n, d: None, "wrong-shape"),
-        (lambda n, d: 1 / 0, "raises"),
+        (lambda n, d: table(n, d)[1:], "wrong-shape"),
+        (lambda n, d: table(100, d)[np.arange(n)], "raises"),
+        (lambda positions, d: table(len(positions), d), "positions-ignored"),
     ],
 )
 def test_a_wrong_function_fails(f, finding):
@@ -76,74 +77,74 @@ def test_a_wrong_function_fails(f, finding):
     assert finding is None or (found.verdict, found.findings[0]) == ("mistake", finding)
 
 
-def rotate_half(x):
-    first, second = np.split(x, 2, axis=-1)
-    return np.concatenate([-second, first], axis=-1)
+def grid(height, width, d_model):
+    rows, columns = np.divmod(np.arange(height * width), width)
+    return np.hstack([table(max(height, width), d_model // 2)[each] for each in (columns, rows)])
 
 
-def rotate_every_two(x):
-    return np.stack([-x[..., 1::2], x[..., ::2]], axis=-1).reshape(x.shape)
+def buckets(relative_position, num_buckets=32):
+    distance = np.abs(relative_position)
+    far = 8 + (2 * np.log2(np.maximum(distance, 8) / 8) + 1e-9).astype(int)
+    near = np.where(distance < 8, distance, np.minimum(far, 15))
+    return num_buckets // 2 * (relative_position > 0) + near
 
 
-def angles(x, positions, base=1e4):
-    return positions[..., None] / base ** (np.arange(0, x.shape[-1], 2) / x.shape[-1])
-
-
-def llama(x, positions, base=1e4, partner=rotate_half):
-    angle = np.tile(angles(x, positions, base), 2)
-    return x * np.cos(angle) + partner(x) * np.sin(angle)
-
-
-def gpt_j(x, positions):
-    angle = angles(x, positions).repeat(2, -1)
-    return x * np.cos(angle) + rotate_every_two(x) * np.sin(angle)
-
-
-def needs_four_axes(x, positions):
-    _, _, _, _ = x.shape
-    return llama(x, positions)
+def slopes(n_heads):
+    return [2 ** (-8 * (head + 1) / n_heads) for head in range(n_heads)]
 
 
 @pytest.mark.parametrize(
-    ("f", "pairing", "direction", "base"),
+    ("f", "kind"),
     [
-        (gpt_j, "interleaved", "counterclockwise", 1e4),
-        (lambda x, p: llama(x, p, 5e5), "half-split", "counterclockwise", 5e5),
-        (lambda x, p: llama(x, -p), "half-split", "clockwise", 1e4),
-        (lambda x, p: Tensor(bfloat16(llama(x, p))), "half-split", "counterclockwise", 1e4),
-        (
-            lambda x, p: np.hstack([gpt_j(x[:, :8], p), x[:, 8:]]),
-            "interleaved",
-            "counterclockwise",
-            1e4,
-        ),
-        (needs_four_axes, "half-split", "counterclockwise", 1e4),
+        (lambda d_model, max_len=5000: table(max_len, d_model), "sinusoid"),
+        (lambda a, b: table(b, a), "sinusoid"),
+        (lambda a, b: table(a, b).T, "sinusoid"),
+        (lambda *, length, depth, base: table(length, depth, base), "sinusoid"),
+        (lambda timesteps, dim: table(300, dim)[timesteps], "sinusoid"),
+        (lambda pos, d: table(int(pos) + 1, d)[-1], "sinusoid"),
+        (lambda n: table(n, 24), "sinusoid"),
+        (lambda x: x + table(*x.shape[1:]), "sinusoid"),
+        (lambda dim, end: table(end, dim)[:, 1::2] + 1j * table(end, dim)[:, ::2], "rope"),
+        (lambda dim: 1e4 ** (-np.arange(0, dim, 2) / dim), "rope"),
+        (grid, "grid"),
+        (lambda h, w, dim: grid(h, w, dim).reshape(h, w, dim), "grid"),
+        (lambda embed_dim, grid_size: grid(grid_size, grid_size, embed_dim), "grid"),
+        (lambda a, b: np.pad(grid(a, a, b), [(1, 0), (0, 0)]), "grid"),
+        (buckets, "t5"),
+        (lambda n: buckets(np.arange(n) - np.arange(n)[:, None]), "t5"),
+        (lambda q_len, k_len: buckets(np.arange(k_len) - np.arange(q_len)[:, None]), "t5"),
+        (slopes, "alibi"),
     ],
 )
-def test_a_right_rotation_is_described(f, pairing, direction, base):
-    found = check.rotation(f, d_head=32)
-    assert found, found
-    assert (found.pairing, found.direction, found.base) == (pairing, direction, base)
-    assert found.offset_only
+@pytest.mark.parametrize("is_told", [False, True])
+def test_each_kind_is_called_with_its_natural_arguments(f, kind, is_told):
+    found = check.function(f, kind=kind if is_told else None)
+    assert (found.ok, found.kind) == (True, kind), found
 
 
+@pytest.mark.parametrize("f", [lambda n, d: None, lambda n, d: 1 / 0, lambda pos, i, d: 0.5])
+def test_code_that_cannot_be_called_gets_an_error_and_no_verdict(f):
+    with pytest.raises(ValueError, match=r"check\.function\(lambda"):
+        check.function(f)
+
+
+@pytest.mark.parametrize("like", [table, table(30, 16), lambda n: table(n, 24)])
 @pytest.mark.parametrize(
-    ("f", "finding", "offset_only"),
+    ("options", "difference"),
     [
-        (lambda x, p: llama(x, p, partner=rotate_every_two), "mixed-pairings", False),
-        (lambda x, p: llama(x, p, partner=lambda x: np.roll(x, 16, -1)), "not-a-rotation", False),
-        (lambda x, p: llama(x, np.arange(len(x))), "positions-ignored", False),
-        (lambda x, p: x, "positions-ignored", True),
-        (lambda x, p: x + table(300, 32)[p], "not-a-rotation", False),
-        (lambda x, p: llama(x, bfloat16(p)), "low-precision-positions", False),
-        (lambda x, p: llama(x, p, 1e8), "exponent-doubled", True),
-        (lambda x, p: x[..., :2], "raises", None),
+        ({}, None),
+        ({"layout": "sin-then-cos"}, "layout"),
+        ({"base": 500}, "base"),
+        ({"first": 1}, "first position"),
     ],
 )
-def test_a_wrong_rotation_is_named(f, finding, offset_only):
-    found = check.rotation(f, d_head=32)
-    assert (found.verdict, found.findings[0], found.offset_only) == (
-        "mistake",
-        finding,
-        offset_only,
-    )
+def test_whatever_differs_from_a_reference_fails_and_is_said(like, options, difference):
+    found = check.function(lambda n, d: table(n, d, **options), like=like)
+    assert found.ok == (difference is None), found
+    assert found.ok or difference in found.reasons[0].partition(".")[0]
+
+
+@pytest.mark.parametrize("like", [grid, grid(4, 9, 16)])
+def test_a_grid_is_compared_at_the_references_size(like):
+    assert check.function(grid, like=like)
+    assert not check.function(lambda h, w, d: np.roll(grid(h, w, d), d // 2, 1), like=like)

@@ -38,7 +38,7 @@ def whole_pairs_only(n, d):
         (lambda n, d: angles(range(n), d).repeat(2, axis=1), "undecided", []),
         (lambda n, d: np.cos(angles(range(n), d).repeat(2, axis=1)), "undecided", []),
         (lambda n, d: table(n, d)[::-1], "undecided", ["wrong-positions"]),
-        (whole_pairs_only, "undecided", ["odd-width"]),
+        (whole_pairs_only, "paper", []),
     ],
 )
 def test_functions(f, verdict, findings):
@@ -53,7 +53,7 @@ def test_a_function_may_make_a_cache_if_that_is_meant():
 def test_a_rotation_may_turn_the_last_columns():
     found = check.rotation(lambda x, at: np.hstack([x[:, :48], halves(x[:, 48:], at)]))
     assert (found.ok, found.pairing, found.base) == (True, "half-split", 10_000)
-    assert "last 16 of 64" in found.headline
+    assert "48 to 63 of 64" in found.headline
 
 
 def test_a_rotation_may_return_its_columns_in_another_order():

@@ -1,0 +1,201 @@
+"""Match a function's parameters to what can be passed, and keep a record of the calls that fail."""
+
+import inspect
+import itertools
+import re
+import sys
+import warnings
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from inspect import Parameter
+from typing import Any, NamedTuple, NoReturn
+
+import numpy as np
+
+from pe_core.arguments import Array
+
+type Function = Callable[..., Any]
+type Form = tuple[str, ...]  # the roles that one call fills
+
+POSITION = r"(?!(max|n|num)_)(\w+_)?(pos(itions?)?(_?id[sx]?)?|indices|(time_?)?steps?)|[pmt]"
+LENGTH = r"\w*len(gth)?|(max|n|num)_(pos|seq|tok|step|embeddings|patch|ctx)\w*|block_size|end"
+# What people call each role. A name ranks the calls; it is needed only to fill an optional one.
+NAMES = {
+    "x": r"x|t|x?q|quer(y|ies)\w*|inputs?|tensor|hidden_states|vec(tor)?",
+    "key": r"x?k|keys?(_\w+)?",
+    "positions": POSITION,
+    "position": POSITION,
+    "offset": rf"\w*offset|start\w*|(past|cache)\w*len(gth)?|{POSITION}",
+    "length": r"(seq(uence)?_?)?len(gth)?",
+    "n_pos": rf"{LENGTH}|positions?|[ntl]",
+    "d_model": r"[dc]|d_\w+|(?!seq)\w*(dims?|dimension|width|depth|channels|features|embd|hiddens)"
+    r"|(emb\w*|hidden|model|head)_size",
+    "side": r"side|size|grid(_size)?",
+    "height": r"(\w+_)?(h|height|rows)",
+    "width": r"(\w+_)?(w|width|cols|columns)",
+    "n_keys": r"(n_)?k(eys?|v)?(_?len(gth)?)?",
+    "offsets": r"rel\w*|offsets?|distances?",
+    "heads": r"h|\w*heads?",
+}
+# Required arguments that say nothing about position get a neutral value.
+NEUTRAL = {r"(p_)?dropout\w*": 0.0, r"device": "cpu", r"(rope_)?(base|theta)": 10_000.0}
+TABLES = r"\w*(cos|sin(?!g)|freq|angle|cis)\w*"  # arguments that only the author can make
+USUAL_WIDTHS = (64, 128, 32, 16, 8, 256, 512, 96, 80, 48, 768)
+
+
+class Call(NamedTuple):
+    """One way to fill a function's parameters."""
+
+    f: Function
+    parameters: list[Parameter]
+    roles: dict[str, str]  # of each parameter that is filled
+
+    def __call__(self, values: Mapping[str, Any]) -> Any:
+        given = {name: values[role] for name, role in self.roles.items()} | _neutral(
+            self.parameters
+        )
+        leading = itertools.takewhile(
+            lambda each: each.name in given and each.kind != each.KEYWORD_ONLY, self.parameters
+        )
+        in_order = [given.pop(each.name) for each in leading]
+        with warnings.catch_warnings(action="ignore"):
+            return self.f(*in_order, **given)
+
+    def __str__(self) -> str:
+        filled = (name if _suits(name, role) else role for name, role in self.roles.items())
+        return f"f({', '.join(filled)})"
+
+    def takes(self, *roles: str) -> bool:
+        return any(role in self.roles.values() for role in roles)
+
+    @property
+    def named(self) -> list[str]:
+        """Return the roles that the parameters' names confirm."""
+        return [role for name, role in self.roles.items() if _suits(name, role)]
+
+
+def candidates(f: Function, forms: Iterable[Form]) -> list[Call]:
+    """Return each call that f's signature allows, those that its names confirm first."""
+    found = []
+    for form in forms:
+        parameters = _parameters(f, len(form))
+        free = [each for each in parameters if each.name not in _neutral(parameters)]
+        required = {each.name for each in free if each.default is each.empty}
+        for names in itertools.permutations([each.name for each in free], len(form)):
+            roles = dict(zip(names, form, strict=True))
+            guessed = {name for name, role in roles.items() if not _suits(name, role)}
+            misplaced = any(_suits(name, role) for name in guessed for role in form)
+            is_table = any(re.fullmatch(TABLES, name.lower()) for name in guessed)
+            if guessed <= required <= {*names} and not misplaced and not is_table:
+                found.append(Call(f, parameters, roles))
+    return sorted(found, key=lambda call: -len(call.named))
+
+
+def _suits(name: str, role: str) -> bool:
+    return re.fullmatch(NAMES[role], name.lower()) is not None
+
+
+def _neutral(parameters: list[Parameter]) -> dict[str, Any]:
+    return {
+        each.name: value
+        for each in parameters
+        for pattern, value in NEUTRAL.items()
+        if each.default is each.empty and re.fullmatch(pattern, each.name)
+    }
+
+
+def _parameters(f: Function, count: int) -> list[Parameter]:
+    """Return f's named parameters. If it hides them behind *args, assume `count` of them."""
+    try:
+        every = inspect.signature(f if inspect.isclass(f) else getattr(f, "forward", f)).parameters
+    except TypeError, ValueError:
+        every = inspect.signature(lambda *args: None).parameters
+    named = [p for p in every.values() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+    if any(p.kind == p.VAR_POSITIONAL for p in every.values()) and all(
+        p.kind == p.KEYWORD_ONLY for p in named
+    ):
+        return [Parameter(f"arg{i}", Parameter.POSITIONAL_ONLY) for i in range(count)]
+    return named
+
+
+class Library(NamedTuple):
+    name: str
+    module: str
+    floats: type = np.float32
+    integers: type = np.int64
+
+    def array(self, values: Array) -> Any:
+        """Return a copy, which the author's code may write to."""
+        dtype = self.floats if values.dtype.kind == "f" else self.integers
+        return sys.modules[self.module].asarray(np.array(values, dtype, order="C"))
+
+
+LIBRARIES = (
+    Library("NumPy", "numpy"),
+    Library("PyTorch", "torch"),
+    Library("JAX", "jax.numpy", integers=np.int32),
+    # PyTorch alone refuses to mix types in a product of matrices.
+    Library("PyTorch, positions as floats", "torch", integers=np.float32),
+    Library("PyTorch, in float64", "torch", floats=np.float64),
+)
+
+
+def libraries() -> Iterator[Library]:
+    """Yield the libraries that the author has imported."""
+    return (each for each in LIBRARIES if each.module in sys.modules)
+
+
+def widths(*functions: Any) -> list[int]:
+    """Return the widths to try: any that these modules were built for, and then the usual ones."""
+    built = [
+        value
+        for f in functions
+        for name, value in getattr(getattr(f, "__self__", f), "__dict__", {}).items()
+        if type(value) is int and 4 <= value <= 4096 and _suits(name, "d_model")
+    ]
+    return [*dict.fromkeys([*built, *USUAL_WIDTHS])]
+
+
+@contextmanager
+def evaluating(*functions: Any) -> Iterator[None]:
+    """Switch off the dropout of PyTorch modules, and put each part's mode back afterwards."""
+    owners = [getattr(f, "__self__", f) for f in functions]
+    modules = [each for each in owners if hasattr(each, "training") and hasattr(each, "modules")]
+    modes = {part: part.training for module in modules for part in module.modules()}
+    try:
+        for part in modes:
+            part.training = False
+        yield
+    finally:
+        for part, mode in modes.items():
+            part.training = mode
+
+
+def describe(error: Exception) -> str:
+    return f"{type(error).__name__}: {str(error).partition('\n')[0][:200]}"
+
+
+class Failures:
+    """The calls that gave nothing to measure. They are our failure, and never a verdict."""
+
+    def __init__(self, name: str, f: Function, advice: str) -> None:
+        self.name, self.f, self.advice = name, f, advice
+        self.tried: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
+
+    def add(self, call: str, library: Library, given: str, error: Exception) -> None:
+        self.tried[call].append((library.name.partition(",")[0], given, describe(error)))
+
+    def refuse(self) -> NoReturn:
+        """Raise an error that shows each call, and its first failure in each library."""
+        takes = ", ".join(each.name for each in _parameters(self.f, 1))
+        lines = [f"No way of calling {self.name}({takes}) worked, so nothing was checked."]
+        for call, failures in self.tried.items():
+            lines.append(f"{call}, in {len(failures)} {'ways' if failures[1:] else 'way'}:")
+            firsts: dict[str, str] = {}
+            for library, given, error in failures:
+                firsts.setdefault(library, f"  {library}, {given} -> {error}")
+            lines += firsts.values()
+        if not self.tried:
+            lines.append("It requires arguments that the checker cannot make.")
+        raise ValueError("\n  ".join(lines) + "\n" + self.advice)

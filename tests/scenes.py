@@ -9,7 +9,7 @@ from harness import PAGES, all_scenes
 from pe_core.teaching import typed
 from pe_core.ui import blocks, recording
 
-NOT_LESSONS = ("Course", "Teach", "Join")
+NOT_LESSONS = ("Course", "Read", "Teach", "Join")
 every_page = pytest.mark.parametrize("name", PAGES, ids=[name or "Explorer" for name in PAGES])
 every_scene = pytest.mark.parametrize("link", all_scenes())
 

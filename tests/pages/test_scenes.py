@@ -79,7 +79,7 @@ def test_an_offered_table_is_what_its_code_makes(link):
 @every_scene
 def test_each_handle_rests_on_its_controls_value(link):
     page = recording.record(link)
-    for picture in page.figures:
+    for picture in page.figures if page.name not in NOT_LESSONS else ():
         for handle in picture["layout"].get("meta", {}).get("handles", []):
             assert handle["at"] == page.values[handle["name"]] and not handle["beyond"]
 

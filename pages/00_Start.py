@@ -230,25 +230,27 @@ def turn() -> None:
     pos, gap = two_words()
     seen = ui.choice("turns", "Show", {"angles": "Angles", "matrix": "Matrix"})
     ui.prose(
-        f"Why does only the {GAP} matter? Here are the four hands at both positions. Going back "
-        f"from {MAN} to {DOG} turns each hand by its own angle.\n\n"
-        f"Drag {DOG}. What stays the same? Then choose Matrix."
+        f"Why does only the {GAP} matter? Here are the four hands, once for {DOG} and once for "
+        f"{MAN}. A hand turns by the same amount for every position. So the angle between its two "
+        f"copies depends only on the {GAP}.\n\n"
+        f"Drag {DOG}. Do the four angles change?"
     )
     alt = f"Four hands at positions {pos} and {pos + gap}, with the angle between them"
     if seen == "angles":
         ui.chart(
             start_gaps.turns(pos, gap),
             alt=f"{alt} and its cosine.",
-            caption=f"**A gap of {gap} is the same turn everywhere.** Each hand adds sin *a* "
-            "sin *b* + cos *a* cos *b* = cos(*b* − *a*) to the dot product, so that cannot change "
-            "either.",
+            caption=f"**A gap of {gap} is the same turn everywhere.** Each hand adds the cosine of "
+            "that angle to the dot product, so the total cannot change either. (The rule is sin *a* "
+            "sin *b* + cos *a* cos *b* = cos(*b* − *a*).)",
         )
     else:
         ui.chart(
             start_gaps.turns_as_matrix(pos, gap),
             alt=f"{alt}, and four numbers for each.",
             caption="Each box stores one turn, as its angle's cosine and sine. This grid is a "
-            f"**rotation matrix**: one rule that moves any row back by {gap}.",
+            f"**rotation matrix**: one rule that moves any row back by {gap}. Chapter 2 "
+            "shows how.",
         )
 
 
@@ -256,11 +258,11 @@ def turn() -> None:
 def rope() -> None:
     pos, gap = two_words()
     ui.prose(
-        "Adding a row mixes word and position, which breaks the gap rule. Many newer "
-        "transformers add nothing. Each time attention compares two lists, they first read two "
-        "numbers as a hand's tip (right, up), and turn it by the position. This is **RoPE**, and "
-        "chapter 3 shows it slowly.\n\n"
-        f"Drag {DOG}. Which line stays flat?"
+        "The gap rule holds for two rows. But attention compares word + row, and for those sums "
+        "the rule breaks. So many newer transformers add nothing. When attention compares two "
+        "lists, they read each list as clock hands, two numbers to a hand. Then they turn the "
+        "hands by the word's position. This is **RoPE**, and chapter 3 shows it slowly.\n\n"
+        f"Drag {DOG}. In the graph at the bottom, which line is flat?"
     )
     turned = number(story.matches(pos, gap)[1].item(), 2)
     ui.chart(

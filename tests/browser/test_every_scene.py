@@ -5,6 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 from harness import go, scenes
 from scenes import every_page
 
+WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 OVERFLOW = """() => {
   const main = document.querySelector(".stMain");
   return [main.scrollWidth - main.clientWidth, main.scrollHeight - main.clientHeight];
@@ -47,11 +48,7 @@ def test_on_a_desktop_with_axe(name, theme, visit):
         go(page, href)
         for plot in page.locator(".pe-plot").all():
             assert len(plot.get_attribute("aria-label")) > 15, href
-        found = Axe().run(page, context=".block-container").response["violations"]
-        serious = [
-            (violation["id"], node["html"][:120])
-            for violation in found
-            for node in violation["nodes"]
-            if violation["impact"] in ("serious", "critical")
-        ]
-        assert not serious, href
+        found = Axe().run(page, context=".block-container", options=WCAG).response["violations"]
+        assert not [(each["id"], node["html"][:120]) for each in found for node in each["nodes"]], (
+            href
+        )

@@ -5,10 +5,9 @@ import time
 from typing import NamedTuple
 
 import pytest
+from actions import query
 from harness import settle
 from playwright.sync_api import expect
-
-from tests.actions import query
 
 
 class Move(NamedTuple):
@@ -110,7 +109,7 @@ class Keyboard:
 @pytest.mark.parametrize("reader", [Mouse(), Finger(), Keyboard()], ids=lambda r: type(r).__name__)
 def test_a_newcomer_goes_from_the_home_page_to_the_end_of_the_story(visit, reader):
     page = visit("", reader.screen)
-    onward = page.get_by_role("link", name="Start with the ten-minute story")
+    onward = page.get_by_role("link", name="Start the course")
     expect(onward).to_be_in_viewport()
     for scene, move in STORY.items():
         reader.choose(page, onward)
@@ -131,8 +130,8 @@ def test_a_newcomer_goes_from_the_home_page_to_the_end_of_the_story(visit, reade
         reader.choose(page, page.get_by_role("radio", name=answer))
         settle(page)
     expect(page.get_by_text("Right.", exact=True)).to_have_count(3)
-    reader.choose(page, page.get_by_role("link", name="Make attention look three words back"))
-    page.wait_for_url("**/Playground?*")
+    reader.choose(page, page.get_by_role("link", name="Next: Chapter 2"))
+    page.wait_for_url("**/Course?*")
 
 
 @pytest.mark.parametrize("screen", ["desktop", "phone"])

@@ -18,7 +18,7 @@ GOALS: dict[str, Callable[[Values], bool]] = {
     "formula": lambda now: (now["columns"], now["slowing"]) != (story.D_MODEL, story.BASE),
     "add": lambda now: now["arranged"] != 0,
     "dot": lambda now: (now["first"], now["gap"]) != (4, 3),
-    "turn": lambda now: now["first"] != 4 or now["turns"] == "matrix",
+    "turn": lambda now: now["first"] != 4,
     "rope": lambda now: now["first"] != 4,
 }
 OUTCOME = "why a transformer needs positions, and why its table has both fast and slow hands"

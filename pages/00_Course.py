@@ -32,6 +32,7 @@ def contents() -> None:
             "Learned_tables": "The real tables of GPT-2 and BERT.",
             "Images_and_audio": "Position in pictures and sound.",
             "Longer_than_training": "Trained models past their length.",
+            "Generating": "Why a cached, padded or packed text can give another output.",
             "Playground": "Invent an encoding, and test it.",
             "Real_models": "What Llama, Gemma and others do.",
         }

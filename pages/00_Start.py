@@ -241,8 +241,8 @@ def turn() -> None:
             start_gaps.turns(pos, gap),
             alt=f"{alt} and its cosine.",
             caption=f"**A gap of {gap} is the same turn everywhere.** Each hand adds the cosine of "
-            "that angle to the dot product, so the total cannot change either. (The rule is sin *a* "
-            "sin *b* + cos *a* cos *b* = cos(*b* − *a*).)",
+            "that angle to the dot product, so the total cannot change either. (The rule is "
+            "sin *a* sin *b* + cos *a* cos *b* = cos(*b* − *a*).)",
         )
     else:
         ui.chart(

@@ -18,6 +18,9 @@ TERMS = (
     Term("transformer",
          "The kind of model behind today's chatbots. It reads all the words of a text at once.",
          "./Start?scene=words", r"transformers?(?! library)"),
+    Term("attention sink",
+         "A token, usually the first, on which heads put the attention that they do not need.",
+         "./Generating?scene=window"),
     Term("attention",
          "The step in which each word takes a mix of the words around it, with more of those "
          "that match it well.",
@@ -61,9 +64,9 @@ TERMS = (
          "One round of attention, and the arithmetic after it. A model is a stack of layers, "
          "and we count them from 0.",
          "./Adding_to_words?scene=depth"),
-    Term("causal mask",
-         "A rule that lets each word see only itself and the words before it. Models that write "
-         "text use it.",
+    Term("mask",
+         "A rule for which tokens each token may look at. A causal mask, which models that write "
+         "text use, hides all later tokens.",
          "./Why_order?scene=mask", r"causal(?: mask)?|mask"),
     Term("decoder",
          "A model that writes one token after another. Each token sees only those before it.",
@@ -200,6 +203,30 @@ TERMS = (
          "A positional encoding with no formula. Training sets one row for each position, up to "
          "a fixed last row.",
          "./Learned_tables?scene=heatmap"),
+    Term("M-RoPE",
+         "RoPE with three ids for each token: time, row and column. Each id turns some of the "
+         "pairs.",
+         "./Images_and_audio?scene=mrope"),
+
+    # While a model writes
+    Term("KV cache",
+         "The keys of the tokens so far, and the values that attention mixes. A model that writes "
+         "keeps them, so as not to compute them again.",
+         "./Generating?scene=cache", r"KV cache|(?<=the )cache"),
+    Term("position id",
+         "The position that a model is told for a token. It is usually 0, 1, 2 and so on, but the "
+         "program chooses it.",
+         "./Generating?scene=cache", r"(?:position )?ids?"),
+    Term("padding",
+         "Empty tokens, called pads, that bring texts to one length so that they can be run "
+         "together.",
+         "./Generating?scene=padding", r"padding|pads?"),
+    Term("packing",
+         "Putting several texts into one row of tokens, so that no room is wasted.",
+         "./Generating?scene=packing", r"packing|packs"),
+    Term("sliding window",
+         "A rule that lets each token see only the latest few tokens.",
+         "./Generating?scene=window"),
 
     # Real models
     Term("GPT-2",
@@ -211,7 +238,7 @@ TERMS = (
          "./Learned_tables?scene=heatmap&model=BERT"),
     Term("Llama",
          "A family of language models, from 2023 on, that use RoPE.",
-         "./RoPE?scene=stretch"),
+         "./Real_models?scene=layers"),
     Term("SmolLM2",
          "A small language model of 2024 that uses RoPE.",
          "./Real_models?scene=broken"),

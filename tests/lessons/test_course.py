@@ -42,8 +42,9 @@ def choices(control):
 
 @pytest.mark.parametrize("chapter", chapters.LATER, ids=lambda chapter: chapter.name)
 def test_a_chapter_is_short_and_ends_with_three_questions(chapter):
-    assert len(chapter.steps) <= 9
+    assert 7 <= len(chapter.steps) <= 9
     last = opened(chapter.steps[-1].name)
+    assert len(last.questions) == 3
     assert chapter.outcome in last.text
 
 
@@ -157,7 +158,9 @@ def test_a_caption_gives_the_number_that_is_worked_out_here(name, settings, numb
     [
         ("why 10000", "ten_thousand"),
         ("what is yarn", "stretch"),
+        ("left padding", "padding"),
         ("why cosine", "both"),
+        ("kv cache", "cache"),
         ("rotery", "rope"),
         ("Why 10,000?", "ten_thousand"),
         ("bfloat16", "error"),
@@ -213,7 +216,15 @@ def why_rope_fails(_values):
     return "Its slow hands" if 63 * slowest < 500 * slowest < math.tau else ""
 
 
+def who_ignores_pads(_values):
+    ids = range(8)
+    offsets = [[a - b for a in row for b in row] for row in (ids, [i + 5 for i in ids])]
+    return "One with RoPE" if offsets[0] == offsets[1] else "?"
+
+
 KEYS = {
+    "Five hidden pads": who_ignores_pads,
+    "The cache holds the tokens": lambda _: f"{len(range(9 + 1))}",
     "Why does each pair hold a cosine": two_sines_part,
     "You raise the base": what_the_base_changes,
     "When is a word easiest to find": when_a_word_is_found,

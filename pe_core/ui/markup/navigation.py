@@ -151,7 +151,7 @@ class Navigation:
         if mark and mark.step.name in mark.done:
             beside.append(t'<b class="pe-done"><span aria-hidden="true">✓</span> Done</b>')
         onward = anchor(f"Next: {to.text}\N{NO-BREAK SPACE}→", to.href, t'id="next" {attributes}')
-        bench = t""
+        bench: Html = t""
         if mark and mark.bench:
             back = urlencode({"from": mark.hrefs[mark.number].removeprefix("./")})
             href = f"{mark.bench}{'&' if '?' in mark.bench else '?'}{back}"

@@ -64,7 +64,7 @@ def _for_class(page: Page) -> Html:
 
 def _pictures(page: Page) -> list[Html]:
     """Return a row of buttons that save each picture. static/chart-save.js makes the files."""
-    rows = []
+    rows: list[Html] = []
     for index, figure in enumerate(page.figures):
         name = f"Picture {index + 1}" if len(page.figures) > 1 else "Picture"
         saves = [

@@ -18,7 +18,7 @@ def _two_words(sheet: Canvas, pos: int, gap: int) -> Array:
     marks = ruler(sheet, PLACES[-1] + GAPS[-1], y=40, every=5)
     sheet.line(marks[[pos, pos + gap]], GAP, 5)
     pinned(sheet, "dog", "first", marks[: len(PLACES)], pos)
-    pinned(sheet, "man", "gap", marks[pos : pos + len(GAPS)], gap, lift=-38)
+    pinned(sheet, "man", "gap", marks[pos : pos + len(GAPS)], gap, lift=-38, unit="gap")
     sheet.text(marks[pos] + 30 - 14j, f"<b>gap {gap}</b>", GAP, 13, "start")
     return marks
 

@@ -7,7 +7,7 @@ from pe_core.figures.canvas import FACE, Canvas, around, box, faded, number
 from pe_core.figures.digits import rounded
 from pe_core.figures.style import INK, MUTED, NEGATIVE, POSITIVE, SERIES, Figure
 from pe_core.lessons.start import maths as story
-from pe_core.lessons.start.pictures.marks import DOG, pinned, ruler, tile
+from pe_core.lessons.start.pictures.marks import DOG, pinned, positions, ruler, tile
 
 POSITIONS = range(story.LAST + 1)
 TRACED = tuple(fifths / 5 for fifths in range(51))  # the shadows are drawn between positions too
@@ -56,7 +56,7 @@ def one_hand(pos: int) -> Figure:
     if twin:
         sheet.hand(centre, tips[twin[0]], CLASH)
     sheet.hand(centre, tips[pos], DOG, 4)
-    sheet.handle("place", POSITIONS, tips, at=pos)
+    sheet.handle("place", POSITIONS, tips, at=pos, spoken=positions(POSITIONS))
     return sheet.figure()
 
 
@@ -112,7 +112,7 @@ def shadows(pos: float) -> Figure:
     sheet.text(beside, [str(row) for row in range(len(rows))])
     sheet.line(box(corner + 1j * cell.imag * int(pos), cell + cell.real), DOG, 1.5)
     sheet.hand(centre, tip, DOG)
-    sheet.handle("traced", TRACED, tips, at=pos)
+    sheet.handle("traced", TRACED, tips, at=pos, spoken=positions(TRACED))
     return sheet.figure()
 
 

@@ -13,9 +13,23 @@ COLOURS = {word: SERIES[series] for word, series in WORD_SERIES.items()}
 DOG, MAN = COLOURS["dog"], COLOURS["man"]
 
 
-def tile(sheet: Canvas, word: str, name: str, values: Sequence[int], track: Array, at: int) -> None:
+def positions(values: Sequence[float]) -> list[str]:
+    """Return what a screen reader says for each of a handle's values."""
+    return [f"position {value:g}" for value in values]
+
+
+def tile(
+    sheet: Canvas,
+    word: str,
+    name: str,
+    values: Sequence[int],
+    track: Array,
+    at: int,
+    spoken: Sequence[str] = (),
+) -> None:
     """Add a word of the sentence, which sets the control `name` as it is dragged."""
-    sheet.handle(name, values, track, at=at, word=word, series=WORD_SERIES[word])
+    spoken = spoken or positions(values)
+    sheet.handle(name, values, track, at=at, word=word, series=WORD_SERIES[word], spoken=spoken)
 
 
 def ruler(sheet: Canvas, last: int, *, y: float, left: float = 26, every: int = 10) -> Array:
@@ -28,9 +42,19 @@ def ruler(sheet: Canvas, last: int, *, y: float, left: float = 26, every: int = 
     return marks
 
 
-def pinned(sheet: Canvas, word: str, name: str, marks: Array, at: int, *, lift: float = 21) -> None:
+def pinned(
+    sheet: Canvas,
+    word: str,
+    name: str,
+    marks: Array,
+    at: int,
+    *,
+    lift: float = 21,
+    unit: str = "position",
+) -> None:
     """Stand a word `lift` above mark number `at`, and let it be dragged along the marks."""
     colour = COLOURS[word]
     sheet.line(marks[at] - np.array([0, 1j * lift]), colour, 1.5)
     sheet.dots(marks[at], colour, 6)
-    tile(sheet, word, name, range(len(marks)), marks - 1j * lift, at)
+    steps = range(len(marks))
+    tile(sheet, word, name, steps, marks - 1j * lift, at, [f"{unit} {step}" for step in steps])

@@ -22,7 +22,8 @@ def _sentence(sheet: Canvas, name: str, order: Sequence[str]) -> None:
     """Put the three words along the top, each free to be dragged."""
     for word in story.WORDS:
         choices = [story.moved(order, word, position) for position in range(len(SLOTS))]
-        tile(sheet, word, name, choices, SLOTS + 20j, story.ORDERS.index(tuple(order)))
+        spoken = [" ".join(story.ORDERS[choice]) for choice in choices]
+        tile(sheet, word, name, choices, SLOTS + 20j, story.ORDERS.index(tuple(order)), spoken)
 
 
 def _list(sheet: Canvas, top: complex, values: Array, colour: str = "") -> None:

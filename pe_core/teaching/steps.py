@@ -22,6 +22,7 @@ class Question:
     answer: str | float | None
     options: Mapping[str, str] = frozendict()
     why: str = ""  # of a number
+    marking: Mapping[str, Any] = frozendict()  # the keywords of `marking.mark`
 
 
 class Control(NamedTuple):
@@ -49,6 +50,7 @@ class Step:
     goal: Callable[[Values], bool] | None = None  # whether that is done
     caption: Callable[[Values], str] | None = None  # Markdown, under that picture
     questions: Sequence[Question | int] = ()  # a number counts the scene's own from 1
+    heading: str = ""  # markup to show above the step, if its title needs more than plain text
 
     @property
     def page(self) -> str:

@@ -23,20 +23,12 @@ def exercise(
 
     Return whether the student has tried, or True on the projector, where the room does.
     """
-    page = current.get()
-    if page.presenting and not on_projector:
+    if current.get().presenting and not on_projector:
         return True
     options["mistakes"] = mistakes or {}
     # A new question, or a new answer to it, gets an empty field.
-    block = Question(
-        field_name("answer", question, f"{answer}"), question, answer, why, {}, options
-    )
-    page.add(block)
-    if not (text := page.recall(block.name).strip()):
-        return False
-    mark = marking.mark(text, answer, **options)
-    block.outcome, block.remark = "right" if mark.right else "wrong", mark.remark
-    return True
+    name = field_name("answer", question, f"{answer}")
+    return _ask(Question(name, question, answer, why, {}, options))
 
 
 def quiz(question: str, options: Mapping[str, str], *, answer: str) -> bool:
@@ -45,26 +37,36 @@ def quiz(question: str, options: Mapping[str, str], *, answer: str) -> bool:
     Return whether the student has chosen, or True on the projector, where the room does.
     """
     arguments.one_of("answer", answer, options)
-    page = current.get()
-    if page.presenting:
+    if current.get().presenting:
         return True
-    block = Question(field_name("answer", question), question, answer, options[answer], options)
-    page.add(block)
-    if (chosen := page.recall(block.name)) not in options:
-        return False
-    block.outcome, block.remark = "right" if chosen == answer else "wrong", options[chosen]
-    return True
+    name = field_name("answer", question)
+    return _ask(Question(name, question, answer, options[answer], options))
 
 
-def ask(question: steps.Question, step: str) -> None:
-    """Ask a question of the step named `step`. A poll takes any answer, and does not mark it."""
+def ask(question: steps.Question, step_key: str) -> None:
+    """Ask a step's question, except on the projector. Another step may ask it afresh."""
     text, answer, options = question.text, question.answer, question.options
-    if answer is None:
-        current.get().add(Question(field_name("answer", text, step), text, None, "", options))
-    elif isinstance(answer, str):
-        quiz(text, options, answer=answer)
-    else:
-        exercise(text, answer=answer, why=question.why)
+    why = options[answer] if isinstance(answer, str) else question.why
+    if not current.get().presenting:
+        name = field_name("answer", text, step_key)
+        _ask(Question(name, text, answer, why, options, question.marking))
+
+
+def _ask(block: Question) -> bool:
+    """Add a question with the verdict on its answer, and return whether it has one."""
+    page = current.get()
+    page.add(block)
+    if not given(block):
+        return False
+    if block.answer is not None:  # a poll has no verdict
+        text = page.recall(block.name)
+        is_right, block.remark = (
+            (text == block.answer, block.options[text])
+            if block.options
+            else marking.mark(text.strip(), block.answer, **block.marking)
+        )
+        block.outcome = "right" if is_right else "wrong"
+    return True
 
 
 def given(question: Question) -> str:

@@ -36,7 +36,7 @@ def show(chapter: Chapter, number: int, hrefs: Sequence[str], after: Link) -> No
     bench = _draw_scene(page, step) if step.link else ""
     for question in step.questions:
         if isinstance(question, Question):
-            exercises.ask(question, step.name)
+            exercises.ask(question, kept.key(chapter, step))
     follow(chapter, number, hrefs, after, bench)
 
 

@@ -58,7 +58,7 @@ def index() -> Index:
     entries += [Entry(asked, "A lesson", href) for asked, href in ASKED_OF_LESSONS.items()]
     entries += steps.values()
     entries += [Entry(term.name, term.meaning, term.link, term.meaning) for term in glossary.TERMS]
-    for name in sorted(recording.pages().keys() - {"Course", "Start", "Join"}):
+    for name in sorted(recording.pages().keys() - {"Course", "Start", "Join", "Read"}):
         page, lesson = recording.record(f"/{name}"), links.title(name)
         entries.append(Entry(lesson, page.heading, links.href(name, {}), page.heading))
         entries += [

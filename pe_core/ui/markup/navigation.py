@@ -9,13 +9,12 @@ from pe_core.ui.markup.elements import action, anchor
 from pe_core.ui.page import Page
 
 SHARE = action("share", "Share")
-# static/header.js follows the hidden link, so that a search does not load the app afresh.
 SEARCH = (
     t'<form class="pe-search" role="search" action="./Course"><input type="search" name="find" '
-    t'aria-label="Search" placeholder="Search" maxlength="200" autocomplete="off">'
-    t"<a hidden></a></form>"
+    t'aria-label="Search" placeholder="Search" maxlength="200" autocomplete="off"></form>'
 )
 FIRST_PAGES = ("Course", "Start")  # the Explorer comes after these, which lead up to it
+UNLISTED = ("Read",)  # reached only by a teacher's link
 # Each stage of the route begins at one of these pages, and runs on to the next.
 STAGES = {
     "Course": "Start here",
@@ -34,7 +33,8 @@ class Navigation:
         self.shared, self.own = urlencode(carried(page)), urlencode(kept(page))
         self.alone = bool(page.scene) and not page.scenes[page.scene].listed
         self.main, self.deeper = page.listed(deeper=False), page.listed(deeper=True)
-        self.lessons = sorted(page.lessons, key=lambda name: name not in FIRST_PAGES)
+        listed = [name for name in page.lessons if name not in UNLISTED]
+        self.lessons = sorted(listed, key=lambda name: name not in FIRST_PAGES)
         self.bookmark = page.bookmark or self._place_in_story()
 
     def _to(self, lesson: str, scene: str = "") -> str:
@@ -44,6 +44,8 @@ class Navigation:
 
     def _lesson(self, by: int) -> Link | None:
         """Return the link to the next lesson's first scene (1), or the previous one's last (-1)."""
+        if self.page.name in UNLISTED:
+            return None
         index = self.lessons.index(self.page.name) + by
         if not 0 <= index < len(self.lessons):
             return None
@@ -123,7 +125,7 @@ class Navigation:
             t"{SHARE}{add}{SEARCH if 'Course' in self.lessons else ''}</nav>"
         )
         if mark := self.bookmark:
-            return t"{top}{_steps(mark)}{_heading(mark.step.title)}"
+            return t"{top}{_steps(mark)}{_heading(mark.step.heading or mark.step.title)}"
         back = page.query.get("from")
         way_back = anchor("← Back to your step", f"./{back}", t'class="pe-back"') if back else ""
         return t"{top}{way_back}{_heading(page.heading)}{self._tabs()}"

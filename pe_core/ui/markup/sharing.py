@@ -12,7 +12,7 @@ from pe_core.ui.markup import Html, html
 from pe_core.ui.markup.elements import PLAIN, action, anchor, button, note
 from pe_core.ui.page import Page
 
-CLASS_PAGES = ("Teach", "Join")  # these run a class, and cannot be slides in it
+CLASS_PAGES = ("Teach", "Join", "Read")  # these run a class, and cannot be slides in it
 
 
 def dialog(page: Page) -> Html:
@@ -26,7 +26,7 @@ def dialog(page: Page) -> Html:
     parts = [
         reach_warning(address),
         note(f"{page.not_in_link} is not in the link.", "info") if page.not_in_link else "",
-        copyable("Link to this room" if page.link_to_share else "Link to this scene", url),
+        copyable("Link to this page" if page.link_to_share else "Link to this scene", url),
         copyable(
             "Embed in a course site",
             html(

@@ -1,12 +1,12 @@
 // The header's search box, its row of tabs, and Share's ways out.
+import { follow } from "./server.js";
+import { scroller } from "./streamlit.js";
 
 addEventListener("submit", (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
   if (!form.matches(".pe-search")) return;
   event.preventDefault();
-  const link = /** @type {HTMLAnchorElement} */ (form.querySelector("a"));
-  link.setAttribute("href", `${form.getAttribute("action")}?${new URLSearchParams({ find: form.find.value })}`);
-  link.click();
+  follow(`${form.getAttribute("action")}?${new URLSearchParams({ find: form.find.value })}`);
   // Out of the box, a phone puts its keyboard away and shows the results.
   /** @type {HTMLElement | null} */ (document.querySelector(".pe-heading"))?.focus();
 });
@@ -23,7 +23,7 @@ function showEdges() {
   const { scrollLeft = 0, scrollWidth = 0, clientWidth = 0 } = document.querySelector(".pe-tabs") ?? {};
   classList.toggle("pe-tabs-before", scrollLeft > 2);
   classList.toggle("pe-tabs-after", scrollLeft + clientWidth < scrollWidth - 2);
-  classList.toggle("pe-scrolled", (document.querySelector(".stMain")?.scrollTop ?? 0) > 12);
+  classList.toggle("pe-scrolled", scroller().scrollTop > 12);
 }
 
 for (const type of ["pe-drawn", "resize", "scroll"]) addEventListener(type, showEdges, true);

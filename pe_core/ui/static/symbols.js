@@ -4,7 +4,10 @@
 const REACH = 12; // pixels around a symbol or a part that count as touching it, so that an i is easy to hit
 
 /** @param {Element} symbol */
-const partsOf = (symbol) => [symbol, ...document.querySelectorAll(`[class*="trace-${symbol.getAttribute("data-symbol")}-"]`)];
+const partsOf = (symbol) => [
+  symbol,
+  ...document.querySelectorAll(`[class*="trace-${symbol.getAttribute("data-symbol")}-"]`),
+];
 
 /** @param {Element} element @param {PointerEvent} pointer */
 function distance(element, { clientX: x, clientY: y }) {

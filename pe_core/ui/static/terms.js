@@ -1,4 +1,5 @@
 // A term's definition, on tap, hover or focus.
+import { app } from "./streamlit.js";
 
 const card = Object.assign(document.createElement("div"), { className: "pe-meaning", role: "tooltip", hidden: true });
 const meaning = document.createElement("span");
@@ -23,7 +24,7 @@ function open(target) {
   term = target;
   meaning.textContent = term.getAttribute("aria-description");
   link.setAttribute("href", keeping(term.dataset.link ?? ""));
-  document.querySelector(".stApp")?.append(card);
+  app().append(card);
   card.hidden = false;
   const { left, top, bottom } = term.getClientRects()[0];
   const { offsetWidth: width, offsetHeight: height } = card;

@@ -250,7 +250,7 @@ def _seventy_five_minutes() -> Deck:
             4,
         ),
         Slide(
-            _at("Real_models", "wavelengths", model="gemma-3-12b"),
+            _at("Real_models", "layers", model="gemma-3-12b"),
             "Most of Gemma 3's layers look only nearby",
             "Expect “all”. The local layers keep a small base, since their offsets stay small.",
             5,

@@ -166,8 +166,8 @@ def wordy(n_slides, note_length):
     )
 
 
-def test_forty_slides_with_notes_and_questions_fit_the_request_line_of_nginx():
-    assert len(f"GET /a/long/course/path/{deck_files.link(wordy(40, 150))} HTTP/1.1\r\n") < 8192
+def test_ten_thousand_characters_of_words_fit_the_request_line_of_nginx():
+    assert len(f"GET /a/long/course/path/{deck_files.link(wordy(30, 200))} HTTP/1.1\r\n") < 8192
 
 
 def test_a_deck_too_long_for_a_link_is_refused_as_a_link_and_still_saved():

@@ -27,14 +27,14 @@ def handout(source: str, *, for_teacher: bool) -> None:
     text.html(t'<div class="pe-handout"><h2>{title}</h2>{action("print", "Print", PLAIN)}</div>')
     for number, slide in enumerate(deck.slides, 1):
         with text.columns(1)[0]:  # print.css keeps each of these on one page
-            text.html(t"<h3>{number}. {words(scenes.title(slide))}</h3>")
+            minutes = f" ({slide.minutes} min)" if for_teacher and slide.minutes else ""
+            text.html(t"<h3>{number}. {words(scenes.title(slide))}{minutes}</h3>")
             _slide(slide, for_teacher=for_teacher)
 
 
 def _slide(slide: Slide, *, for_teacher: bool) -> None:
-    if for_teacher and (slide.note or slide.minutes):
-        minutes = f" ({slide.minutes} min)" if slide.minutes else ""
-        text.html(t'<p class="pe-slide-note"><b>Note{minutes}.</b> {words(slide.note)}</p>')
+    if for_teacher and slide.note:
+        text.html(t'<p class="pe-slide-note"><b>Note.</b> {words(slide.note)}</p>')
     if poll := scenes.poll(slide):
         options = [t"<li>{answers.option(poll, vote)}</li>" for vote in poll.totals([])]
         solution = answers.solution(poll) if for_teacher else None

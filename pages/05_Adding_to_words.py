@@ -250,15 +250,15 @@ def depth() -> None:
         ui.chart(
             pictures.by_layer(MODELS[model], SCHEMES[model], shares, no_shares, of_shares=True),
             alt=f"Position's share, at the input and after each layer: {share.round(3).tolist()}.",
-            caption=f"[measured] {size} With no encoding it is at most {no_share.max():.1%}.",
+            caption=f"[measured] {size} Even with no encoding it reaches {no_share.max():.0%}.",
         )
     with right:
         ui.chart(
             pictures.by_layer(MODELS[model], SCHEMES[model], probes, no_probes, of_shares=False),
             alt=f"The probe's R², at the input and after each layer: {probe.round(2).tolist()}.",
             caption=f"[measured] {reading} With no encoding we reach **{control[2]:.2f}**, because "
-            "the causal mask gives clues to position. Only the gap between the curves is due to "
-            "the encoding.",
+            "the causal mask gives clues to position. The gap between the curves is what the "
+            "encoding changes.",
         )
     ui.prose(
         "To read the position, 0 to 63, we fit a probe on some passages and test it on others. "

@@ -46,7 +46,7 @@ class Way(NamedTuple):
             each = [self._once(x[..., [i], :], positions[[i]]) for i in range(len(positions))]
             return np.concatenate(each, axis=-2)
         if self.rows and positions.ndim == 1:
-            positions = np.tile(positions, (self.rows, 1))
+            positions = np.tile(positions, (min(self.rows, x.shape[1]), 1))
         return self._once(x, positions)
 
     def _once(self, x: Array, positions: Array) -> Array:
@@ -116,8 +116,8 @@ def find(f: calls.Function, name: str, widths: list[int], meant: tuple[str, ...]
     for d_head in widths:
         # A cache of another width may run by chance, so a way that runs is tried at every width.
         for way in [way for _, way in working] or ways:
-            if way.library.name == "JAX" and working and working[0][1].library != way.library:
-                continue  # JAX compiles for each shape, and code that ran without it has no need
+            if working and _is_a_last_resort(way) and not _is_a_last_resort(working[0][1]):
+                continue
             try:
                 signs = _signs_of_a_rotation(sized := way._replace(d_head=d_head))
             except Exception as error:  # the author's code may raise anything
@@ -127,6 +127,11 @@ def find(f: calls.Function, name: str, widths: list[int], meant: tuple[str, ...]
                 return sized
             working += [(signs, sized)] * all(each.d_head == d_head for _, each in working)
     return max(working, key=lambda each: each[0])[1] if working else failures.refuse()
+
+
+def _is_a_last_resort(way: Way) -> bool:
+    """JAX compiles for each shape, which is slow, and an axis of size one can hide a fault."""
+    return way.library.name == "JAX" or way.rows == 1
 
 
 def _ways(f: calls.Function, meant: tuple[str, ...] | None) -> Iterator[Way]:

@@ -11,7 +11,7 @@ from pe_core import arguments
 from pe_core.arguments import Array
 from pe_core.check import steps
 from pe_core.check.calling import calls, functions, rotation_calls, rotation_matrices
-from pe_core.check.calling.rotation_calls import SHORT, Way, close
+from pe_core.check.calling.rotation_calls import N_BATCH, SHORT, Way, close
 from pe_core.check.calling.rotation_matrices import Rotation
 from pe_core.check.comparing import references
 from pe_core.check.diagnosis import Diagnosis, Objection, listed
@@ -135,8 +135,9 @@ def _name(way: Way, matrices: Array, meant: Intent, like: Any) -> Diagnosis:
         found = blank.despite([Objection("not-a-rotation")])
     offset_only &= not any(each.finding != "query-key-differ" for each in objections)
     verb = "depend" if offset_only else "do not depend"
-    found = found.despite(objections).noting(f"Scores {verb} on the offset alone.")
-    return replace(found, offset_only=offset_only)
+    # What other calls show comes first, because it makes the long call's table doubtful.
+    found = replace(found, objections=objections, offset_only=offset_only).despite(found.objections)
+    return found.noting(f"Scores {verb} on the offset alone.")
 
 
 def _applied(matrices: Array, x: Array, positions: Array) -> Array:
@@ -197,6 +198,7 @@ class Trial(NamedTuple):
     positions: Array  # (seq,) or (batch, seq)
     finding: str  # if the result is not that of the long call
     slip: tuple[str, Array] | None = None  # a better finding, if these positions reproduce it
+    n_items: int = N_BATCH
 
 
 def _trials(way: Way, n_pos: int) -> Iterator[Trial]:
@@ -213,13 +215,14 @@ def _trials(way: Way, n_pos: int) -> Iterator[Trial]:
         rows = np.stack([every[:SHORT], shuffled])
         slip = "batch-shares-positions", rows[0]
         yield Trial("other positions for each item", rows, "positions-ignored", slip)
-        yield Trial("a batch of one item", rows[1:], "depends-on-size")
+    if "batch" in way.axes:
+        yield Trial("a batch of one item", every[:SHORT], "depends-on-size", n_items=1)
 
 
 def _other_calls(way: Way, matrices: Array, room: float) -> list[Objection]:
     """Return an objection to the first trial that the measured matrices do not predict."""
-    for what, positions, finding, slip in _trials(way, matrices.shape[1]):
-        x = way.random(positions.shape[-1])[:, : len(positions) if positions.ndim > 1 else None]
+    for what, positions, finding, slip, n_items in _trials(way, matrices.shape[1]):
+        x = way.random(positions.shape[-1])[:, :n_items]
         try:
             turned = way(x, positions)
         except Exception as error:  # the author's code may raise anything

@@ -113,6 +113,7 @@ def test_code_that_counts_its_own_rows_passes_with_its_axis_and_a_note(axes):
         (lambda x, p: llama(x, p % 256), None, "wrong-positions"),
         (lambda x, p: llama(x, p, 1e8), None, "exponent-doubled"),
         (lambda x, p: llama(x, p, 1e4 if x.shape[-2] > 200 else 1e3), None, "depends-on-size"),
+        (lambda x, p: llama(x, p / len(x)), None, "depends-on-size"),
         (lambda q, k, p: (llama(q, p), llama(k, -p)), None, "query-key-differ"),
         (lambda q, k, p: (llama(q, p), llama(k, p + 1)), None, "query-key-differ"),
         (lambda q, k, p: (llama(q, p), llama(q, p)), None, "query-key-differ"),

@@ -90,14 +90,16 @@ def distinct(table: Array) -> Score:
 
 
 def _closest(table: Array) -> tuple[int, int]:
-    """Return the two closest rows, and the earliest two if several are as close."""
+    """Return the two closest rows. A tie goes to the smallest offset, then the earliest."""
     centred = table - table.mean(axis=0)
     lengths = (centred**2).sum(axis=1)
     squared = lengths[:, None] + lengths - 2 * centred @ centred.T  # |a - b|^2 for every a and b
     np.fill_diagonal(squared, np.inf)
     # That is quick, but its rounding hides small distances. Measure those in doubt directly.
     in_doubt = np.triu(squared <= squared.min() + 1e-13 * lengths.max(), 1)
-    pairs = np.argwhere(in_doubt)[: 2**22 // table.shape[1] + 1]
+    pairs = np.argwhere(in_doubt)
+    nearest_first = np.argsort(pairs[:, 1] - pairs[:, 0], kind="stable")
+    pairs = pairs[nearest_first[: 4 * len(table)]]  # a flat table would put every pair in doubt
     first, second = table[pairs.T]
     distances, noise = np.linalg.norm([first - second, 1e-12 * second], axis=-1)
     a, b = pairs[np.argmax(distances - noise <= distances.min())].tolist()

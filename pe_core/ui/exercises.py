@@ -55,6 +55,8 @@ def ask(question: steps.Question, step_key: str) -> None:
 def _ask(block: Question) -> bool:
     """Add a question with the verdict on its answer, and return whether it has one."""
     page = current.get()
+    if not page.request.asks:
+        return True
     page.add(block)
     if not given(block):
         return False

@@ -25,6 +25,7 @@ class Request:
     memory: dict[str, Any] = field(default_factory=dict)  # the reader's own; it may be emptied
     open_folds: bool = False
     origin: str = ""  # the reader's network address, for slowing guesses at a room's code
+    asks: bool = True  # if not, a scene leaves out its questions and holds nothing back for them
 
 
 class Scene(NamedTuple):

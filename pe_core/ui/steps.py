@@ -73,7 +73,8 @@ def _draw_scene(page: Page, step: Step) -> str:
         for name, value in page.request.query.items()
         if name != "scene" and (step.picture is None or name in step.controls)
     }
-    request = replace(page.request, query=step.settings | moved)
+    asks = any(isinstance(question, int) for question in step.questions)
+    request = replace(page.request, query=step.settings | moved, asks=asks)
     scene = recording.run(recording.pages()[step.page], request)
     page.caching.reads |= scene.caching.reads
     page.caching.shared &= scene.caching.shared

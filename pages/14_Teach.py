@@ -5,7 +5,8 @@ import numpy as np
 from pe_core import figures, ui
 from pe_core.analysis import hands
 from pe_core.classroom import plans
-from pe_core.classroom.screens import desk, editor, printing, slide_list
+from pe_core.classroom.screens import assigning, desk, editor, printing, slide_list
+from pe_core.lessons.course import chapters
 from pe_core.teaching import worksheet
 from pe_core.teaching.homework import FORMATS, MOST_VARIANTS, QUESTIONS, variants
 
@@ -70,6 +71,11 @@ def handout() -> None:
     copy = ui.choice("copy", "Copy for", {"students": "Students", "teacher": "You"})
     ui.prose(f"[Back to the deck]({ui.link(scene=source)}). Your copy has the notes and answers.")
     printing.handout(source, for_teacher=copy == "teacher" and slide_list.notes_shown())
+
+
+@ui.scene("Reading", listed=False)
+def reading() -> None:
+    assigning.show(chapters.every())
 
 
 @ui.scene("Homework")

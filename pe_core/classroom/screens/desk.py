@@ -47,8 +47,10 @@ def _offer(source: str) -> None:
         (button("present", "Present with no room", 1), "Only the projector and a clicker."),
     ]
     handout = links.link("Teach", scene="handout", of=source)
+    reading = links.link("Teach", scene="reading", of=source)
     uses = [
         *([] if hosting.has_room() else in_class),
+        (anchor("Set as reading", reading, PLAIN), "A link for students, and their receipts."),
         (anchor("Print", handout, PLAIN), "A handout, with or without your notes."),
     ]
     cards = [t"<div>{control}<small>{hint}</small></div>" for control, hint in uses]

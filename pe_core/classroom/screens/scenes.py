@@ -11,6 +11,7 @@ from cachetools import LRUCache, cached
 from pe_core.classroom import mathtext
 from pe_core.classroom.decks import Deck, Question, Slide, refuse
 from pe_core.classroom.polls import Poll
+from pe_core.teaching import steps
 from pe_core.ui import blocks, links, recording
 from pe_core.ui.page import Page, Request
 
@@ -60,7 +61,7 @@ def title_of(page: Page) -> str:
     return page.scenes[page.scene].title if page.scene else page.heading
 
 
-def _poll(asked: blocks.Question) -> Poll:
+def as_poll(asked: blocks.Question | steps.Question) -> Poll:
     options = list(asked.options)
     answer = options.index(asked.answer) + 1 if options else asked.answer
     return Poll(asked.text, options, answer, asked.why, is_markdown=True, marking=asked.marking)
@@ -71,7 +72,7 @@ def outline(link: str | None) -> Outline:
     if link is None:
         return Outline("", "", {}, [])
     page = recording.record(f"/{link}")
-    return Outline(page.scene, title_of(page), settings_of(page), list(map(_poll, page.questions)))
+    return Outline(page.scene, title_of(page), settings_of(page), [*map(as_poll, page.questions)])
 
 
 def settings(slide: Slide) -> dict[str, str]:

@@ -1,0 +1,144 @@
+"""The teacher's side of a reading: the students' link, and what their receipts say."""
+
+import re
+from collections.abc import Sequence
+from typing import BinaryIO
+
+from pe_core.classroom import deck_files, plans, readings, submissions
+from pe_core.classroom.readings import Reading, Returns
+from pe_core.classroom.screens import answers, browser_state, chapters
+from pe_core.classroom.screens.wording import plural, sentence
+from pe_core.teaching.steps import Chapter
+from pe_core.ui import fields, inputs, links, text, uploads
+from pe_core.ui.markup import sharing
+from pe_core.ui.markup.elements import anchor
+
+LONGEST_LINK = 6_000  # servers take about 8,000 characters, and a step adds its settings
+LONGEST_SCANNED = 600  # a longer link's QR code is too fine for a phone's camera
+N_MISTAKES = 5
+
+
+def show(course: Sequence[Chapter]) -> None:
+    """Offer a deck, or one of the `course`'s chapters, as reading, and take its receipts."""
+    ready = {name: deck.title for name, deck in plans.decks().items()}
+    ready |= {name: chapter.title for name, chapter in chapters.by_name(course).items()}
+    name = inputs.choice("of", "Reading", {browser_state.OWN: "Your deck"} | ready)
+    try:
+        if name == browser_state.OWN:
+            deck = readings.for_students(browser_state.deck_of(name))
+            name = deck_files.pack(deck) if browser_state.own_deck().slides else "plan"
+        reading = chapters.named(name, course)
+    except ValueError as error:
+        text.note(sentence(error), "error")
+        return
+    _offer(name, reading)
+    text.html(t"<h2>Receipts</h2>")
+    given = uploads.upload(
+        "receipts",
+        "Or open your course site’s CSV or zip",
+        max_megabytes=submissions.MAX_MEGABYTES,
+        paste="Paste all the receipts",
+    )
+    if not given:
+        return
+    try:
+        found = given.read(_read)
+    except ValueError as error:
+        text.note(f"{given.name} was not used. {sentence(error)}", "error")
+        return
+    if any(each.receipt and each.receipt.reading != reading.stamp for each in found):
+        reading = _as_it_was_set(course) or reading
+    _report(reading, Returns(reading, found))
+
+
+def _read(file: BinaryIO) -> list[submissions.Submission]:
+    return submissions.read(file.read())
+
+
+def _offer(name: str, reading: Reading) -> None:
+    chapter, href = reading.chapter, links.link("Read", deck=name)
+    url = fields.address() + href.removeprefix("./")
+    about = (
+        t"<p><b>{chapter.title}</b> has {plural(len(chapter.steps), 'step')}, "
+        t"{plural(len(reading.questions), 'question')} and a receipt at the end. Your notes are "
+        t"left out, but the answers are in it: it is for practice, not for an exam.</p>"
+    )
+    if len(url) > LONGEST_LINK:
+        text.html(t"{about}<p>It is too long for a link, so put its file on your course site.</p>")
+        file = deck_files.dumps(deck_files.unpack(name))
+        fields.download("Save the students’ file", "reading.json", lambda: file)
+        text.html(sharing.copyable("Students open the file here", f"{fields.address()}Read"))
+        return
+    text.html(
+        t'<div class="pe-set"><div>{about}{sharing.copyable("Students’ link", url)}'
+        t"<p>{anchor('Try it as a student', href)}</p>{sharing.reach_warning(fields.address())}"
+        t"</div>{sharing.qr_code(url) if len(url) <= LONGEST_SCANNED else None}</div>"
+    )
+
+
+def _as_it_was_set(course: Sequence[Chapter]) -> Reading | None:
+    """Return the reading of a link that the teacher pastes. Their deck may have changed since."""
+    label = "Some are from another deck. To count those, paste the link that those students had"
+    if pasted := fields.field("set_link", label, limit=2 * LONGEST_LINK, button="Count them"):
+        found = re.search(r"deck=([\w-]+)", pasted)
+        try:
+            return chapters.named(found[1] if found else "", course)
+        except ValueError as error:
+            text.note(sentence(error), "error")
+    return None
+
+
+def _report(reading: Reading, returns: Returns) -> None:
+    counted, refused = returns.counted, returns.refused
+    n_finished = sum(receipt.is_finished for _, receipt in counted)
+    text.html(
+        t'<p class="pe-verdict" role="status">{reading.chapter.title}: <b>{n_finished:,} of '
+        t"{plural(len(counted), 'student')} finished.</b></p>"
+    )
+    fields.download("Save as CSV", "receipts.csv", returns.as_csv)
+
+    @text.fold("Who finished")
+    def who() -> None:
+        n_marked = sum(poll.answer is not None for poll in returns.polls)
+        rows = [
+            (
+                receipt.name or "No name",
+                source,
+                f"{receipt.done.count('1')} of {len(receipt.done)}{' ✓' * receipt.is_finished}",
+                "{}, then {} of {}".format(
+                    *map(returns.n_right, (receipt.first, receipt.last)), n_marked
+                ),
+            )
+            for source, receipt in sorted(counted, key=lambda each: each.receipt.name.casefold())
+        ]
+        text.table(["Name", "Handed in as", "Steps", "Right"], rows, label="Who finished")
+
+    if refused:
+
+        @text.fold(f"Not counted: {len(refused):,}")
+        def causes() -> None:
+            rows = [(r.name if r else "", source, cause) for source, r, cause in refused]
+            text.table(["Name", "Handed in as", "Cause"], rows, label="Not counted")
+
+    if counted:
+        _mistakes(returns)
+        _questions(returns)
+
+
+def _mistakes(returns: Returns) -> None:
+    items = [
+        t"<li><b>{n_students:,}</b> answered “{answers.words(poll, poll.label(vote))}”<br>"
+        t"<small>Question {question + 1}. {answers.words(poll, poll.text)}</small></li>"
+        for n_students, question, vote in returns.mistakes()[:N_MISTAKES]
+        for poll in [returns.polls[question]]
+    ]
+    if items:
+        text.html(t"<h3>The commonest mistakes, at the first try</h3><ol>{items}</ol>")
+
+
+def _questions(returns: Returns) -> None:
+    for question, poll in enumerate(returns.polls):
+        rounds = returns.rounds(question)
+        text.html(t'<h3 class="pe-returned">{question + 1}. {answers.words(poll, poll.text)}</h3>')
+        answers.picture(poll, rounds, height=0.7, names=("first", "last"))
+        text.html(answers.solution(poll, answers.score(poll, rounds)))

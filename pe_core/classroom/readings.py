@@ -91,8 +91,8 @@ class Returns:
         for copies in by_reader.values():
             *repeats, kept = sorted(copies, key=lambda copy: copy.receipt.done.count("1"))
             self.counted.append(kept)
-            whose = " ".join(filter(None, [kept.receipt.name, kept.source and f"({kept.source})"]))
-            cause = f"It is a repeat: one from the same browser is counted{whose and ', '}{whose}."
+            whose = kept.source or kept.receipt.name or "one with no name"
+            cause = f"It is a repeat. From the same browser, this is counted: {whose}."
             self.refused += [Submission(*repeat, cause) for repeat in repeats]
 
     def rounds(self, question: int) -> list[list[str]]:

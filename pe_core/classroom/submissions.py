@@ -16,6 +16,7 @@ from pe_core.classroom import receipts
 
 MAX_MEGABYTES = 20  # as given, and again when unpacked
 MAX_RECEIPTS = 5_000  # and files in a zip
+MAX_LINES = 200_000
 
 _TAG = re.compile(r"</?[A-Za-z][\w:]*(?:\s[^<>]{0,2000})?/?>")
 # A mail client may break a line anywhere, and quote the next. A word processor changes dashes.
@@ -25,7 +26,8 @@ _START, _END = (
     for mark in ("PE-R#-", receipts.END)
 )
 _MARK = re.compile(f"{_START}|{_END}")
-_ROW = re.compile(r'(?:(?<![^,;\t\n])"(?:[^"]++|"")*+"|[^\n])++')  # a quoted cell may span lines
+_ROW = re.compile(r'(?:(?<![^,;\t\n])"(?:[^"]++|"")*+"|[^\n"]++|")++')  # a cell may span lines
+_BETWEEN_CELLS = re.compile(r'[,;\t"]|[A-Z2-7]{20,}')  # or what is left of a cut receipt
 _HIDDEN = re.compile(r"(?:^|/)(?:__MACOSX/|\.|Thumbs\.db$|desktop\.ini$)|/$")
 
 
@@ -99,14 +101,16 @@ def _in_text(data: bytes) -> Iterator[Submission]:
     decoded, _ = webencodings.decode(data, "utf-8", errors="replace")
     text = _TAG.sub(" ", html.unescape(re.sub(r"\r\n?", "\n", decoded)))
     spans = list(islice(_spans(text), MAX_RECEIPTS + 1))
-    rows = [row.span() for row in _ROW.finditer(text)] if spans else []
+    rows = [row.span() for row in islice(_ROW.finditer(text), MAX_LINES + 1)] if spans else []
+    if len(rows) > MAX_LINES:
+        raise ValueError(f"It is over the limit of {MAX_LINES:,} lines.")
     edges = [0, *(edge for start, end, _ in spans for edge in (start, end)), len(text)]
     for i, (start, end, found) in enumerate(spans):
         # The rest of its row says whose it is.
         first, last = (rows[bisect(rows, (at, len(text))) - 1] for at in (start, end - 1))
         before = text[max(first[0], edges[2 * i]) : start]
         after = text[end : min(last[1], edges[2 * i + 3])]
-        cells = map(receipts.tidy_name, re.split(r'[,;\t"]', f"{before[:300]},{after[:300]}"))
+        cells = map(receipts.tidy_name, _BETWEEN_CELLS.split(f"{before[:300]},{after[:300]}"))
         source = ", ".join(filter(None, cells))[:200]
         yield found._replace(source=source)
 

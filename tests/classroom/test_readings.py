@@ -6,12 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from pe_core.classroom import deck_files, plans, readings, submissions
+from pe_core.classroom import deck_files, plans, readings, receipts, submissions
 from pe_core.classroom.decks import Deck, Question, Slide
 from pe_core.classroom.screens import chapters, wording
 from pe_core.lessons.course import chapters as course
 from pe_core.ui import blocks, recording
 from pe_core.ui.markup import html, prose
+from pe_core.ui.page import Request
 from pe_core.ui.web import replies
 
 DATA = Path(__file__).parents[1] / "data" / "receipts"
@@ -86,6 +87,32 @@ def test_a_link_opens_where_the_reader_left_off_and_a_question_hides_the_next_ti
     assert browser.open(link).orders.amended == {"scene": "1"}
     browser.open(f"{link}&scene=q2")
     assert "Home" not in browser.shown
+
+
+def test_a_chapters_task_is_ticked_in_a_reading_as_in_the_course():
+    browser, link = Browser(), "/Read?deck=chapter-start&scene=count"
+    assert not browser.open(link).bookmark.done
+    assert browser.open(f"{link}&count=100").bookmark.done == ["count"]
+    assert browser.open("/Start").bookmark.done == ["count"]
+
+
+def test_starting_again_gives_the_next_student_an_empty_receipt_of_their_own():
+    link, browser = set_as_reading(DECK), Browser(receipt_name="Ann")
+    ann = browser.read(link)
+    browser.open(f"{link}&scene=receipt", start_again="")
+    bo = browser.read(link)
+    assert bo.reader != ann.reader
+    assert not bo.name
+
+
+def test_the_link_that_was_set_counts_receipts_after_the_deck_has_changed():
+    code = receipts.dumps(Browser().read(link := set_as_reading(DECK))).encode()
+    fields = {"deck": deck_files.pack(DECK.spliced(0, 1)), "given_receipts": "1 100 a.txt"}
+    for pasted, is_counted in [("", False), (f"https://example.edu/{link[2:]}&scene=2", True)]:
+        request = Request({"scene": "reading"}, fields | {"set_link": pasted})
+        request.files["receipts"] = code
+        page = recording.run(recording.pages()["Teach"], request)
+        assert bool(page.figures) == is_counted
 
 
 def test_a_scene_holds_nothing_back_for_a_question_that_is_not_asked():

@@ -176,6 +176,7 @@ def test_a_file_in_a_zip_with_no_receipt_is_listed():
         (lambda: zipped({"a.txt": bytes(21_000_000)}), "limit"),
         (lambda: zipped(dict.fromkeys("abc", zipped({"a": bytes(8_000_000)}))), "limit"),
         (lambda: zipped(dict.fromkeys(map(str, range(5001)), "")), "limit"),
+        (lambda: A.encode() + b"\na" * 200_001, "limit"),
         (lambda: receipts.START.encode() * 100_000, "limit"),
     ],
 )

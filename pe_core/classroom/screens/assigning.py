@@ -23,10 +23,11 @@ def show(course: Sequence[Chapter]) -> None:
     ready = {name: deck.title for name, deck in plans.decks().items()}
     ready |= {name: chapter.title for name, chapter in chapters.by_name(course).items()}
     name = inputs.choice("of", "Reading", {browser_state.OWN: "Your deck"} | ready)
+    text.html(anchor("← Back to the decks", links.link("Teach", scene=name), t'class="pe-back"'))
     try:
         if name == browser_state.OWN:
-            deck = readings.for_students(browser_state.deck_of(name))
-            name = deck_files.pack(deck) if browser_state.own_deck().slides else "plan"
+            own = readings.for_students(browser_state.own_deck())
+            name = deck_files.pack(own) if own.slides else "plan"
         reading = chapters.named(name, course)
     except ValueError as error:
         text.note(sentence(error), "error")
@@ -78,7 +79,7 @@ def _offer(name: str, reading: Reading) -> None:
 
 def _as_it_was_set(course: Sequence[Chapter]) -> Reading | None:
     """Return the reading of a link that the teacher pastes. Their deck may have changed since."""
-    label = "Some are from another deck. To count those, paste the link that those students had"
+    label = "Some are from another deck. To count those instead, paste their link"
     if pasted := fields.field("set_link", label, limit=2 * LONGEST_LINK, button="Count them"):
         found = re.search(r"deck=([\w-]+)", pasted)
         try:
@@ -127,13 +128,13 @@ def _report(reading: Reading, returns: Returns) -> None:
 
 def _mistakes(returns: Returns) -> None:
     items = [
-        t"<li><b>{n_students:,}</b> answered “{answers.words(poll, poll.label(vote))}”<br>"
+        t"<li><b>{plural(n, 'student')}</b> said “{answers.words(poll, poll.label(vote))}”<br>"
         t"<small>Question {question + 1}. {answers.words(poll, poll.text)}</small></li>"
-        for n_students, question, vote in returns.mistakes()[:N_MISTAKES]
+        for n, question, vote in returns.mistakes()[:N_MISTAKES]
         for poll in [returns.polls[question]]
     ]
     if items:
-        text.html(t"<h3>The commonest mistakes, at the first try</h3><ol>{items}</ol>")
+        text.html(t"<h3>The commonest mistakes, at the first try</h3><ul>{items}</ul>")
 
 
 def _questions(returns: Returns) -> None:

@@ -270,7 +270,9 @@ def window() -> None:
         {
             "Keep one token": ui.here(keep="first"),
             "Keep another": ui.here(keep="second"),
-            "Models that are trained with a window": ui.here("Real_models"),
+            "Models that are trained with a window": ui.here(
+                "Real_models", scene="layers", model="gemma-3-12b"
+            ),
         }
     )
     if keep == "first":

@@ -70,7 +70,7 @@ def rope_ids(parts: Sequence[int | tuple[int, int, int]]) -> Array:
             arguments.refuse("part", part, "a number of words, or (frames, height, width)")
         for size in np.ravel(part):
             arguments.whole("part", size)
-        places = np.indices(np.ravel(part)).reshape(np.size(part), -1).T
+        places = np.argwhere(np.ones(part))  # in reading order
         start = ids.max(initial=-1) + 1
         ids = np.vstack([ids, start + np.broadcast_to(places, (len(places), 3))])
     return ids

@@ -34,11 +34,6 @@ class Row:
     n_prompt: int | None = None  # tokens read at once, if the rest go one by one through the cache
 
 
-def plain(n_text: int) -> Row:
-    """Read the text alone, all at once."""
-    return Row(np.arange(n_text), batches.causal_mask(n_text))
-
-
 @cache
 def cached(n_text: int, n_prompt: int, new_ids: str) -> Row:
     """Read a prompt, then one token at a time. Their ids count on, are 0, or stay at the last."""
@@ -142,5 +137,10 @@ def results(text: str, row: Row, name: str, *, n_scored: int | None = None) -> R
 
 @cache  # as the rows are: the page's controls allow about 50
 def _changes(scheme: str, text: str, row: Row) -> Array:
-    alone = guesses(scheme, text[row.start :], plain(len(text) - row.start))
+    alone = _guesses_alone(scheme, text[row.start :])
     return change(guesses(scheme, text, row)[row.start :], alone)[row.first_scored :]
+
+
+@cache
+def _guesses_alone(scheme: str, text: str) -> Array:
+    return guesses(scheme, text, Row(np.arange(len(text)), batches.causal_mask(len(text))))

@@ -108,7 +108,7 @@ def window(text: str, row: Row, changes: Changes, *, size: int, keep: str) -> Fi
     sheet.handle("window", WINDOWS, track, at=size, word="window", series=2, spoken=spoken)
     track = np.array([X[0] - PITCH - 2, *X[:2]]) + 1j * HANDLE_Y
     for place in KEPT[keep]:
-        _edge(sheet, X[place], SECOND, bottom=ID_Y - 7)
+        _edge(sheet, float(X[place]), SECOND, bottom=ID_Y - 7)
     spoken = ["keep no token", "keep the first token", "keep the second token"]
     sheet.handle("keep", list(KEPT), track, at=keep, word="keep", series=1, spoken=spoken)
     return _with_bars(sheet, changes)
@@ -168,7 +168,7 @@ def _with_bars(sheet: Canvas, changes: Changes) -> Figure:
     """Add a bar for each model in `changes`, under the names of its group and its family."""
     shown = [name for name in NAMES if name in changes]
     pitch = min((sheet.height - BARS_Y) / (len(shown) + 2), 30)
-    y, size = BARS_Y - 1, 12 if pitch < 20 else 14
+    y, size = BARS_Y - 1.0, 12 if pitch < 20 else 14
     whose = "the real models" if shown[0] in REAL else "our tiny models"
     sheet.text(1j * y, f"<b>How much the guesses of {whose} change</b>", anchor="start")
     for above, name in zip(["", *shown], shown, strict=False):

@@ -79,7 +79,7 @@ def one_pair(pos: int, offset: int) -> Figure:
     hands = [("α", "mθ", "query", ALPHA, query), ("β", "nθ", "key", BETA, key)]
     for series, (start_name, turn_name, name, start, end) in enumerate(hands):
         colour, rim = SERIES[series], radius + 14 + 30 * series
-        sheet.line([centre, around(centre, rim, np.radians(start))], colour, 1.2, "dot")
+        sheet.line(np.append(centre, around(centre, rim, np.radians(start))), colour, 1.2, "dot")
         sheet.text(around(centre, 84, np.radians(start - 7)), start_name, colour, 16)
         if turn := np.fmod(end - start, 360):
             path = np.radians(start + turn * along)

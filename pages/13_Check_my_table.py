@@ -1,6 +1,6 @@
 from pe_core import check, figures, sinusoidal, ui
 from pe_core.check import examples
-from pe_core.check.reading import files
+from pe_core.check.reading import files, text
 from pe_core.lessons.check_my_table import blocks
 from pe_core.lessons.check_my_table import pictures as checked
 
@@ -37,7 +37,7 @@ def report(found: check.Diagnosis, title: str) -> None:
         return
     blocks.details(found)
     if found.scores:
-        why_order = ui.link("Why_order", scene="scorecard")
+        why_order = ui.here("Why_order", scene="scorecard")
         ui.caption(
             f"A table need not be a sinusoid to work. [The scorecard]({why_order}) says more."
         )
@@ -55,8 +55,8 @@ def report(found: check.Diagnosis, title: str) -> None:
 def offer_examples() -> None:
     ui.try_this(
         {
-            text: ui.link(scene="gallery", example=name)
-            for text, name in {
+            label: ui.here(scene="gallery", example=name)
+            for label, name in {
                 "Tutorial code": "tutorial",
                 "Whisper's variant": "whisper",
                 "A doubled exponent": "exponent-doubled",
@@ -76,6 +76,7 @@ def yours() -> None:
     way_in, result = [*ui.columns(1)] * 2 if ui.presenting() else ui.columns([1, 3])
     with way_in:
         given = blocks.ask()
+        reference = blocks.ask_for_reference(meant)
 
         @ui.fold("Say what you meant")
         def say() -> None:
@@ -86,13 +87,13 @@ def yours() -> None:
         if given is None:
             ui.note("No table yet. The pictures show an example whose columns run too fast.")
             pictures(blocks.example("exponent-halved"), "An example")
-        elif (found := blocks.judge(given, meant)) is not None:
+        elif (found := blocks.judge(given, meant, reference)) is not None:
             report(found, "Yours")
     ui.prose(
         'To save a table: `np.save("table.npy", pe)`, or from PyTorch '
         '`np.save("table.npy", pe.detach().float().cpu())`. To paste one: `print(pe.tolist())`. '
         "It can be a sinusoid, a grid of patches, RoPE's frequencies or caches, ALiBi's slopes "
-        "or bias, or T5's buckets. No code is run, and no file is kept."
+        "or bias, or T5's buckets. No code is run, and no file is saved."
     )
     offer_examples()
 
@@ -101,7 +102,8 @@ def yours() -> None:
         ui.prose(
             "In Python, after `from pe_core import check`: `assert check.function(f)` tests your "
             "`f(n_pos, d_model)` at several sizes, and `assert check.rotation(f)` tests your RoPE, "
-            "`f(x, positions)`. They run on your own computer."
+            "`f(x, positions)`. Add `like=config` to check a port against its model. They run on "
+            "your own computer."
         )
         ui.prose(
             "`pe-explorer check table.npy` prints this report for files of up to "
@@ -136,6 +138,45 @@ def gallery() -> None:
     )
 
 
+@ui.scene("Position ids")
+def position_ids() -> None:
+    ui.not_in_link("Your ids")
+    ui.prose("A right table can still be fed the wrong positions. Paste what your model is given.")
+    example = "[[0, 1, 2, 3, 4],\n [0, 1, 2, 3, 4]]", "[[0, 0, 1, 1, 1],\n [1, 1, 1, 1, 1]]"
+    way_in, result = [*ui.columns(1)] * 2 if ui.presenting() else ui.columns([1, 3])
+    with way_in:
+        typed_ids = ui.field("ids", "position_ids", placeholder=example[0], lines=3, limit=100_000)
+        typed_mask = ui.field(
+            "mask",
+            "attention_mask, if any",
+            placeholder=example[1],
+            button="Check",
+            lines=3,
+            limit=100_000,
+        )
+    with result:
+        name = "Your ids" if typed_ids.strip() else "An example"
+        if not typed_ids.strip():
+            typed_ids, typed_mask = example
+        try:
+            ids = text.whole_numbers("The ids", typed_ids)
+            mask = text.whole_numbers("The mask", typed_mask) if typed_mask.strip() else None
+            found = check.positions(ids, mask)
+        except ValueError as error:
+            ui.note(ui.plain(str(error)), kind="error")
+            return
+        blocks.verdict(name, found)
+        ui.chart(
+            checked.position_ids(ids, mask, found.first_wrong),
+            alt=f"The id of each token, row by row. {found.headline}",
+            caption="Each number is a real token's id. Padding is blank.",
+            height=0.5,
+        )
+        blocks.details(found)
+    scenes = {"padding": "Padding", "packing": "Packed texts", "cache": "The cache"}
+    ui.try_this({label: ui.here("Generating", scene=scene) for scene, label in scenes.items()})
+
+
 @ui.scene("One row", deeper=True)
 def one_row() -> None:
     row = ui.slider("row", "Position", [*range(11), 100, 256, 257, 300], 0)
@@ -157,7 +198,7 @@ def one_row() -> None:
         alt=sentence.replace("*", "") + f" The right row is {rows[0].round(2).tolist()}.",
         caption=f"[measured] {sentence} The checker reads every cell.",
     )
-    ui.try_this({"One row on": ui.link(row=1), "Where bfloat16 loses count": ui.link(row=257)})
+    ui.try_this({"One row on": ui.here(row=1), "Where bfloat16 loses count": ui.here(row=257)})
     ui.exercise(
         "At d_model 4 and base 10,000, what should column 2 of position 1 be?",
         answer=float(sinusoidal.encode(1, 4)[2]),

@@ -73,7 +73,7 @@ def read_reference(file: BinaryIO, *, max_megabytes: int = files.MAX_MEGABYTES) 
     start = file.read(100)
     file.seek(0)
     if CONFIG.match(webencodings.decode(start, "utf-8", errors="replace")[0]):
-        return configs.describe(configs.read(file))
+        return configs.read(file)
     return reference(files.read(file, max_megabytes=max_megabytes))
 
 
@@ -85,8 +85,8 @@ def _references(like: Any, table: Array, meant: Intent) -> list[Reference]:
         if references.is_config(like):
             n_pos = table.shape[-2] if meant.positions is None else np.max(meant.positions) + 1
             is_list = table.ndim == 2 and 1 in table.shape and meant.positions is None
-            model = like if isinstance(like, configs.Model) else configs.describe(like)
-            return references.of_model(model, None if is_list else max(int(n_pos), 1))
+            length = None if is_list else max(int(n_pos), 1)
+            return references.of_config(references.settings_of(like), length)
         return [reference(like(*table.shape[-2:]) if callable(like) else like)]
     except ValueError as error:
         raise ValueError(f"The reference (like) cannot be used. {error}") from None

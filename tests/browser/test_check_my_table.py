@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 import numpy as np
-from actions import follow, query
+from actions import follow, present, query
 from harness import settle
 from implementations import npy, table
 from playwright.sync_api import expect
@@ -24,9 +24,9 @@ def paste(page, data):
     page.get_by_role("button", name="Use this text").click()
 
 
-def upload(page, name, data=None):
+def upload(page, name, data=None, box="table"):
     file = {"name": name, "mimeType": "application/octet-stream", "buffer": data or sample(name)}
-    page.locator("input[type=file]").set_input_files(file)
+    page.locator(f"#file_{box}").set_input_files(file)
 
 
 def test_a_phone_shows_the_verdict_and_the_wavelengths_without_scrolling(visit):
@@ -55,7 +55,7 @@ def test_a_verdict_stands_only_beside_its_own_input(visit):
     upload(page, "tutorial.npy", npy(table(5000, 512, dtype=np.float32)[None]))
     expect(verdict(page)).to_contain_text("tutorial.npy: ✓ Paper.")
     expect(page.locator("textarea")).to_have_value("")
-    page.get_by_role("link", name="Present").click()
+    present(page)
     expect(page.locator("textarea")).to_have_count(0)
     expect(verdict(page)).to_contain_text("tutorial.npy: ✓ Paper.")
 
@@ -81,6 +81,39 @@ def test_a_link_can_say_what_is_meant(visit):
     settle(page)
     upload(page, "corner_wrong.csv")
     expect(verdict(page)).to_contain_text("exponent-doubled")
+
+
+def test_a_table_is_set_beside_a_listed_model_or_a_second_file(visit):
+    page = visit("Check_my_table?like=llama-2-7b")
+    upload(page, "llama3_same.npy")
+    expect(verdict(page)).to_contain_text("Base: 500,000, where the config has 10,000")
+    page.get_by_text("Say what you meant").click()
+    page.get_by_label("It must match").first.select_option("file")
+    expect(verdict(page)).to_have_count(0)
+    for name, words in [("yarn_config.json", "Mistake."), ("llama3_config.json", "Convention.")]:
+        upload(page, name, box="reference")
+        expect(verdict(page)).to_contain_text(re.compile(f"against {name}: . {words}"))
+    upload(page, "notes.txt", b"no numbers here", box="reference")
+    expect(verdict(page)).to_contain_text("notes.txt: Unreadable.")
+
+
+def test_position_ids_are_pasted(visit):
+    page = visit("Check_my_table?scene=position_ids")
+    expect(verdict(page)).to_contain_text("An example: ? Undecided.")
+    page.get_by_label("position_ids").fill(
+        "tensor([[0, 0, 1],\n        [0, 1, 2]], device='cuda:0')"
+    )
+    page.get_by_label("attention_mask").fill("0 1 1\n1 1 1")
+    page.get_by_role("button", name="Check", exact=True).click()
+    expect(verdict(page)).to_contain_text("skipping the padding")
+
+
+def test_examples_keep_the_base_that_was_meant(visit):
+    page = visit("Check_my_table?meant_base=500")
+    follow(page, "Tutorial code")
+    follow(page, "Your table")
+    paste(page, sample("torch_repr.txt"))
+    expect(verdict(page)).to_contain_text("where 500 was meant")
 
 
 def test_markup_stays_text(visit):

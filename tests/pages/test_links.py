@@ -12,8 +12,6 @@ from pe_core.ui import blocks, links, recording
 from pe_core.ui.settings import SHARED
 from pe_core.ui.web import replies
 
-NOT_YET = ("Check_my_table",)
-
 
 def hrefs(page, slots):
     pieces = replies.compose(page).pieces
@@ -44,7 +42,7 @@ def test_every_link_leads_to_its_scene_with_its_settings_applied(name):
 @every_page
 def test_every_link_keeps_the_settings_that_it_does_not_name(name):
     """No link names `mine`. Of the settings that go from page to page, none names all three."""
-    if name in NOT_LESSONS + NOT_YET:
+    if name in NOT_LESSONS:
         pytest.skip("not a lesson")
     shared = {"sentence": "my own words", "pos": "7", "n_pos": "48"}
     for link in scenes(name):

@@ -58,7 +58,7 @@ def widths_of(like: Any) -> list[int]:
         return []
     if not references.is_config(like):
         return [table_calls.width(steps.diagnose(like))]
-    model = like if isinstance(like, configs.Model) else configs.describe(like)
+    model = configs.describe(references.settings_of(like))
     heads = [
         (getattr(each, "head", None), each.width + 2 * each.still_pairs)
         for each in model.groups[:1]

@@ -17,6 +17,7 @@ VALID = ("A model can be trained", "This layout and spacing")  # notes that suit
 UNLIKE = "unlike-reference"
 DRIFT = 4 * FLOAT32  # of a wave for each token: two roundings of its angle, in each of two tables
 APPLIED = ("pairing", "direction", "first column that turns")  # equal caches may be applied apart
+UNSTATED = ("pairing", "slopes", "largest distance")  # a pass says so if a config lacks these
 OF_FREQUENCIES = ("base", "spacing", "stretching", "factor")
 # A config does not say where a model's code keeps these, so a cache may lack them and be right.
 ELSEWHERE = {
@@ -58,6 +59,9 @@ def compare(found: Diagnosis, table: Array, reference: Reference) -> Diagnosis:
         return found
     if cells and cells[0].shape != getattr(reference.table, "shape", ()) and is_copy:
         found = found.noting("The reference is longer. The rows that both have were compared.")
+    if reference.is_config:
+        open_ = [each for each in UNSTATED if each in found.traits and each not in reference.traits]
+        found = found.noting(*(f"The config does not settle the {each}." for each in open_))
     return replace(found, headline=f"It agrees with {reference.name}. {found.headline}".strip())
 
 
@@ -71,7 +75,7 @@ def _about_traits(found: Diagnosis, reference: Reference, unlike: list[str]) -> 
     for trait in unlike:
         yours, theirs = found.traits[trait], reference.traits[trait]
         words = f"{trait.capitalize()}: {yours}, where {reference.name} has {theirs}."
-        is_cache_and_config = reference.table is None and APPLIED[-1] not in found.traits
+        is_cache_and_config = reference.is_config and APPLIED[-1] not in found.traits
         if is_cache_and_config and (right_if := ELSEWHERE.get((trait, yours))):
             settle = "compare it with the model's own cache, or give your code to check.rotation."
             yield Objection(UNLIKE, words, right_if, settle)
@@ -99,7 +103,7 @@ def _about_the_rest(
     elif len(reference.traits) <= 1:
         little = f"There is too little in {reference.name} to compare all of the table with."
         yield Objection(None, little, "", "give a whole table of the model's as the reference.")
-    elif "first position" not in reference.traits and found.traits.get("first position") == "1":
+    elif reference.is_config and found.traits.get("first position") == "1":
         late = "The first row is position 1, and a model's is position 0."
         yield Objection("wrong-positions", late, "it is a later part", "give --positions.")
 
@@ -167,7 +171,8 @@ def _first_difference(yours: Array, theirs: Array, found: Diagnosis) -> tuple[in
         kept = precision.infer(part(yours)), precision.infer(part(theirs))
         for top in range(0, len(yours), height):
             a, b = (precision.as_floats(part(each[top : top + height])) for each in (yours, theirs))
-            room = kept[0].slack(a) + kept[1].slack(b) + ARITHMETIC * np.abs(b)
+            size = np.abs(b) * (1 + ARITHMETIC)  # 1 may have been rounded down to, too
+            room = kept[0].slack(size) + kept[1].slack(size) + ARITHMETIC * size
             wrong = np.abs(a - b) > room + drift[top : top + height]
             wrong &= np.maximum(a, b) > precision.MASKED
             if wrong.any():

@@ -10,6 +10,16 @@ from pe_core import configs, stretching
 from pe_core.arguments import Array
 from pe_core.check.diagnosis import Diagnosis, number
 from pe_core.check.reading.intent import KINDS, Intent, Ladder
+from pe_core.configs.settings import Settings, position_settings
+
+TABLE = "the reference"
+BIASES = {
+    "alibi": {"heads": "num_attention_heads"},
+    "t5": {
+        "buckets": "relative_attention_num_buckets",
+        "largest distance": "relative_attention_max_distance",
+    },
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +31,10 @@ class Reference:
     findings: list[str] = field(default_factory=list)  # its own, which a faithful copy shares
     settings: dict[str, Any] = field(default_factory=dict)  # a failing table's report gives these
 
+    @property
+    def is_config(self) -> bool:
+        return self.name != TABLE
+
     def completing(self, meant: Intent) -> Intent:
         """Return what was meant, with what the reference says where the author said nothing."""
         kind = self.traits.get("kind")
@@ -31,39 +45,54 @@ class Reference:
 
 
 def is_config(like: Any) -> bool:
-    """Tell a config from a mapping of named arrays, such as {"cos": ..., "sin": ...}."""
+    """Tell a config, parsed or as transformers holds it, from a table or named arrays."""
     if not isinstance(like, Mapping):
-        return isinstance(like, configs.Model)
+        return hasattr(like, "model_type") and hasattr(like, "to_dict")
     return not all(isinstance(each, list) or hasattr(each, "shape") for each in like.values())
+
+
+def settings_of(config: Any) -> dict[str, Any]:
+    """Return a config's position settings, for `configs.describe`."""
+    return position_settings(config if isinstance(config, Mapping) else config.to_dict())
 
 
 def of_table(table: Array, found: Diagnosis) -> Reference:
     names = ("base", "layout", "spacing", "first_position") if found.ladder else ()
     settings = {name: getattr(found, name) for name in names}
-    return Reference("the reference", found.traits, found.ladder, table, found.findings, settings)
+    return Reference(TABLE, found.traits, found.ladder, table, found.findings, settings)
 
 
-def of_model(model: configs.Model, length: int | None) -> list[Reference]:
+def of_config(config: Mapping[str, Any], length: int | None) -> list[Reference]:
     """Return each of a model's RoPEs in a text of this length; with no length, short and long."""
-    if model.scheme in ("unknown", None):
+    model = configs.describe(config)
+    if model.scheme == "unknown":
         raise ValueError("Its config does not say what the model does about position.")
-    if not model.groups:
-        kind = {"sinusoidal": "sinusoid"}.get(model.scheme, model.scheme)
-        return [Reference("the config", {"kind": kind})]
     found = []
-    for group in model.groups:
-        name = "the config" if len(model.groups) == 1 else f"the config's layer {group.layers[0]}"
+    for group in model.known_groups:
+        several = len(model.groups) > 1 and group.layers
+        name = f"the config's layer {several[0]}" if several else "the config"
         past_training = (group.stretch.trained_length or 0) + 1
         for each in [length] if length else [1, past_training][: 1 + group.stretch.follows_length]:
             found.append(_of_rope(name, group, each))
+    if not model.groups or len(model.known_groups) < len(model.groups):
+        kind = {"sinusoidal": "sinusoid"}.get(model.scheme, model.scheme)
+        found.append(Reference("the config", {"kind": kind, **_of_bias(kind, config)}))
     return found
+
+
+def _of_bias(kind: str, config: Mapping[str, Any]) -> dict[str, str]:
+    """Return the traits of ALiBi or of T5's buckets that a config states."""
+    stated = {
+        trait: Settings(config, {}).stated(key) for trait, key in BIASES.get(kind, {}).items()
+    }
+    return {trait: f"{value:,}" for trait, value in stated.items() if isinstance(value, int)}
 
 
 def _of_rope(name: str, group: configs.Rope, length: int) -> Reference:
     label, frequencies = group.stretch.label, group.as_dict(length)["frequencies"]
     methods = {each.label: method for method, each in stretching.METHODS.items()}
     method = methods.get(label, label) or None
-    ladder = Ladder(float(group.base), np.array(frequencies), method, group.stretch.factor)
+    ladder = Ladder(float(group.base or 0), np.array(frequencies), method, group.stretch.factor)
     traits = {
         "kind": "rope",
         "direction": "counterclockwise",

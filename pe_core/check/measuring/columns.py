@@ -11,6 +11,7 @@ from pe_core.check.measuring.views import View
 from pe_core.check.naming.layouts import Layout
 
 PROBED = 16  # columns; if none of a much wider table's first ones is a wave, the rest are not tried
+AT_ONCE = 1024  # columns, which bounds the memory
 REACH = 0.7  # radians at the furthest row: under a quarter turn, so that one wave alone is near
 HOPELESS = 0.9  # the share of columns that fit no wave, past which nothing can be named
 
@@ -76,7 +77,8 @@ def measure(
     elif near is None:
         if view.width > 4 * PROBED and np.isnan(solve(slice(PROBED), 0, spans.TURN)).all():
             return None
-        ends = solve(slice(None), 0, spans.TURN)
+        parts = (slice(first, first + AT_ONCE) for first in range(0, view.width, AT_ONCE))
+        ends = np.concatenate([solve(part, 0, spans.TURN) for part in parts], axis=-1)
     else:
         reach = REACH / max(np.abs(positions).max(), 1e-9) + near * angle_error(near, unit)
         ends = solve(slice(None), np.maximum(near - reach, 0), near + reach)

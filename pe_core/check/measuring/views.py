@@ -1,6 +1,7 @@
 """One way to look at a table (upright, transposed, or as angles), with its rounding and scale."""
 
 import copy
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -42,9 +43,6 @@ class View:
         self.arrays = [(part, precision.infer(table[:, part])) for part in parts]
         self.precision = Precision(*np.max([kept for _, kept in self.arrays], axis=0).tolist())
         self._choose(np.flatnonzero(table.any(axis=1)))
-        self.offset, self.amplitude = 0.0, 1.0
-        if not angles and len(self.filled) and self.width <= MAX_WIDTH:
-            self.offset, self.amplitude = self._level()
 
     def _choose(self, filled: Array) -> None:
         self.filled = filled  # the rows that are not padding, which is all zeros
@@ -57,12 +55,20 @@ class View:
         """Return this view with no row taken for padding, and no amplitude or offset taken off."""
         view = copy.copy(self)
         view._choose(np.arange(self.n_pos))
-        view.offset, view.amplitude = 0.0, 1.0
+        view.level = 0.0, 1.0
         return view
 
     @property
+    def offset(self) -> float:
+        return self.level[0]
+
+    @property
+    def amplitude(self) -> float:
+        return self.level[1]
+
+    @property
     def is_plain(self) -> bool:
-        return (self.offset, self.amplitude) == (0, 1)
+        return self.level == (0, 1)
 
     def values(self, rows: Array | slice) -> Array:
         """Return some rows, with the amplitude and offset taken off."""
@@ -104,10 +110,13 @@ class View:
             return None
         return Wave(angle[1], np.arctan2(cosine, sine), amplitude, offset)
 
-    def _level(self) -> tuple[float, float]:
+    @cached_property
+    def level(self) -> tuple[float, float]:
         """Measure the offset and amplitude: pairs of columns draw a circle."""
-        values = self.values(self.sample)
-        slack = float(self.slack(np.abs(values).max()))
+        if self.angles or not len(self.filled) or self.width > MAX_WIDTH:
+            return 0, 1
+        values = precision.as_floats(self.table[self.sample])
+        slack = float(self.precision.slack(np.abs(values).max())) + 3 * FLOAT32
         half = self.width // 2
         pairings = [
             (values[:, 0 : 2 * half : 2].ravel(), values[:, 1::2].ravel()),

@@ -59,7 +59,11 @@ def diagnose(array: Array, meant: Intent) -> Diagnosis | None:
         found = _pointing(found, array, offsets, buckets, right, settings)
     if not rule:
         return replace(found, verdict="unknown", headline="These are not T5's buckets.")
-    traits = {"buckets": str(n_buckets), "largest distance": f"{max_distance:,}", "direction": way}
+    traits = {
+        "buckets": f"{n_buckets:,}",
+        "largest distance": f"{max_distance:,}",
+        "direction": way,
+    }
     found = replace(found, traits={"kind": "t5", **traits})
     if mistake:
         return found.despite([Objection(mistake)])

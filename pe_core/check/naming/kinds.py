@@ -73,7 +73,9 @@ def _flat(table: Array, meant: Intent) -> Diagnosis:
 
 
 def _too_long(array: Array, meant: Intent) -> Diagnosis:
-    top = array[(0,) * (array.ndim - 2)][: partial_matches.SCORED_ROWS, :MAX_WIDTH]
+    top = array[(0,) * (array.ndim - 2)][
+        : partial_matches.SCORED_ROWS, : partial_matches.SCORED_COLUMNS
+    ]
     arrays.require_finite(top)
     found = partial_matches.unknown(View(top), [], [], meant)
     return replace(found, notes=[], n_pos=array.shape[-2], d_model=array.shape[-1])

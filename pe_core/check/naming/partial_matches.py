@@ -25,7 +25,7 @@ ONE_RATIO = 0.05  # columns whose speeds are off by ratios this close are off al
 
 def unknown(view: View, tried: list[Reading], usual: list[Layout], meant: Intent) -> Diagnosis:
     """Return the report on a table that has no name, with the nearest valid one if any is near."""
-    nearest = _nearest(view, tried, usual, meant)
+    nearest = _nearest(view, tried, usual, meant) if len(view.filled) else None
     notes = [] if nearest and nearest.misfit < NEAR else [*_about_reach(view, usual, meant)]
     view = nearest.view if nearest else view
     width = view.width // 2 if usual and usual[0].form == "cos and sin" else view.width
@@ -78,9 +78,12 @@ def _nearest(
     measured = next((each for each in tried if not each.view.transposed), None)
     if measured and measured.view.angles:
         view, usual = measured.view, [measured.layout.right or measured.layout]
-    for each in (view.as_given(), view) if usual else ():
+    is_as_given = view.is_plain and len(view.filled) == view.n_pos
+    for each in [view] if is_as_given else [view.as_given(), view]:
         plain = frequencies.as_meant(each, next(rows.as_meant(each, meant)), usual, meant)
-        candidates += [replace(one, measured=measured and measured.measured) for one in plain]
+        candidates += [
+            replace(one, measured=measured.measured if measured else None) for one in plain
+        ]
     nearest = min(candidates, key=distance, default=None)
     share = np.mean(~np.isnan(evidence.frequencies(nearest))) if nearest else 0
     return nearest if nearest and nearest.misfit <= NEAR + PER_WAVE * share else None

@@ -19,7 +19,7 @@ from pe_core.check.reading.intent import Intent
 
 TOP = slice(4)  # the rows that rule out nearly every rebuilt table, at little cost
 FEW_MOVING = 8  # columns: with an undivided exponent, only the first pair or two move at all
-MOVING = 1e-3  # the change over the top rows that counts as moving
+MOVING = 0.01  # the change over the top rows that counts as moving
 MOST_READINGS = 2  # so rough a measurement may not tell the two spacings apart
 NOT_WAVES = 0.2  # the share of columns that must fit no single frequency, to call precision lost
 Cast = Callable[[Array], Array]
@@ -45,7 +45,8 @@ def _suspects(top: Array) -> Iterator[Slip]:
     if all((np.abs(top[:, 0] - cell) < 0.01).any() for cell in (np.cos(1), np.sin(2))):
         for step in (None, 1, 2):
             yield Slip("sine-cosine-by-row", partial(_by_row, step))
-    if (np.abs(top[-1] - top[0] * (len(top) > 1)) > MOVING).sum() <= FEW_MOVING:
+    moving = np.abs(top[-1] - top[0] * (len(top) > 1)) > MOVING
+    if moving.sum() <= FEW_MOVING and not moving[-1]:
         for step, outside in [*itertools.product((2, 1), (0, 1, -1)), (4, 0)]:
             yield Slip("exponent-not-divided", partial(_not_divided, step, outside))
     if (~top.any(axis=0)).sum() >= top.shape[1] // 2:

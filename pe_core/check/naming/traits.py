@@ -6,6 +6,7 @@ import numpy as np
 
 from pe_core import stretching
 from pe_core.check.diagnosis import Diagnosis, listed, number
+from pe_core.check.naming import evidence
 from pe_core.check.naming.positions import NamedPositions
 from pe_core.check.naming.readings import Reading
 from pe_core.check.reading.intent import Ladder
@@ -35,7 +36,10 @@ def attach(found: Diagnosis, seen: Reading, named: NamedPositions) -> Diagnosis:
     ladder = None
     if not layout.mistake and not seen.slip:
         traits |= {"base": number(seen.base), "spacing": layout.spacing}
-        traits |= {"stretching": label(method), "factor": number(factor)}
+        # A short or coarse table hides what is done to its slowest pairs.
+        slowest = evidence.frequencies(seen)[layout.pair == layout.pair.max()]
+        if method == "linear" or not seen.measured or not np.isnan(slowest).all():
+            traits |= {"stretching": label(method), "factor": number(factor)}
         pairs, first = np.unique(layout.pair, return_index=True)
         frequencies = seen.frequencies[first[pairs >= 0]] / named.factor
         ladder = Ladder(seen.base, frequencies, method, factor) if seen.base > 1 else None

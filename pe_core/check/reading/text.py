@@ -37,6 +37,31 @@ def parse(text: str) -> Array:
     return _delimited(pastes.unwrapped(text))
 
 
+def whole_numbers(name: str, text: str) -> Array:
+    """Return pasted ids or a mask as (batch, n). No line is taken for a header or an index.
+
+    >>> whole_numbers("The mask", "False True\\nTrue True").tolist()
+    [[0.0, 1.0], [1.0, 1.0]]
+    """
+    text = pastes.without_prompts(text).replace("True", "1").replace("False", "0")
+    try:
+        found = _bracketed(
+            text
+            if "[" in text
+            else "".join(f"[{line}]" for line in filter(str.strip, text.splitlines()))
+        )
+    except ValueError as error:
+        raise ValueError(f"{name} cannot be read. {error}") from None
+    if (
+        found.squeeze().ndim > 2
+        or not found.size
+        or not (np.abs(found) < 2**53).all()
+        or (found % 1).any()
+    ):
+        raise ValueError(f"{name} must be whole numbers, with one row for each text of the batch.")
+    return found.reshape(-1, found.shape[-1])
+
+
 def _bracketed(text: str) -> Array:
     """Read a nested list, or a NumPy, torch or JAX printout, with any number of axes."""
     if text.count("[") != text.count("]"):

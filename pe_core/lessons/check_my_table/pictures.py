@@ -4,6 +4,7 @@ import numpy as np
 
 from pe_core.arguments import Array
 from pe_core.check.diagnosis import Curve, Window
+from pe_core.check.measuring.precision import MASKED
 from pe_core.figures.heatmaps import heatmap
 from pe_core.figures.lines import curves, dots, line
 from pe_core.figures.marks import mark_cell
@@ -43,9 +44,27 @@ def comparison(window: Window, expected: Array) -> dict[str, Figure]:
     return {title: _draw(window, values, title, limit) for title, values in parts.items()}
 
 
+def position_ids(ids: Array, mask: Array | None, wrong: tuple[int, int] | None) -> Figure:
+    """Draw a batch's ids, with the padding blank and the first doubtful one ringed."""
+    shown = ids if mask is None else np.where(mask[:, -ids.shape[1] :], ids, np.nan)
+    figure = heatmap(
+        shown,
+        x_title="token",
+        y_title="row",
+        value_title="position id",
+        limit=max(float(ids.max()), 1),
+        signed=False,
+        numbers=".0f",
+        title="Position ids",
+    )
+    if wrong:
+        mark_cell(figure, *wrong[::-1])
+    return figure
+
+
 def _limit(values: Array) -> float:
     """A learned table's few outliers, or a mask, would leave the rest of it blank."""
-    sizes = np.abs(values[values > -1e4])
+    sizes = np.abs(values[values > MASKED])
     typical = np.quantile(sizes, 0.98) if sizes.size else 0
     return float(f"{typical:.2g}") if typical > 1e-6 and abs(typical - 1) > 0.05 else 1
 

@@ -55,6 +55,7 @@ TWO_BASES = {"model_type": "gemma3_text", "head_dim": 64, "rope_theta": 5e5}
         (caches(PLAIN / LONG, range(4200))[0], config("longrope")),
         (inv_freq(64, 1e4), TWO_BASES),
         (PLAIN, TWO_BASES),
+        (slopes(16), {"model_type": "bloom", "n_head": 16}),
         (slopes(16)[8:], slopes(16)[8:]),
         (slopes(8)[:, None, None] * np.arange(9), slopes(8)),
     ],
@@ -87,6 +88,7 @@ def test_the_same_encoding_passes(made, like):
         (YARN, config("llama3"), "stretching"),
         (caches(YARN, gain=GAIN**2), config("yarn"), "scale"),
         (slopes(8), slopes(16), "heads"),
+        (slopes(8), {"model_type": "bloom", "n_head": 16}, "heads"),
         (table(50, 32), slopes(8), "kind"),
         (caches(PLAIN), {"model_type": "gpt2"}, "kind"),
     ],
@@ -130,6 +132,12 @@ def test_a_slip_is_named_against_the_references_base():
 )
 def test_what_the_reference_cannot_settle_neither_passes_nor_is_a_mistake(made, like):
     assert diagnose(made, like=like).verdict in ("undecided", "unknown")
+
+
+def test_what_a_config_leaves_open_is_not_held_against_a_table():
+    like = config(model_type="unheard_of", num_hidden_layers=2)
+    assert diagnose(caches(PLAIN, pairing="interleaved"), like=like).verdict != "mistake"
+    assert diagnose(caches(PLAIN / LONG), like=config("unheard_of")).verdict != "mistake"
 
 
 @pytest.mark.parametrize("like", ["text", [[np.nan, 1]], {"model_type": "unheard_of"}])

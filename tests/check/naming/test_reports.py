@@ -11,7 +11,6 @@ from implementations import LAYOUTS, bfloat16, float16, in_16_bits, table
 
 from pe_core.check import diagnose, examples
 from pe_core.check.naming.mistakes import MISTAKES
-from pe_core.lessons.check_my_table import pictures as checked
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -256,30 +255,3 @@ def test_every_mistake_has_a_line_in_the_manual():
         "".join(page.read_text("utf-8") for page in MANUAL.parent.glob("checking*.md")),
     )
     assert set(MISTAKES) <= set(manual)
-
-
-@pytest.mark.parametrize("name", examples.EXAMPLES)
-def test_each_example_is_what_it_is_called_and_its_exported_code_makes_it(name):
-    found = diagnose(examples.table(name))
-    others = {"tutorial": "paper", "whisper": "convention", "llama3-cosines": "convention"}
-    others |= {"binary": "unknown", "half-too-fast": "unknown"}
-    assert (found.findings or [found.verdict])[0] == others.get(name, name)
-    exported, names = examples.export(name), {}
-    exec(exported.code, names)
-    np.testing.assert_array_equal(names["table"], examples.table(name))
-
-
-def test_seven_mistakes_get_row_0_right_and_16_bits_lose_count_at_257():
-    assert [examples.one_row_each(pos)[1] for pos in (0, 1, 256, 257)] == [7, 1, 1, 0]
-
-
-@pytest.mark.parametrize("transposed", [False, True])
-def test_the_pictures_hold_the_first_wrong_cell(transposed):
-    wrong = table(1000, 300)
-    wrong[750, 250] += 0.25
-    found = diagnose(wrong.T if transposed else wrong)
-    window = found.window
-    assert found.first_wrong == ((250, 750) if transposed else (750, 250))
-    assert np.abs(window.yours - window.expected).max() == pytest.approx(0.25)
-    ring = checked.cells(window)["layout"]["shapes"][0]
-    assert (ring["yanchor"], ring["xanchor"]) == (750, 250)

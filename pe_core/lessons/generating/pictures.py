@@ -123,6 +123,7 @@ def whole_mask(row: Row) -> Figure:
         square=True,
         title="Orange where the query may look",
         value_title="mask",
+        signed=False,
     )
 
 

@@ -84,7 +84,7 @@ def one_pair(pos: int, offset: int) -> Figure:
         if turn := np.fmod(end - start, 360):
             path = np.radians(start + turn * along)
             sheet.arrow(around(centre, rim, path), colour, 2)
-            sheet.text(around(centre, rim + 14, path[30]), turn_name, colour, 14)
+            sheet.text(around(centre, rim + 14, path[15]), turn_name, colour, 14)
         sheet.hand(centre, around(centre, radius, np.radians(end)), colour)
         sheet.text(around(centre, 80, np.radians(end + 32 * series - 16)), name, colour, 14)
     positions, offsets, for_query, for_key = _tracks(pos, offset)

@@ -180,7 +180,9 @@ def layers() -> None:
             if not model.groups:
                 nothing_to_draw(each)
                 continue
-            columns = dict.fromkeys(map(report.columns, model.known_groups))
+            by_words = {report.columns(rope): rope for rope in model.known_groups}
+            named = [f"{report.layers(r).capitalize()}: {words}" for words, r in by_words.items()]
+            columns = named if len(named) > 1 else by_words
             words = " ".join([report.attention(model), model.summary, *columns])
             ui.chart(
                 pictures.layer_bars(model, title=label, top=top, series=series),
@@ -393,9 +395,8 @@ def later() -> None:
     step = ui.slider("start", "First position", starts, 1, play=True)
     start = min(starts, key=lambda tried: abs(tried - step))
     ui.prose(
-        "The words stay the same, and every position moves by the same amount. RoPE does not "
-        "notice, unless the positions are held in too few bits. GPT-2 mostly misses its row 0: "
-        "one curve keeps that row for the first token, and moves the rest."
+        "The words stay the same, and their positions all move. RoPE does not notice unless they "
+        "are held in too few bits, and GPT-2 suffers far less if its first token keeps row 0."
     )
     if start != step:
         ui.note(f"A start of {step:,} was not recorded. The nearest is {start:,}.")

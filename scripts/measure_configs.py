@@ -171,7 +171,7 @@ def run(config: Config, changes: list[Config]) -> Config:
                 saved = json.loads(probe.parsed(config | change).to_json_string(use_diff=False))
                 return {"change": change, "saved": saved, "length": length, "layers": layers}
             except Exception as error:  # each model refuses in its own way
-                failure = {"change": change, "error": f"{error!r:.200}"}
+                failure: Config = {"change": change, "error": f"{error!r:.200}"}
                 if not re.search("index|out of bounds", failure["error"]):
                     break
     return failure
@@ -212,7 +212,8 @@ def measure(model_type: str, switch: Config) -> Config:
     found["runs"] = runs = {"bare": run(bare, [{}])}
     if "error" in runs["bare"]:
         return found
-    tries = variants(bare, source) | {"longrope": [longrope(runs["bare"]["layers"])]}
+    tries = variants(bare, source)
+    tries["longrope"] = [longrope(runs["bare"]["layers"])]
     runs |= {label: run(bare, changes) for label, changes in tries.items()}
     runs["more layers"] = run(bare, [{kind.attribute_map.get(DEPTH, DEPTH): 2 * N_LAYERS + 1}])
     mixed = runs["layer_types"] = run(bare, mixed_layers(runs["bare"]["saved"]))
@@ -220,7 +221,7 @@ def measure(model_type: str, switch: Config) -> Config:
     has_new_kinds = "error" not in mixed and {*mixed["change"]["layer_types"]} - {*kinds}
     if has_new_kinds and "layer_types" in source:
         config = bare | mixed["change"]  # so that each setting is tried on the new kinds too
-        tries = {"bare": [{}]} | variants(config, source)
+        tries = {"bare": [{}], **variants(config, source)}
         found["mixed runs"] = {label: run(config, changes) for label, changes in tries.items()}
     found["switches"] = [
         measure(model_type, each["change"]) | {"when": dict([*each["change"].items()][:1])}

@@ -72,7 +72,7 @@ def build(config: dict[str, Any], *, small: bool = True) -> Any:
         return model_class(config["model_type"])(settings).eval()
 
 
-class Watcher(torch.overrides.TorchFunctionMode):
+class Watcher(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
     """Record each layer's attention while a model runs."""
 
     def __init__(self, model: Any) -> None:
@@ -98,8 +98,7 @@ class Watcher(torch.overrides.TorchFunctionMode):
         result = func(*args, **kwargs or {})
         name = getattr(func, "__name__", "")
         if name in ("matmul", "__matmul__", "bmm", "baddbmm", "softmax") and not self.in_side_part:
-            *batch, n_queries, n_keys = (0, 0, *result.shape)
-            if len(batch) > 2 and n_queries == N_TOKENS <= n_keys:
+            if result.ndim > 2 and result.shape[-2] == N_TOKENS <= result.shape[-1]:
                 if name != "softmax":
                     self.head = args[-1].shape[-2]
                 elif self.head:

@@ -68,7 +68,9 @@ def columns(rope: Rope) -> str:
     """Return a sentence on how much of a head turns."""
     if rope.width == rope.head:
         return f"All {rope.head} columns of a head turn."
-    return f"{rope.width} of a head's {f'{rope.head} ' if rope.head else ''}columns turn."
+    if rope.head is None:
+        return f"Its settings give {rope.width} turning columns."
+    return f"{rope.width} of a head's {rope.head} columns turn."
 
 
 def attention(model: Model) -> str:
@@ -78,7 +80,7 @@ def attention(model: Model) -> str:
         who = "each" if count == len(model.layers) else count
         sees, has = ("sees", "has") if who in ("each", 1) else ("see", "have")
         if layer.attention == "none":
-            return f"{who} {has} no attention"
+            return f"{who} {has} no softmax attention"
         seen = f"a window of {layer.window:,} tokens" if layer.window else "the whole text"
         return f"{who} {sees} {seen}"
 

@@ -11,7 +11,6 @@ from pe_core.configs.model import Rope
 from pe_core.configs.settings import Settings, quoted
 
 WIDEST_HEAD, MOST_ROPES = 2048, 8
-OWN_NAMES = ("rope_theta", "partial_rotary_factor")  # of the base and the share, inside a block
 
 
 def groups(config: Settings, family: Family, kinds: Sequence[Kind | None]) -> tuple[Rope, ...]:
@@ -25,16 +24,12 @@ def groups(config: Settings, family: Family, kinds: Sequence[Kind | None]) -> tu
         by_layer = dict.fromkeys(turning, ropes[0]) if all_alike else dict(enumerate(ropes))
     else:
         by_layer = _each_layer(config, family, turning)
-    distinct: list[Rope] = []
-    for rope in by_layer.values():
-        if rope and rope not in distinct:
-            distinct.append(rope)
-    if not is_placed:
-        return tuple(distinct)
-    return tuple(
-        replace(rope, layers=tuple(layer for layer, own in by_layer.items() if own == rope))
-        for rope in distinct
-    )
+    ropes = list(by_layer.values())
+    distinct = [rope for at, rope in enumerate(ropes) if rope and ropes.index(rope) == at]
+    if is_placed:
+        places = [tuple(at for at in by_layer if by_layer[at] == rope) for rope in distinct]
+        distinct = [replace(rope, layers=at) for rope, at in zip(distinct, places, strict=True)]
+    return tuple(distinct)
 
 
 def _turning(config: Settings, family: Family, kinds: Sequence[Kind | None]) -> dict[int, Any]:
@@ -93,10 +88,8 @@ def _block(config: Settings, kind: Kind) -> dict[str, Any] | None:
     if new and not is_nested:
         config.warnings.append(f"rope_parameters has no entry for {quoted(kind.block)} layers.")
         config.unknown.add("frequencies")
-    if kind.block in new:
-        own = Settings(new, {}).of_type(kind.block, dict)
-    else:
-        own = _default_block(config, kind)
+    given = Settings(new, {}).of_type(kind.block, dict)
+    own = given if kind.block in new else _default_block(config, kind)
     if own is None:
         return None
     # transformers looks for `truncate` outside these blocks, so one inside has no effect.
@@ -131,9 +124,9 @@ def _rope(config: Settings, family: Family, kind: Kind, layer: int) -> Rope | No
     if base <= 1:
         arguments.refuse("rope_theta", base, "above 1")
     share = nearest("partial_rotary_factor", kind.shares, 1)
-    for name, value in zip(OWN_NAMES, (base, share), strict=True):
-        if config.given.get(name) == value:  # said twice, in two spellings
-            config.read.add(name)
+    agreeing = {share: ("rotary_factor", "rotary_pct"), base: ("theta", "base")}
+    for value, endings in agreeing.items():  # another spelling of the same value changes nothing
+        config.read |= {k for k, v in config.given.items() if v == value and k.endswith(endings)}
     stretch = scaling.stretch(rope, config, family)
 
     head = _head_width(config, kind, layer)

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import replace
+from typing import Any
 
 from pe_core.configs import families, layers, rotary, scaling
 from pe_core.configs.families import Family, Kind
@@ -146,15 +147,15 @@ def _named_rope(model: Model, settings: Settings) -> Model:
     names = [n for n in blocks if isinstance(blocks[n], dict)] if isinstance(blocks, dict) else []
     kinds = {name: usual._replace(block=name) for name in names[: rotary.MOST_ROPES]}
     family = Family(pairing=None, kinds=kinds or {"": usual})
-    settings.unknown |= {"layers", "pairing", "windows"}
+    settings.unknown |= {"layers", "pairing", "windows", "head"}
     try:
         groups = rotary.groups(settings, family, [None])
     except ValueError as error:  # its own code may give a setting another meaning
         settings.warnings.append(str(error))
         groups = (UNKNOWN_ROPE,)
-    other_heads = set(settings.unread(re.compile("(global|swa|local)_head_dim")))
-    settings.report([*settings.unread(), *other_heads], is_decisive=True)
-    return _summed_up(model, settings, groups, "Its settings name RoPE.")
+    other_heads = settings.unread(re.compile("(global|swa|local)_head_dim"))
+    settings.report(settings.unread() + other_heads, is_decisive=True)
+    return _summed_up(model, settings, groups, "Its settings name RoPE, and are read as usual.")
 
 
 def _with_rope(model: Model, settings: Settings, family: Family) -> Model:
@@ -195,10 +196,10 @@ def _find_unsettled(settings: Settings, family: Family) -> None:
 def _summed_up(model: Model, settings: Settings, groups: tuple[Rope, ...], summary: str) -> Model:
     """Blank out the facts that are not known, and end the summary by naming them."""
     unknown = settings.unknown
-    blanks = {"pairing": {"pairing": None}, "head": {"head": None}}
-    blanks |= {"frequencies": {"base": None, "known": False, "stretch": scaling.NONE}}
-    for fact in unknown & blanks.keys():
-        groups = tuple(replace(group, **blanks[fact]) for group in groups)
+    if "frequencies" in unknown:
+        groups = tuple(replace(g, base=None, known=False, stretch=scaling.NONE) for g in groups)
+    blanks: dict[str, Any] = dict.fromkeys(unknown & {"pairing", "head"})
+    groups = tuple(replace(group, **blanks) for group in groups)
     unknown |= {"layers" for group in groups if group.layers is None}
     unknown |= {"frequencies" for group in groups if not group.known}
     if missing := ", ".join(words for fact, words in FACTS.items() if fact in unknown):

@@ -34,6 +34,22 @@ def test_a_pasted_config_is_drawn_shared_and_exported(visit):
     assert "frequencies" in download.value.suggested_filename
 
 
+def test_a_printed_config_outlasts_other_scenes_and_is_shared_only_while_shown(visit):
+    page = visit("Real_models")
+    paste(page, 'MistralConfig {"model_type": "mistral", "sliding_window": 77}')
+    for tab in ("Break it", "Its layers"):
+        page.get_by_role("link", name=tab, exact=True).click()
+        settle(page)
+    expect(page.locator(".pe-caption")).to_contain_text("77 tokens")
+
+    page.get_by_label("Model", exact=True).select_option("gpt2")
+    settle(page)
+    page.get_by_role("button", name="Share").click()
+    expect(page.get_by_role("dialog")).to_contain_text("model=gpt2")
+    expect(page.get_by_role("dialog")).not_to_contain_text("config=")
+    assert "config" in query(page)
+
+
 def test_broken_json_loses_nothing_and_two_uploads_can_be_compared(visit):
     page = visit("Real_models")
     text = '{\n"model_type": "llama",\n}'

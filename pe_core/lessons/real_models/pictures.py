@@ -61,7 +61,7 @@ def ladder(
     if trained:
         _band(picture, trained, f"trained: {trained:,}", side="top")
     for window in {layer.window for layer in model.layers if layer.window} - {trained}:
-        _band(picture, window, f"window: {window:,}", side="top")
+        _band(picture, window, f"window: {window:,}", side="top", x=1)
     grab(picture, "length", lengths, at=length, y=lengths, label="text", series=7)
     return picture
 
@@ -74,11 +74,12 @@ def _short_name(model: Model, rope: Rope) -> str:
     return f"base {rope.base:,.10g}"
 
 
-def _band(picture: Figure, length: int, label: str, *, side: str) -> None:
+def _band(picture: Figure, length: int, label: str, *, side: str, x: int = 0) -> None:
     """Shade the wavelengths that finish a turn within `length`."""
     across = {"xref": "paper", "x0": 0, "x1": 1, "y0": 3, "y1": length}
     band = {"type": "rect", **across, "fillcolor": GRID, "line": {"width": 0}, "layer": "below"}
-    place = {"xref": "paper", "x": 0, "xanchor": "left", "y": math.log10(length), "yanchor": side}
+    place = {"xref": "paper", "x": x, "y": math.log10(length), "yanchor": side}
+    place["xanchor"] = "right" if x else "left"
     marks.add(
         picture, {"shapes": [band], "annotations": [{"text": label, "showarrow": False, **place}]}
     )
@@ -101,27 +102,25 @@ def layer_bars(model: Model, *, title: str, top: int, series: int) -> Figure:
         is_unknown = np.array([model.layers[at].attention is None for at in trace["x"]])
         trace["marker"]["opacity"] = np.where(is_unknown, 0.25, 1)
         trace["customdata"] = np.where(is_unknown, "not known", [f"{n:,}" for n in trace["y"]])
-        trace["hovertemplate"] = (
-            "layer %{x}: %{fullData.name}<br>sees: %{customdata}<extra></extra>"
-        )
+        trace["hovertemplate"] = "layer %{x}<br>tokens seen: %{customdata}<extra></extra>"
     if without:
         traces.append(dots(without, [14] * len(without), "no attention", series=GREY, size=6))
-        traces[-1]["hovertemplate"] = "layer %{x}: no attention<extra></extra>"
+        traces[-1]["hovertemplate"] = "layer %{x}: no softmax attention<extra></extra>"
     picture = curves(
         *traces,
         x_title="layer",
-        y_title="tokens that it sees",
+        y_title="tokens seen (log scale)",
         x_range=(-0.6, len(model.layers) - 0.4) if model.layers else (0, 1),
         y_range=(10, 1.3 * top),
         log="y",
         title=title,
     )
-    layout = picture["layout"]
+    layout, step = picture["layout"], max(1, 2 ** len(model.layers).bit_length() // 8)
     known = {int(n) for n, layer in zip(heights, model.layers, strict=True) if layer.attention}
     labels = [f"{n:,}" if model.advertised_length or n < whole else "all" for n in known]
-    layout["yaxis"] |= {"domain": [0.34, 1], "tickvals": [*known], "ticktext": labels}
-    layout["yaxis"] |= {"automargin": True}
-    layout["xaxis"] |= {"showgrid": False, "tickformat": "d", "visible": bool(model.layers)}
+    ticks = {"tickvals": [*known], "ticktext": labels, "automargin": True}
+    layout["yaxis"] |= {"domain": [0.37, 1], **ticks}
+    layout["xaxis"] |= {"showgrid": False, "dtick": step, "visible": bool(model.layers)}
     layout |= {"showlegend": True, "barmode": "overlay", "margin": layout["margin"] | {"b": 8}}
     if not all(layer.attention for layer in model.layers) or not model.layers:
         marks.add(picture, _words("Not known: how far a layer sees", x=0.5, y=0.7, bgcolor=PAPER))

@@ -37,7 +37,7 @@ STORY = {
     "add": Move(DOG, ACROSS, TWICE_RIGHT, "A new order gives a new mix"),
     "dot": Move("Move “man”", [-15, -40], ["Home"], "a gap of 0 give 4.00"),
     "turn": Move("Move “man”", [50, 110], ["End"], "A gap of 10 is the same turn"),
-    "rope": Move(DOG, [80, 180], ["End"], "at every position with a gap of 10"),
+    "rope": Move(DOG, [80, 180], ["End"], "at every position with a gap of 3"),
 }
 ANSWERS = ["bird sees cat", "To tell far positions apart", "Rows 100 and 105"]
 

@@ -1,5 +1,5 @@
 // The header's search box, its row of tabs, and Share's ways out.
-import { follow } from "./server.js";
+import { follow, setField } from "./server.js";
 import { scroller } from "./streamlit.js";
 
 addEventListener("submit", (event) => {
@@ -14,7 +14,9 @@ addEventListener("submit", (event) => {
 // What Present and Add to deck do is behind the dialog.
 addEventListener("click", ({ target }) => {
   const choice = /** @type {Element} */ (target).closest("[data-closes] :is(a, button)");
-  choice?.closest("dialog")?.close();
+  if (!choice) return;
+  setField("share", "");
+  choice.closest("dialog")?.close();
 });
 
 // page.css draws an arrow where tabs are hidden, and takes Streamlit's menu away with the header.

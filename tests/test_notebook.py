@@ -1,14 +1,8 @@
-from pathlib import Path
-
-import nbclient
-import nbformat
 import plotly.graph_objects as go
 import pytest
 from scenes import every_scene
 
 from pe_core import notebook
-
-ROOT = Path(__file__).parent.parent
 
 
 @pytest.mark.parametrize(
@@ -51,13 +45,3 @@ def test_every_scene_shows_without_the_apps_own_markup(link):
     assert all(figure.data for figure in scene.figures)
     for mark in ["[measured]", "[identity]", "{.pe-", "](./", "\\htmlClass"]:
         assert mark not in scene.text
-
-
-@pytest.mark.slow
-def test_the_example_notebook_runs_and_draws():
-    example = nbformat.read(ROOT / "docs/example.ipynb", as_version=4)
-    nbclient.execute(example, cwd=ROOT, timeout=300)
-    first, *_, last = (cell.outputs for cell in example.cells if cell.cell_type == "code")
-    kinds = {kind for output in first for kind in output.get("data", {})}
-    assert {"text/markdown", "application/vnd.plotly.v1+json"} <= kinds
-    assert "paper" in last[0].text

@@ -12,8 +12,9 @@ from pe_core.arguments import Array
 from pe_core.check.calling import calls
 from pe_core.check.reading.arrays import to_numpy
 
-# No two sizes are equal, and none is 1, so that a wrong axis cannot broadcast.
-N_BATCH, N_HEADS, SHORT = 2, 3, 7
+# No two sizes are equal, and none is 1, so that a wrong axis cannot broadcast. The batch is odd,
+# so that a cache of twice the width cannot be reshaped to fit.
+N_BATCH, N_HEADS, SHORT = 3, 2, 7
 AXES = ("batch", "head", "seq", "dim")
 LAYOUTS = (
     *("batch head seq dim", "batch seq head dim", "seq batch head dim"),
@@ -38,7 +39,7 @@ class Way(NamedTuple):
     library: calls.Library
     axes: tuple[str, ...]
     rows: int | None  # of positions: one for each item of the batch, 1, or None for no such axis
-    d_head: int = 0
+    d_head: int
 
     def __call__(self, x: Array, positions: Array) -> Array:
         """Turn x, (query and key, batch, head, seq, dim), to positions, (seq,) or (batch, seq)."""
@@ -112,21 +113,22 @@ def parse_axes(axes: str) -> tuple[str, ...]:
 def find(f: calls.Function, name: str, widths: list[int], meant: tuple[str, ...] | None) -> Way:
     """Return the first way in which f behaves as a rotation does, or else the nearest to that."""
     failures = calls.Failures(name, f, ADVICE)
-    ways, working = [*_ways(f, meant)], []
     for d_head in widths:
-        # A cache of another width may run by chance, so a way that runs is tried at every width.
-        for way in [way for _, way in working] or ways:
+        working: list[tuple[tuple[bool, ...], Way]] = []
+        for way in _ways(f, meant, d_head):
             if working and _is_a_last_resort(way) and not _is_a_last_resort(working[0][1]):
                 continue
             try:
-                signs = _signs_of_a_rotation(sized := way._replace(d_head=d_head))
+                signs = _signs_of_a_rotation(way)
             except Exception as error:  # the author's code may raise anything
-                failures.add(str(way.call), way.library, sized.given(SHORT), error)
+                failures.add(str(way.call), way.library, way.given(SHORT), error)
                 continue
             if all(signs):
-                return sized
-            working += [(signs, sized)] * all(each.d_head == d_head for _, each in working)
-    return max(working, key=lambda each: each[0])[1] if working else failures.refuse()
+                return way
+            working.append((signs, way))
+        if working:
+            return max(working, key=lambda each: each[0])[1]
+    failures.refuse()
 
 
 def _is_a_last_resort(way: Way) -> bool:
@@ -134,7 +136,7 @@ def _is_a_last_resort(way: Way) -> bool:
     return way.library.name == "JAX" or way.rows == 1
 
 
-def _ways(f: calls.Function, meant: tuple[str, ...] | None) -> Iterator[Way]:
+def _ways(f: calls.Function, meant: tuple[str, ...] | None, d_head: int) -> Iterator[Way]:
     layouts = [tuple(layout.split()) for layout in LAYOUTS]
     if meant:  # other orders are tried too, to tell which axis it turns along instead
         orders = itertools.permutations(axis for axis in meant if axis != "dim")
@@ -147,7 +149,7 @@ def _ways(f: calls.Function, meant: tuple[str, ...] | None) -> Iterator[Way]:
         for rows in (N_BATCH, None, 1) if call.takes("positions") else (None,):
             for axes in [("seq", "dim")] if call.takes("position") and not meant else tier:
                 if rows != N_BATCH or "batch" in axes:
-                    yield Way(call, library, axes, rows)
+                    yield Way(call, library, axes, rows, d_head)
 
 
 def _signs_of_a_rotation(way: Way) -> tuple[bool, bool, bool]:

@@ -212,7 +212,7 @@ def _trials(way: Way, n_pos: int) -> Iterator[Trial]:
         slip = "cache-position-lost", every[:1]
         yield Trial(f"one token at position {n_pos - 1}", every[-1:], "depends-on-size", slip)
     if way.rows and "batch" in way.axes:
-        rows = np.stack([every[:SHORT], shuffled])
+        rows = np.stack([every[:SHORT], shuffled, every[-SHORT:]])
         slip = "batch-shares-positions", rows[0]
         yield Trial("other positions for each item", rows, "positions-ignored", slip)
     if "batch" in way.axes:

@@ -124,6 +124,8 @@ def find(f: calls.Function, name: str, kind: str | None, widths: list[int]) -> W
         size = size._replace(n_pos=FEWEST) if way.family == "table" else size
         try:
             made = way(size)
+            if made is None:
+                raise ValueError("it returned None")
             table = as_array(made)
         except Exception as error:  # the author's code may raise anything
             failures.add(str(way), way.library, f"at {size}", error)

@@ -7,6 +7,7 @@ import hashlib
 import json
 import re
 from dataclasses import dataclass, field, fields, is_dataclass, replace
+from operator import attrgetter
 from typing import Any, NoReturn, Self
 from urllib.parse import parse_qsl, urlencode
 
@@ -122,6 +123,11 @@ class Slide:
         return (self.link or "").partition("?")[0]
 
     @property
+    def choices(self) -> tuple[str, ...] | int | None:
+        """Return what gives a vote its meaning: the options, or which of the scene's questions."""
+        return self.question.options if isinstance(self.question, Question) else self.question
+
+    @property
     def settings(self) -> dict[str, str]:
         return dict(parse_qsl((self.link or "").partition("?")[2]))
 
@@ -145,6 +151,21 @@ class Deck:
                 name = digest(name)
             named[name] = slide if name == slide.id else replace(slide, id=name)
         object.__setattr__(self, "slides", tuple(named.values()))
+
+    def revising(self, old: Deck) -> Self:
+        """Return this deck, from a file or a link, with the ids that its slides have in `old`.
+
+        Under the same title, a slide with the same scene and options counts as reworded.
+        """
+        unused, ids = list(old.slides), {}
+        for part in ["question", "choices"] if self.title == old.title else ["question"]:
+            key = attrgetter("link", part)
+            for slide in self.slides:
+                twin = next((each for each in unused if key(each) == key(slide)), None)
+                if twin and slide.id not in ids:
+                    ids[slide.id] = twin.id
+                    unused = [each for each in unused if each is not twin]
+        return replace(self, slides=tuple(replace(s, id=ids.get(s.id, "")) for s in self.slides))
 
     def spliced(self, start: int, stop: int, *slides: Slide) -> Self:
         """Return the deck with `slides` in place of those from `start` up to `stop`."""

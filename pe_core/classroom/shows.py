@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
-from pe_core.classroom.decks import Deck, Question, Slide, digest
+from pe_core.classroom.decks import Deck, Slide, digest
 
 ASK, ANSWERS, PICTURE = STEPS = ("ask", "answers", "picture")
 ROUNDS = 2
@@ -34,10 +34,7 @@ class Show:
     @cached_property
     def _keys(self) -> list[str]:
         """Name each slide's question. New wording keeps the name, and new options change it."""
-        return [
-            digest(slide.id, q.options if isinstance(q := slide.question, Question) else q)
-            for slide in self.deck.slides
-        ]
+        return [digest(slide.id, slide.choices) for slide in self.deck.slides]
 
     def ballots(self, number: int) -> list[str]:
         """Return a name for each round of voting on a slide."""

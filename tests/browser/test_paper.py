@@ -1,4 +1,4 @@
-"""The worksheet on paper, and the homework's download."""
+"""The worksheet and the handout on paper, and the homework's download."""
 
 import io
 import re
@@ -18,6 +18,23 @@ def test_a_sheet_prints_on_one_page(visit, scene):
             margins = dict.fromkeys(["top", "right", "bottom", "left"], margin)
             pdf = page.pdf(format=paper, margin=margins)
             assert len(re.findall(rb"/Type /Page\b", pdf)) == 1, (paper, margin)
+
+
+@pytest.mark.parametrize("scene", ["sheet", "handout&of=short"])
+def test_labels_print_at_seven_points_or_more_and_dark_on_white(visit, scene):
+    page = visit(f"Teach?scene={scene}", color_scheme="dark")
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 642, "height": 900})  # A4, less margins of 2 cm
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    points = page.locator(".pe-plot text").evaluate_all(
+        """(texts) => texts.map((text) => [text.getScreenCTM(), getComputedStyle(text).fontSize])
+          .map(([{ a, b }, size]) => 0.75 * Math.hypot(a, b) * parseFloat(size))"""
+    )
+    assert min(points) >= 7
+    grey = np.asarray(
+        Image.open(io.BytesIO(page.locator(".pe-plot").first.screenshot())).convert("L")
+    )
+    assert np.median(grey) > 128
 
 
 def test_plus_and_minus_one_differ_in_grey(visit):

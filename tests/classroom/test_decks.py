@@ -3,6 +3,7 @@ import json
 import random
 import re
 import zlib
+from dataclasses import replace
 from pathlib import Path
 from pydoc_data.topics import topics
 
@@ -121,6 +122,15 @@ def test_a_file_just_under_the_old_limit_opens_and_so_does_its_indented_copy():
     assert 63_000 < len(file(slides=slides)) < 64_000
     deck = deck_files.loads(file(slides=slides))
     assert deck_files.loads(deck_files.dumps(deck)) == deck
+
+
+def test_a_file_that_was_mended_by_hand_keeps_the_ids_that_votes_follow():
+    old = SAMPLE.spliced(0, 0, Slide("RoPE", id="made"))
+    file = deck_files.dumps(old).replace(b"What stays", b"What keeps").replace(b'"No"', b'"Nay"')
+    assert b"made" not in file
+    for title, n_kept in [(old.title, 5), ("Another deck", 4)]:
+        new = replace(deck_files.loads(file), title=title).revising(old)
+        assert sum(a.id == b.id for a, b in zip(old.slides, new.slides, strict=True)) == n_kept
 
 
 def test_the_file_in_the_docs_opens():

@@ -190,6 +190,14 @@ def test_where_addresses_are_hidden_one_visitors_limit_is_not_everyones(monkeypa
     assert "No room has the code" in Tab("./Join?room=DDDDDD").html
 
 
+def test_a_form_left_open_in_another_tab_does_not_write_to_this_ones_slide():
+    tab = Tab(deck_files.link(Deck(slides=(Slide("RoPE", "One"), Slide("Rotation", "Two")))))
+    first, second = re.findall(r'value="(edit \w+)"', tab.html)
+    stale = re.search(r'data-field="(draft_\w*title)"', tab.ask(slide=first))[1]
+    tab.ask(slide=second)
+    assert "<strong>Two</strong>" in tab.fill(**{stale: "One more"})
+
+
 def test_a_handout_has_every_picture_and_only_the_teachers_has_notes_and_answers():
     asks = Question("Which?", ("This", "That"), 2, "REASON")
     slides = Slide("RoPE?scene=shift", note="NOTE", question=asks), Slide(None, "Own", text="$x$")
@@ -221,7 +229,7 @@ def test_the_teachers_words_stay_text_on_every_screen():
     assert all("&lt;u&gt;*x*" in html for html in screens)
 
 
-NAMES = "deck room results show token receipts editing history draft_minutes draft_answer".split()  # noqa: SIM905
+NAMES = "deck room results show token receipts editing history paused draft_deck_title".split()  # noqa: SIM905
 PRESSES = ["slide", "present", "move", "linked", "undo", "end", "send", "return", "add_to_deck"]
 junk = st.text(max_size=8) | st.sampled_from(
     ["deck||", "x|[1]|", "||1", "{}", '{"a": 1}', "undo", "redo", "add", "room||", "²", "9" * 5000]

@@ -73,7 +73,7 @@ def _take_link() -> None:
         return
     linked, own = browser_state.unpacked(packed), browser_state.unchecked_deck()
     if own in (Deck(), linked) or fields.pressed("linked") == "take":
-        change_deck(linked, "open another deck")
+        change_deck(linked.revising(own), "open another deck")
     elif fields.pressed("linked") is None:
         text.html(
             t'<p class="pe-note pe-row" data-kind="info">“{linked.title or "Untitled"}”, with '
@@ -114,7 +114,7 @@ def files() -> None:
     given = uploads.upload("deck_file", "Open a deck’s file", max_megabytes=limit)
     if given and fields.pressed("deck_file") is not None:
         try:
-            change_deck(scenes.check(given.read(_load)), "open a file")
+            change_deck(scenes.check(given.read(_load)).revising(deck), "open a file")
         except ValueError as error:
             # A request with a file is followed at once by another, so the reason must be kept.
             fields.remember("not_opened", f"{given.name} was not opened. {sentence(error)}")

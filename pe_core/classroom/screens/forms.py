@@ -22,7 +22,12 @@ OWN = "own"
 def _fingerprint(deck: Deck, number: int) -> str:
     """Identify a slide's contents, so that a form never overwrites what another tab has changed."""
     slide = deck.slides[number - 1] if number else None
-    return digest(slide.id, repr(slide)) if slide else digest(deck.title)
+    return f"{slide.id} {digest(repr(slide))}" if slide else f"deck {digest(deck.title)}"
+
+
+def _field(name: str) -> str:
+    """Name a box's field after its slide, so that another tab's form cannot write to it."""
+    return f"draft_{fields.recall('editing').partition(' ')[0]}_{name}"
 
 
 def editing(deck: Deck) -> int | None:
@@ -52,9 +57,10 @@ def _drafts(slide: Slide) -> dict[str, str]:
 
 def open_form(deck: Deck, number: int) -> None:
     drafts = _drafts(deck.slides[number - 1]) if number else {"title": deck.title}
-    for name, value in (drafts | {"changed": ""}).items():
-        fields.remember(f"draft_{name}", value, lasting=True)
+    close()
     fields.remember("editing", _fingerprint(deck, number), lasting=True)
+    for name, value in drafts.items():
+        fields.remember(_field(name), value, lasting=True)
     browser_state.hide_notes(hidden=False)
 
 
@@ -64,7 +70,7 @@ def close() -> None:
 
 
 def _draft(name: str) -> str:
-    return fields.recall(f"draft_{name}").strip()
+    return fields.recall(_field(name)).strip()
 
 
 def _answer(options: tuple[str, ...]) -> float | None:
@@ -120,13 +126,15 @@ def save(deck: Deck) -> bool:
         if not _draft("changed"):  # all the typing in one form is one step for Undo
             history = history.after(f"edit slide {number}" if number else "rename", deck)
         browser_state.keep_deck(edited, history)
-        fields.remember("draft_changed", "yes", lasting=True)
+        fields.remember(_field("changed"), "yes", lasting=True)
         fields.remember("editing", _fingerprint(edited, number), lasting=True)
     return True
 
 
 def _box(name: str, label: str, *, lines: int = 1) -> Html:
-    named = t'id="draft_{name}" data-field="draft_{name}" data-lasting data-live autocomplete="off"'
+    named = (
+        t'id="draft_{name}" data-field="{_field(name)}" data-lasting data-live autocomplete="off"'
+    )
     area = t'<textarea {named} rows="{lines}"></textarea>'
     box = area if lines > 1 else t'<input type="text" {named}>'
     return t'<div><label for="draft_{name}">{label}</label>{box}</div>'
@@ -139,7 +147,7 @@ def _slide_boxes(slide: Slide) -> list[Html]:
     }
     options = [t'<option value="{value}">{label}</option>' for value, label in choices.items()]
     lock = (
-        t'<label><input type="checkbox" data-field="draft_locked" data-lasting value="yes"> '
+        t'<label><input type="checkbox" data-field="{_field("locked")}" data-lasting value="yes"> '
         t"Lock the controls</label>"
     )
     own = [
@@ -154,7 +162,8 @@ def _slide_boxes(slide: Slide) -> list[Html]:
         _box("note", "Your note. It is never on the projector or the phones", lines=2),
         t"{lock if slide.link is not None else None}"
         t'<div><label for="draft_asks">Question</label>'
-        t'<select id="draft_asks" data-field="draft_asks" data-lasting>{options}</select></div>',
+        t'<select id="draft_asks" data-field="{_field("asks")}" data-lasting>'
+        t"{options}</select></div>",
         *(own if _draft("asks") == OWN else []),
     ]
 

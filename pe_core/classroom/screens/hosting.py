@@ -49,7 +49,7 @@ def drive(change: Callable[[Show], Show]) -> tuple[Host, Show]:
     show = change(before)
     if show is not before:
         host.present(show)
-    if show.deck != before.deck:
+    if show.deck is not before.deck:
         totals(host, before)
     # While a vote is open or a control is dragged, the page is drawn too often to do this.
     if (

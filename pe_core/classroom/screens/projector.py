@@ -35,10 +35,11 @@ def run(file: Path, request: Request) -> Page:
                 _present(page, seen)
                 return page
     page = recording.run(file, request)
-    if page.name == "Teach" and not page.presenting:
-        page.orders.remembered["paused"] = "yes", False
-    else:
-        page.orders.remembered.setdefault("show", ("", False))
+    with current.set(page):
+        if page.name == "Teach" and not page.presenting:
+            browser_state.keep("paused", "yes")
+        elif "show" not in page.orders.remembered:  # unless this page has just begun another
+            browser_state.keep("show", "")
     return page
 
 

@@ -5,7 +5,7 @@ import json
 import time
 import uuid
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import cache
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode, urlsplit
@@ -14,9 +14,12 @@ import orjson
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import InvalidStatus
+from websockets.typing import Origin
 
 from pe_core.teaching import typed
 from pe_core.ui import blocks, recording
+from pe_core.ui.web.shortcut import PATH
 
 
 class Update(NamedTuple):
@@ -25,8 +28,8 @@ class Update(NamedTuple):
 
 
 class Session:
-    def __init__(self, socket: ClientConnection) -> None:
-        self.socket = socket
+    def __init__(self, socket: ClientConnection, shortcut: ClientConnection | None) -> None:
+        self.socket, self.shortcut = socket, shortcut
         self.cold = False  # make each request unique, so that no reply can be shared
         self.page: str | None = None
         self.query: dict[str, str] = {}
@@ -36,6 +39,7 @@ class Session:
         self._held: dict[str, str] = {}  # the same by digest
         self._page_hash = self._component = self._fragment = ""
         self._n_requests = 0
+        self._sent_fields: dict[str, str] = {}
 
     async def open(self, href: str) -> Update:
         """Follow a link such as "./Rotation?pos=3"."""
@@ -66,6 +70,13 @@ class Session:
         state = {"query": query, "fields": self.fields, "presses": presses or {}}
         state["files"] = files or {}
         sent = {"id": self._n_requests, "action": "", **state, "have": list(self._held)}
+        is_move = not (presses or files) and self.fields == self._sent_fields
+        self._sent_fields = dict(self.fields)
+        if self.shortcut and is_move and self.reply.get("stateless") is not None:
+            start = time.perf_counter()
+            await self.shortcut.send(json.dumps(sent | {"page": self.reply["stateless"]}))
+            self._read(data := await self.shortcut.recv(decode=False))
+            return Update(time.perf_counter() - start, len(data))
         request = BackMsg()
         run = request.rerun_script
         run.page_script_hash, run.fragment_id = self._page_hash, self._fragment
@@ -104,7 +115,10 @@ class Session:
         if not element.HasField("bidi_component"):
             return
         self._component, self._fragment = element.bidi_component.id, delta.fragment_id
-        self.reply = orjson.loads(element.bidi_component.bytes.partition(b"\n")[0])
+        self._read(element.bidi_component.bytes)
+
+    def _read(self, data: bytes) -> None:
+        self.reply = orjson.loads(data.partition(b"\n")[0])
         if "needs" in self.reply:  # the server asks for a file
             return
         given = self.reply["pieces"]
@@ -126,6 +140,16 @@ def stops(href: str) -> dict[str, list[str]]:
 
 @asynccontextmanager
 async def student(url: str) -> AsyncIterator[Session]:
-    address = url.replace("http", "ws", 1) + "/_stcore/stream"
-    async with connect(address, max_size=None, proxy=None, open_timeout=60) as socket:
-        yield Session(socket)
+    async with AsyncExitStack() as sockets:
+
+        async def reach(path: str) -> ClientConnection:
+            address = f"{url.replace('http', 'ws', 1)}/{path}"
+            socket = connect(
+                address, origin=Origin(url), max_size=None, proxy=None, open_timeout=60
+            )
+            return await sockets.enter_async_context(socket)
+
+        shortcut = None
+        with suppress(InvalidStatus):  # plain `streamlit run` has none
+            shortcut = await reach(PATH)
+        yield Session(await reach("_stcore/stream"), shortcut)

@@ -2,6 +2,7 @@
 
 declare const SETTINGS: [string, string, string[], string[], string]; // filled in by web/assets.py
 declare var pe: any; // made by loader.js
+declare var peShortcut: string | undefined; // the address of web/shortcut.py, if the server has it
 declare var Plotly: any;
 declare var katex: any;
 

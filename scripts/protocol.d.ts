@@ -6,6 +6,7 @@ export interface Request {
   fields: Record<string, string>;
   presses: Record<string, string>;
   files: Record<string, string>;
+  page?: string;
   have: string[];
 }
 export interface Orders {
@@ -20,6 +21,7 @@ export interface Layout {
   slots: string[];
   own: string[];
   looks: Record<string, boolean>;
+  stateless: string | null;
   reads: string[];
 }
 export interface Reply {
@@ -27,6 +29,7 @@ export interface Reply {
   slots: string[];
   own: string[];
   looks: Record<string, boolean>;
+  stateless: string | null;
   reads: string[];
   id: string | null;
   opened: number;

@@ -21,7 +21,7 @@ function answer({ id, query, fields, presses, files, have }, opened = 0) {
   const now = { ...query, ...order.amended };
   const texts = { bar: `width ${now.width}`, scene: `${now.scene} at ${now.pos}` };
   const pieces = Object.entries(texts).map(([name, text]) => [name, have.includes(text) ? [text] : [text, text]]);
-  return { id, opened, query, reads: ["exact_width"], pieces: Object.fromEntries(pieces), orders: [order] };
+  return { id, opened, query, reads: ["exact_width"], stateless: "", pieces: Object.fromEntries(pieces), orders: [order] };
 }
 
 class World {
@@ -45,7 +45,7 @@ class World {
   }
 
   send() {
-    const request = this.requests.next(this.now, this.state);
+    const request = this.requests.next(this.now, this.state, this.now % 3 > 0);
     if (request) this.up.push(request);
     return request;
   }
@@ -97,6 +97,10 @@ test("every action takes effect exactly once, in order, and the screen ends on t
         world.requests.press(random(4) ? "add" : "upload", n);
       },
       () => world.requests.fetchAhead({ ...world.query, scene: "second" }),
+      () => {
+        world.up = world.up.filter(({ page }) => page === undefined); // the shortcut closes
+        world.requests.reroute();
+      },
       () => world.supplies.shift()?.({ table: "AA==" }),
       // The server answers the newest of the requests that have reached it, and may answer it again.
       ...Array(4).fill(() => {

@@ -9,7 +9,7 @@
 /** @typedef {{query: Texts, fields: Texts}} State */
 /** @typedef {{presses: Texts, files?: Texts, action?: string}} Action */
 /** @typedef {Reply & {texts: Texts}} View A reply, with the text of each piece. */
-/** @typedef {{id: string, number: number, at: number, have: Map<string, string>, obeyed: number, action?: Action, ahead?: string}} Sent */
+/** @typedef {{id: string, number: number, at: number, have: Map<string, string>, obeyed: number, action?: Action, ahead?: string, page?: string}} Sent */
 
 const FRAME = 15; // ms: moves are sent no closer together than a screen can show them
 const QUEUED = 60; // ms over the quickest answer, past which a reply has waited in some queue
@@ -30,6 +30,7 @@ export class Requests {
   /** @type {Map<string, string>} */ #pieces = new Map(); // the text on screen, by digest
   /** @type {Texts | null} */ #wantedAhead = null;
   /** @type {{query: string, view: View} | null} */ #ahead = null;
+  /** @type {string | undefined} */ #stateless; // the page's name, if the shortcut can answer for it
   #window = 1; // how many moves may be in flight
   #quickest = Infinity;
 
@@ -46,6 +47,10 @@ export class Requests {
   /** Whether the last move has been sent, so that another would not replace it. */
   get keepsUp() {
     return !this.#moved;
+  }
+
+  get awaitsShortcut() {
+    return this.#flying.some(({ page }) => page !== undefined);
   }
 
   get #waitingFor() {
@@ -93,22 +98,29 @@ export class Requests {
     this.#isOpen = false;
   }
 
-  /** Returns the request to send now, if there is one.
+  /** The shortcut has closed, so the moves in flight may be lost. */
+  reroute() {
+    this.#moved ||= this.#waitingFor.some(({ action }) => !action);
+    this.#flying = this.#flying.filter(({ action }) => action);
+  }
+
+  /** Returns the request to send now, if there is one. One that names its `page` is for the shortcut.
    * @param {number} now @param {() => State} state @returns {Request | null} */
-  next(now, state) {
+  next(now, state, hasShortcut = false) {
+    const page = hasShortcut ? this.#stateless : undefined;
     const waiting = this.#waitingFor;
     if (!this.#isOpen || waiting.some(({ action }) => action)) return null;
     if (this.#actions.length) return waiting.length ? null : this.#send(now, state(), { action: this.#actions.shift() });
     if (this.#moved) {
       const hasRoom = waiting.length < this.#window && now - (waiting.at(-1)?.at ?? -Infinity) >= FRAME;
-      return hasRoom ? this.#send(now, state(), {}) : null;
+      return hasRoom ? this.#send(now, state(), { page }) : null;
     }
     const query = this.#wantedAhead;
     if (!query || this.#flying.length) return null;
-    return this.#send(now, { ...state(), query }, { ahead: spelled(query) });
+    return this.#send(now, { ...state(), query }, { ahead: spelled(query), page });
   }
 
-  /** @param {number} at @param {State} state @param {{action?: Action, ahead?: string}} kind @returns {Request} */
+  /** @param {number} at @param {State} state @param {{action?: Action, ahead?: string, page?: string}} kind @returns {Request} */
   #send(at, state, kind) {
     const number = ++this.#count;
     const id = `${this.#tab}.${number}`;
@@ -117,7 +129,7 @@ export class Requests {
     this.#moved = false;
     this.#wantedAhead = null;
     const { presses = {}, files = {}, action = "" } = kind.action ?? {};
-    return { id, action, ...state, presses, files, have: [...this.#pieces.keys()] };
+    return { id, action, ...state, presses, files, page: kind.page, have: [...this.#pieces.keys()] };
   }
 
   /** Returns what to do about a reply: orders to carry out, a view to draw, or a file to fetch for `supply`.
@@ -134,6 +146,8 @@ export class Requests {
       return { orders: [] };
     }
     if (sent.action?.files) this.#moved = true; // Streamlit keeps the last request, file and all
+    this.#stateless = reply.stateless ?? undefined;
+    if (sent.page !== undefined && reply.stateless === null) this.#moved = true; // it needs Streamlit after all
     // What the reader has done since the request left outranks the reply.
     const stands = (/** @type {string} */ key) => (this.#edits.get(key) ?? 0) <= sent.number;
     const here = stands("place");

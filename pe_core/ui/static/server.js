@@ -3,6 +3,7 @@
 import * as address from "./address.js";
 import { fields, keep } from "./fields.js";
 import { Requests } from "./requests.js";
+import { Shortcut } from "./shortcut.js";
 import { complain, onConnectionChange, online, reopen } from "./streamlit.js";
 import { encodeUpload, save } from "./uploads.js";
 
@@ -18,6 +19,16 @@ const waiting = [];
 /** @type {{send: (request: Request) => void, draw: (view: View, isCurrent: boolean) => void}} */
 let page;
 let timer = 0;
+const shortcut = new Shortcut(
+  (data) => {
+    receive(data, page);
+    shortcut.expect(requests.awaitsShortcut);
+  },
+  () => {
+    requests.reroute();
+    flush();
+  },
+);
 
 function state() {
   const clipped = Object.entries(fields).map(([name, text]) => [name, text.slice(0, LONGEST_FIELD)]);
@@ -25,8 +36,8 @@ function state() {
 }
 
 function flush() {
-  const request = online() && requests.next(performance.now(), state);
-  if (request) page.send(request);
+  const request = online() && requests.next(performance.now(), state, shortcut.isOpen);
+  if (request) (request.page === undefined ? page : shortcut).send(request);
   clearTimeout(timer);
   if (!requests.keepsUp && online()) timer = setTimeout(flush, 8); // a move is waiting for its turn
   root.toggleAttribute("data-busy", requests.busy);
@@ -109,6 +120,7 @@ export function receive(data, from) {
   const end = data.indexOf(10);
   const reply = JSON.parse(new TextDecoder().decode(data.subarray(0, end)));
   page = from;
+  if (reply.id === null) shortcut.open();
   if (reply.problem) complain(reply.problem);
   root.removeAttribute("data-offline");
   const { orders, view, supply } = requests.receive(reply, performance.now(), state);
@@ -135,5 +147,6 @@ addEventListener("offline", () => {
 // After a lost connection the session may be a new one, which has to be shown the page again.
 onConnectionChange(() => {
   root.toggleAttribute("data-offline", !online());
+  shortcut.close();
   if (online()) reopen();
 });

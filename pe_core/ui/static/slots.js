@@ -3,8 +3,10 @@ import { drop, show } from "./chart.js";
 import { fill, typing } from "./boxes.js";
 import { inHand } from "./controls.js";
 import { typeset } from "./formulas.js";
+import { dragging } from "./server.js";
 import morphdom from "./vendor/morphdom.js";
 
+const INPUTS = "input, textarea, select"; // what these hold is not in their HTML
 const slots = new Map(); // name -> element
 const holders = new Set();
 
@@ -18,11 +20,12 @@ export function slot(name) {
 
 function mayChange(old, fresh, isCurrent) {
   if (old.matches(".pe-chart-holder") || inHand(old)) return false;
+  if (old.isEqualNode(fresh) && !old.matches(INPUTS) && !old.querySelector(INPUTS)) return false;
   if (old.latex !== undefined && fresh.matches(".math") && old.latex === fresh.textContent) return false;
   delete old.latex;
   if (old.matches("details, dialog")) fresh.toggleAttribute("open", old.open);
   // An answer to an earlier request must not move a control that has moved on since.
-  if (old.matches("input, textarea, select")) return isCurrent && !typing.has(old);
+  if (old.matches(INPUTS)) return isCurrent && !typing.has(old);
   return !(old.matches(".pe-slider") && !isCurrent && old.contains(document.activeElement));
 }
 
@@ -44,6 +47,8 @@ export function draw(view, isCurrent, theme) {
     element.html = undefined;
   }
   for (const name of view.slots) {
+    // Their links catch up when the thumb lets go.
+    if (dragging() && /^(header|foot)$/.test(name)) continue;
     const [element, html] = [slot(name), view.texts[name]];
     if (html !== element.html || (isCurrent && element.querySelector("[data-unanswered]"))) {
       const onBeforeElUpdated = (old, fresh) => mayChange(old, fresh, isCurrent);
@@ -58,13 +63,15 @@ export function draw(view, isCurrent, theme) {
   drawCharts(view, theme);
 }
 
-function drawCharts(view, theme) {
+function drawCharts(view, screen) {
   const now = view.slots.flatMap((name) => [...slot(name).querySelectorAll(".pe-chart-holder")]);
+  const isPaper = document.querySelector("html:not(.pe-projector) .pe-slot > .pe-paper");
+  const theme = isPaper ? { ...screen, ink: "#000", paper: "#fff" } : screen;
   for (const holder of holders) if (!now.includes(holder) && holders.delete(holder)) drop(holder);
   for (const holder of now) {
     holders.add(holder);
     const text = view.texts[holder.id];
-    if (text !== holder.text || theme !== holder.theme) show(holder, text, theme);
+    if (text !== holder.text || theme.paper !== holder.theme.paper) show(holder, text, theme);
     Object.assign(holder, { text, theme });
   }
 }

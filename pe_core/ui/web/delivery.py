@@ -16,7 +16,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from pe_core.ui.web import assets
+from pe_core.ui.web import assets, shortcut
 
 _THEIRS = Path(streamlit.__file__).parent / "static"
 _FOLDERS = {"static": _THEIRS / "static"} | {
@@ -49,7 +49,9 @@ def _head_start() -> bytes:
     chunks = [file.name for file in _THEIRS.glob("static/js/BidiComponent.*.js")]
     imports = ";".join(f'import("./static/js/{name}")' for name in chunks)
     html = Template(Path(__file__).with_name("head_start.html").read_text(encoding="utf-8"))
-    return html.substitute(loader=assets.loader("page"), imports=imports).encode()
+    return html.substitute(
+        loader=assets.loader("page"), imports=imports, shortcut=shortcut.PATH
+    ).encode()
 
 
 class Delivery:

@@ -11,6 +11,7 @@ class Request(TypedDict):
     fields: Mapping[str, str]
     presses: Mapping[str, str]
     files: dict[str, str]  # in base64
+    page: NotRequired[str]  # in a request that takes the shortcut
     have: list[str]  # the digests of pieces that need not be sent
 
 
@@ -29,6 +30,7 @@ class Layout(TypedDict):
     slots: list[str]
     own: list[str]  # the slots that are not placed among Streamlit's own elements
     looks: Mapping[str, bool]  # classes of the root element
+    stateless: str | None  # the page's name, if it keeps nothing on the server: see shortcut.py
     reads: list[str]  # the fields that the page depends on
 
 

@@ -97,11 +97,14 @@ def compose(page: Page) -> Reply:
         "foot": t"{navigation and navigation.way_on()}{sharing.dialog(page)}",
     }
     texts = {name: str(html(content)) for name, content in slots.items()}
+    has_upload = any(name.startswith("given_") for name in page.caching.reads)
+    is_stateless = page.caching.shared and not (page.on_block or has_upload)
     layout = protocol.Layout(
         place=f"{page.name}/{page.scene}/{page.step}",
         slots=list(slots),
         own=["foot"] if page.on_block else list(slots),
         looks={"pe-projector": page.presenting, "pe-story": page.story},
+        stateless=page.name if is_stateless else None,
         reads=sorted(page.caching.reads),
     )
     pieces = {name: (_digest(text), text) for name, text in (texts | writer.charts).items()}

@@ -94,12 +94,17 @@ def measure(path: Path) -> str:
     )
 
 
+PIECE = 2_000_000  # bytes, as in static/uploads.js
+
+
 async def upload(session: Session, data: bytes) -> float:
     """Give the page a file, as its browser does when asked for one. Return the seconds."""
     session.fields["given_table"] = f"{uuid.uuid4().hex} {len(data)} table"
     start = time.perf_counter()
     await session.ask()
-    await session.ask(files={session.reply["needs"]: base64.b64encode(data).decode()})
+    while needs := session.reply.get("needs"):
+        start_at = int(needs.partition(" ")[2] or 0)
+        await session.ask(files={needs: base64.b64encode(data[start_at:][:PIECE]).decode()})
     seconds = time.perf_counter() - start
     await session.ask()  # which replaces the request that holds the file
     if 'data-verdict="paper"' not in "".join(session.pieces.values()):

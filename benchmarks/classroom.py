@@ -1,4 +1,4 @@
-"""A hall of 200 against one server process: python -m benchmarks.classroom [--soak MINUTES]
+"""A hall of 300 against one server process: python -m benchmarks.classroom [--soak MINUTES]
 
 Every loop is bounded in time, and all traffic stays on loopback.
 """
@@ -19,7 +19,7 @@ from benchmarks.session import Session, student
 from tests import harness
 from tests.harness import Server, all_scenes
 
-CLASS = 200
+CLASS = 300
 Lesson = Callable[[Session, random.Random], Awaitable[None]]
 
 
@@ -146,25 +146,35 @@ async def soak(server: Server, hrefs: list[str], minutes: int, size: int) -> Non
     await running
 
 
+# Another commit's own student speaks to its server, so this runs in that commit's folder.
+LARGEST_HALL = """
+import asyncio, sys
+from benchmarks.classroom import harness, hogs, steady
+for size in map(int, sys.argv[2:]):
+    with harness.serve(command=getattr(harness, sys.argv[1])) as server:
+        asyncio.run(steady(server, f"{size} on the Explorer", ["./"], 20, size))
+with harness.serve(command=getattr(harness, sys.argv[1])) as server:
+    asyncio.run(hogs(server))
+"""
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--soak", type=int, metavar="MINUTES", help="run the soak alone")
-    parser.add_argument("--students", type=int, default=CLASS, help="for the steady loads")
-    parser.add_argument("--against", metavar="COMMIT", help="then run that commit's own benchmark")
+    parser.add_argument("--students", type=int, nargs="+", default=[CLASS], help="sizes to try")
+    parser.add_argument("--against", metavar="COMMIT", help="measure this commit too")
+    parser.add_argument("--plain", action="store_true", help="under `streamlit run`, as on Cloud")
     options = parser.parse_args()
-    with harness.serve() as server:
+    with harness.serve(command=harness.PLAIN if options.plain else harness.APP) as server:
         if options.soak:
-            asyncio.run(soak(server, all_scenes(), options.soak, options.students))
+            asyncio.run(soak(server, all_scenes(), options.soak, options.students[0]))
             return
         asyncio.run(join(server, first_visit_files(server)))
-        asyncio.run(steady(server, "on the Explorer", ["./"], 30, options.students))
-        hrefs = all_scenes()
-        asyncio.run(steady(server, "over all pages", hrefs, 30, options.students))
-        asyncio.run(hogs(server))
-    if options.against:
-        with harness.checkout(options.against) as folder:
-            print(options.against, flush=True)
-            subprocess.run([sys.executable, "-m", "benchmarks.classroom"], cwd=folder, check=True)
+        asyncio.run(steady(server, "over all pages", all_scenes(), 30, options.students[0]))
+    for label, folder in harness.versions(options.against):
+        print(label, flush=True)
+        given = ["PLAIN" if options.plain else "APP", *map(str, options.students)]
+        subprocess.run([sys.executable, "-c", LARGEST_HALL, *given], cwd=folder, check=True)
 
 
 if __name__ == "__main__":

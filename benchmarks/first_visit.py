@@ -11,13 +11,16 @@ from tests import harness
 NETWORK = {"offline": False, "latency": 100, "downloadThroughput": 5e5, "uploadThroughput": 5e5}
 WATCH = """window.seen = {};
 setInterval(() => {
-  if (document.querySelector("[data-still], .main-svg")) seen.picture ??= performance.now();
+  if (document.querySelector("[data-still], .main-svg")) {
+    seen.picture ??= performance.now();
+    seen.bytes ??= performance.getEntries().reduce((n, e) => n + (e.transferSize ?? 0), 0);
+  }
   if (document.querySelector(".pe-plot .main-svg path")) seen.live ??= performance.now();
 }, 20);"""
 
 
 def visit(browser: Browser, url: str) -> list[float]:
-    """Return the seconds to any picture and to a live one, the MB, and a second visit's MB."""
+    """Return the seconds and MB to any picture and to a live one, and a second visit's MB."""
     with browser.new_context(viewport={"width": 360, "height": 740}, is_mobile=True) as context:
         page, sizes = context.new_page(), list[float]()
         page.add_init_script(WATCH)
@@ -36,9 +39,12 @@ def visit(browser: Browser, url: str) -> list[float]:
             page.wait_for_function("seen.live", timeout=120_000)
             page.wait_for_timeout(2000)  # whatever is still arriving counts too
             found.append(
-                [*page.evaluate("[seen.picture / 1e3, seen.live / 1e3]"), sum(sizes) / 1e6]
+                [
+                    *page.evaluate("[seen.picture / 1e3, seen.bytes / 1e6, seen.live / 1e3]"),
+                    sum(sizes) / 1e6,
+                ]
             )
-        return [*found[0], found[1][2]]
+        return [*found[0], found[1][3]]
 
 
 def measure(browser: Browser, label: str, folder: Path, paths: list[str]) -> None:
@@ -47,10 +53,10 @@ def measure(browser: Browser, label: str, folder: Path, paths: list[str]) -> Non
             for path in paths:
                 # The first of the four is also the server's first.
                 runs = [visit(browser, f"{server.url}/{path}") for _ in range(4)][1:]
-                still, live, first, second = map(statistics.median, zip(*runs, strict=True))
+                still, early, live, first, second = map(statistics.median, zip(*runs, strict=True))
                 print(
-                    f"{label}, {name}, /{path}: a picture in {still:.1f} s, live in {live:.1f} s, "
-                    f"{first:.2f} MB; a second visit {second:.2f} MB",
+                    f"{label}, {name}, /{path}: a picture in {still:.1f} s and {early:.2f} MB, "
+                    f"live in {live:.1f} s and {first:.2f} MB; a second visit {second:.2f} MB",
                     flush=True,
                 )
 
@@ -60,10 +66,8 @@ def main() -> None:
     parser.add_argument("--against", metavar="COMMIT", help="measure this commit too")
     options = parser.parse_args()
     with harness.chromium() as browser:
-        measure(browser, "this", harness.ROOT, ["", "Start"])
-        if options.against:
-            with harness.checkout(options.against) as folder:
-                measure(browser, options.against, folder, [""])
+        for label, folder in harness.versions(options.against):
+            measure(browser, label, folder, ["", "Start"])
 
 
 if __name__ == "__main__":

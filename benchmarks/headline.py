@@ -1,8 +1,7 @@
-"""Ours beside an ordinary Streamlit page, and some drags: python -m benchmarks.headline"""
+"""Ours beside an ordinary Streamlit page: python -m benchmarks.headline"""
 
 import argparse
 import sys
-import time
 from pathlib import Path
 
 from playwright.sync_api import Browser
@@ -34,36 +33,6 @@ def baseline(browser: Browser) -> Cost:
     return cost
 
 
-def drag(tab: Tab, path: str, name: str, *, by_handle: bool = False, seconds: float = 5) -> None:
-    tab.load(path)
-    page = tab.page
-    track = page.locator(f".st-key-{name}").bounding_box()
-    assert track
-    x, y = harness.thumb(page, name)
-    if by_handle:  # a row of the heatmap, which runs up and down
-        track = page.locator(".pe-plot").first.bounding_box()
-        grip = page.locator(f".pe-handle[data-name={name}] .pe-grip").first.bounding_box()
-        assert track and grip
-        x, y = grip["x"] + grip["width"] / 2, grip["y"] + grip["height"] / 2
-    page.mouse.move(x, y)
-    page.mouse.down()
-    page.evaluate("countFrames()")
-    start = time.perf_counter()
-    while (elapsed := time.perf_counter() - start) < seconds:
-        along = 0.2 + 0.65 * abs(elapsed % 2 - 1)  # there and back
-        if by_handle:
-            page.mouse.move(x, track["y"] + track["height"] * along)
-        else:
-            page.mouse.move(track["x"] + track["width"] * along, y)
-    seen = page.evaluate("watch")
-    page.mouse.up()
-    print(
-        f"  drag {name}{' by its handle' if by_handle else ''} on /{path}: "
-        f"{seen['pictures'] / elapsed:.1f} pictures a second, "
-        f"{seen['blank']} blank frames of {seen['frames']}"
-    )
-
-
 def ours(browser: Browser, label: str, folder: Path, theirs: Cost) -> None:
     with harness.serve(cwd=folder) as server:
         print(f"{label}: /Wavelengths, 512x512")
@@ -73,12 +42,6 @@ def ours(browser: Browser, label: str, folder: Path, theirs: Cost) -> None:
         print(
             f"  {theirs.ms / cost.ms:.1f} times faster, {theirs.kb / cost.kb:.1f} times fewer bytes"
         )
-        drag(tab, "Wavelengths?d_model=64&n_pos=128", "base")
-        drag(tab, "Wavelengths?d_model=512&n_pos=512", "base")
-        drag(tab, "", "pos")
-        drag(tab, "", "base")
-        if folder == harness.ROOT:
-            drag(tab, "?d_model=32", "pos", by_handle=True)
         tab.page.close()
 
 
@@ -88,10 +51,8 @@ def main() -> None:
     options = parser.parse_args()
     with harness.chromium() as browser:
         theirs = baseline(browser)
-        ours(browser, "this", harness.ROOT, theirs)
-        if options.against:
-            with harness.checkout(options.against) as folder:
-                ours(browser, options.against, folder, theirs)
+        for label, folder in harness.versions(options.against):
+            ours(browser, label, folder, theirs)
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@
     const now = marks.flat().map((mark) => mark.dataset.paints ?? mark.getAttribute("href") ?? mark.getAttribute("d") + mark.getAttribute("transform")).join();
     watch.frames++;
     watch.blank += !marks.length || marks.some((found) => !found.length);
-    watch.pictures += last !== undefined && now !== last;
+    if (last !== undefined && now !== last) Object.assign(watch, { pictures: watch.pictures + 1, changed: performance.now() });
     last = now;
     requestAnimationFrame(countFrames);
   };

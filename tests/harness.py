@@ -65,7 +65,8 @@ def serve(
     port = port or free_port()
     url = f"http://127.0.0.1:{port}/{path}".rstrip("/")
     options = [f"--server.port={port}", f"--server.baseUrlPath={path}", "--logger.level=warning"]
-    process = subprocess.Popen([*command, *options, *flags], cwd=cwd, stdout=stdout)
+    env = os.environ | {"PYTHONPATH": str(cwd)} if (cwd / "pe_core").is_dir() else None
+    process = subprocess.Popen([*command, *options, *flags], cwd=cwd, stdout=stdout, env=env)
     try:
         wait_for(f"{url}/_stcore/health")
         yield Server(url, psutil.Process(process.pid))
@@ -116,6 +117,14 @@ def checkout(commit: str) -> Iterator[Path]:
         subprocess.run(["git", "archive", "-o", archive, commit], cwd=ROOT, check=True)
         shutil.unpack_archive(archive, folder)
         yield Path(folder)
+
+
+def versions(against: str | None) -> Iterator[tuple[str, Path]]:
+    """Yield the name and folder of this project, and of the commit `against` if there is one."""
+    yield "this", ROOT
+    if against:
+        with checkout(against) as folder:
+            yield against, folder
 
 
 @contextmanager

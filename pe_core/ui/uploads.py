@@ -10,7 +10,7 @@ from pe_core.ui.page import current
 
 
 class FileNeeded(Exception):
-    """Ends a run, so that the surface can ask the browser for the upload that this names."""
+    """Ends a run, to ask the browser for a piece of an upload: its name, then any bytes to skip."""
 
 
 @dataclass(frozen=True)
@@ -23,21 +23,41 @@ class Given:
     def read[Result](self, function: Callable[..., Result], *args: Any) -> Result:
         """Return `function(file, *args)`, or raise its ValueError. Only that is kept."""
         request, name = current.get().request, self.upload.name
-        data, limit = request.files.get(name), self.upload.max_megabytes
-        if (size := max(self.n_bytes, len(data or b"")) / 1e6) > limit:
-            raise ValueError(f"It is {size:,.1f} MB, which is over the limit of {limit:g} MB.")
+        self._check_size(self.n_bytes)
         asked = self.stamp, function.__code__, args
         if request.memory.get(name, [None])[0] != asked:
-            if data is None:
-                raise FileNeeded(name)
+            file = self._gathered()
             try:
-                request.memory[name] = asked, function(io.BytesIO(data), *args), None
+                request.memory[name] = asked, function(file, *args), None
             except ValueError as error:
                 request.memory[name] = asked, None, str(error)  # a traceback would hold the file
         _, result, refusal = request.memory[name]
         if refusal is not None:
             raise ValueError(refusal)
         return result
+
+    def _gathered(self) -> io.BytesIO:
+        """Return the file once all of it has come. Sent whole, it would be copied five times."""
+        request, name = current.get().request, self.upload.name
+        stamp, file = request.memory.pop(f"{name} so far", ("", None))
+        if stamp != self.stamp:
+            file = io.BytesIO()
+
+        def wanted() -> str:
+            return f"{name} {file.tell()}" if file.tell() else name
+
+        if (piece := request.files.get(wanted())) is not None:
+            file.write(piece)
+            self._check_size(file.tell())
+            if not piece or file.tell() >= self.n_bytes:
+                file.seek(0)
+                return file
+        request.memory[f"{name} so far"] = self.stamp, file
+        raise FileNeeded(wanted())
+
+    def _check_size(self, n_bytes: int) -> None:
+        if (size := n_bytes / 1e6) > (limit := self.upload.max_megabytes):
+            raise ValueError(f"It is {size:,.1f} MB, which is over the limit of {limit:g} MB.")
 
 
 def upload(name: str, label: str, *, max_megabytes: float, paste: str = "") -> Given | None:

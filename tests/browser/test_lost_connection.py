@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 import servers
-from actions import follow, query, slider, type_exact
+from actions import present, query, slider, type_exact
 from harness import ROOT, settle
 from playwright.sync_api import expect
 
@@ -57,5 +57,5 @@ def test_what_was_done_before_and_during_a_break_survives_it(visit, own):
     expect(answering.locator(".pe-feedback [data-kind=success]")).to_be_visible()
     assert query(answering) == {"pos": "21"}
     leaving.wait_for_url(f"{own.url}/")
-    follow(checking, "Present")
+    present(checking)
     expect(checking.locator(".pe-verdict")).to_have_attribute("data-verdict", "paper")

@@ -68,7 +68,6 @@ def test_a_still_stands_in_for_plotly_and_can_be_used(gallery):
         page.wait_for_function("!document.querySelector('[data-busy]')")
         page.evaluate("new Promise(requestAnimationFrame)")
         assert page.locator(canvas).evaluate(IS_PAINTED), scene
-        page.locator(".pe-save").click(force=True)
     grip = page.locator(".pe-grip")
     grip.press("ArrowRight")
     expect(page.locator(".pe-dot-label")).to_have_text("position 11")

@@ -62,8 +62,7 @@ def test_a_script_that_cannot_run_reloads_the_page_once_and_then_says_why(browse
 
 
 @pytest.mark.slow
-def test_after_a_push_pages_and_package_are_new_together(visit, tmp_path, monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+def test_after_a_push_pages_and_package_are_new_together(visit, tmp_path):
     for name in ("pe_core", "pages", ".streamlit"):
         shutil.copytree(harness.ROOT / name, tmp_path / name)
     app = shutil.copy(harness.ROOT / "app.py", tmp_path)

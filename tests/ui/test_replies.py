@@ -71,5 +71,20 @@ def test_an_upload_is_asked_for_read_once_and_kept_from_others(lesson):
         said(file, **mine | {"fields": {"given_file": "b 2 x.txt"}})
 
 
+def test_an_upload_comes_in_pieces_and_a_new_one_starts_afresh(lesson):
+    file, memory = lesson(), {}
+
+    def given(stamp, **files):
+        try:
+            return said(file, fields={"given_file": f"{stamp} 3 x.txt"}, memory=memory, files=files)
+        except FileNeeded as needed:
+            return str(needed)
+
+    assert given("a", file=b"99") == "file 2"
+    assert given("b", **{"file 2": b"9"}) == "file"
+    assert given("b", file=b"12") == "file 2"
+    assert "Read 124" in given("b", **{"file 2": b"3"})
+
+
 def test_an_upload_past_the_limit_is_refused_before_it_is_sent(lesson):
     assert "It is 30.0 MB" in said(lesson(), fields={"given_file": "a 30000000 x.txt"})

@@ -2,6 +2,7 @@
 import { keep } from "./fields.js";
 
 export const LONGEST_IN_BOX = 200_000; // characters; a box with more would jam the page
+const PIECE = 2_000_000; // bytes
 const given = {};
 let count = 0;
 
@@ -16,13 +17,14 @@ export function give(name, source) {
 
 export const pasted = (name) => given[name]?.text ?? "";
 
-/** Returns the file in base64 under its name, or nothing if it has gone or changed since it was chosen.
- * @param {string} name @returns {Promise<Record<string, string>>} */
-export function encodeUpload(name) {
+/** Returns the piece that the server needs, in base64, or nothing if the file has gone or changed.
+ * @param {string} needs The upload's name, then any bytes to skip. @returns {Promise<Record<string, string>>} */
+export function encodeUpload(needs) {
+  const [name, skip = 0] = needs.split(" ");
   const reader = new FileReader();
-  reader.readAsDataURL(new Blob([given[name]?.blob ?? ""]));
+  reader.readAsDataURL(new Blob([given[name]?.blob.slice(+skip, +skip + PIECE) ?? ""]));
   return new Promise((done) => {
-    reader.onload = () => done({ [name]: `${reader.result}`.split(",")[1] ?? "" });
+    reader.onload = () => done({ [needs]: `${reader.result}`.split(",")[1] ?? "" });
     reader.onerror = () => {
       keep(`given_${name}`, "");
       done({});

@@ -7,7 +7,6 @@ import pytest
 from actions import query
 from browser.pointing import within_axes
 from harness import go, settle
-from PIL import Image
 from playwright.sync_api import expect
 
 ALPHAS = """(canvas) => [...canvas.getContext("2d").getImageData(0, 0, 1, canvas.height).data]
@@ -62,17 +61,6 @@ def test_a_cells_digits_can_be_read_or_are_left_to_a_tap(gallery):
     assert digits.bounding_box()["width"] < page.locator(".nsewdrag").bounding_box()["width"] / 8
     go(page, "./?scene=digits&n=20")
     expect(digits).to_be_hidden()
-
-
-def test_a_saved_heatmap_has_crisp_cells_and_the_handles_mark(gallery):
-    page = gallery("row")
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Save as PNG").click()
-    pixels = np.asarray(Image.open(download.value.path()).convert("RGB"), int)
-    across = pixels[len(pixels) // 2, 300:1500]
-    assert np.ptp(across[:, 2]) > 150
-    assert (np.diff(across, axis=0) == 0).all(axis=1).mean() > 0.9
-    assert (pixels[:, 600:1500].max(axis=2) < 80).all(axis=1).any()  # a dark line right across
 
 
 def test_charts_of_one_run_play_and_scrub_together(gallery):

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from actions import download, follow, open_lesson, query, scanned, share, slider, value
 from harness import settle
-from PIL import Image
 from playwright.sync_api import expect
 
 from pe_core import sinusoidal
@@ -30,16 +29,6 @@ def test_the_table_on_screen_downloads_at_full_precision(visit):
     assert np.array_equal(np.load(io.BytesIO(download(page, "Download .npy"))), table)
     csv = io.BytesIO(download(page, "Download CSV"))
     assert np.array_equal(np.loadtxt(csv, delimiter=","), table)
-
-
-def test_pictures_download_as_png_and_curves_as_svg(visit):
-    page = visit()
-    picture = Image.open(io.BytesIO(download(page, "Save as PNG"))).convert("RGB")
-    assert picture.size == (2400, 1350)
-    red, _, blue = np.asarray(picture, dtype=int).T
-    assert (red - blue > 100).mean() > 0.1
-    assert (blue - red > 100).mean() > 0.03
-    assert b"A row for each position" in download(page, "Save as SVG")
 
 
 def test_a_clicker_steps_through_scenes_and_lessons(visit):

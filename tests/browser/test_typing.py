@@ -41,12 +41,7 @@ def test_a_width_typed_without_enter_outlasts_any_click(reach):
 
 
 def test_a_width_typed_without_enter_goes_with_a_quiz_option(reach):
-    page = reach("Rotation?scene=block")
-    for scene in page.locator(".pe-tabs a").all():
-        if page.locator(".pe-options").count() and page.locator("#exact_d_model").count():
-            break
-        scene.click()
-        settle(page)
+    page = reach("Wavelengths?scene=clocks")
     type_width(page)
     page.locator(".pe-options input").first.click()
     expect(page.locator(".pe-feedback .pe-note").first).to_be_visible()

@@ -24,9 +24,9 @@ def test_a_missing_private_name_stops_rooms_alone_and_says_so(visit, tmp_path):
     (tmp_path / "app.py").write_text(WITHOUT_PRIVATE_NAME, encoding="utf-8")
     start = (
         "from streamlit.web import cli; "
-        "from streamlit.runtime.scriptrunner_utils import script_run_context as theirs; "
+        "from streamlit.proto import ClientState_pb2 as theirs; "
         "import streamlit.components.v1, streamlit.components.v2; "
-        "del theirs.get_script_run_ctx; cli.main()"
+        "del theirs.ClientState; cli.main()"
     )
     command = (sys.executable, "-c", start, "run", str(tmp_path / "app.py"))
     with harness.serve("--server.address=127.0.0.1", command=command) as server:

@@ -46,6 +46,7 @@ def _restart_on_upgrade(running: object) -> None:
     while True:
         time.sleep(LOOK_EVERY)
         if running != (now := _version()) == before:
+            os.closerange(3, os.sysconf("SC_OPEN_MAX"))  # or the port would stay taken
             os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
         before = now
 

@@ -89,7 +89,7 @@ class View:
     def beyond_rounding(self, error: Array, values: Array) -> Array:
         """Return where the errors of some whole rows are more than their own array's rounding."""
         beyond = error > 0
-        for part, kept in self.arrays:
+        for part, kept in self.arrays if beyond.any() else ():
             some = beyond[:, part]
             some[some] = error[:, part][some] > self.slack(values[:, part][some], kept)
         return beyond

@@ -75,6 +75,8 @@ def diagnose(array: Array, meant: Intent) -> Diagnosis | None:
             return found.despite([Objection("bucket-edges", edges, trained, COMPARE)])
         found = replace(found, first_wrong=None).noting("Rounding at that edge does this.")
     found = found.despite([*_doubts(offsets, buckets, rule, settings, array.shape)][:1])
+    if 1 in array.shape:  # nothing in a list says where its offsets start
+        found = found.noting(f"It is read as the offsets {offsets[0]:,} to {offsets[-1]:,}.")
     furthest = np.abs(offsets).max()
     if found.ok and furthest < max_distance:
         return found.noting(
@@ -92,13 +94,13 @@ def _doubts(
     if np.abs(offsets[(offsets < 0) | rule.bidirectional]).max(initial=0) <= n_exact + 1:
         only = "Every offset here has a bucket of its own, which most mistakes also get right."
         yield Objection(None, only, "far offsets share buckets", longer)
-    usual = rule._replace(max_distance=USUAL_DISTANCE)
-    if rule != usual and n_exact < USUAL_DISTANCE:
-        beside = np.array([_rebuilt(offsets + step, usual) for step in (-1, 0, 1)])
-        if (beside == buckets).any(axis=0).all():
-            one_off = f"The edges are within one token of those for distance {USUAL_DISTANCE}."
+    far = rule.max_distance
+    for usual in {USUAL_DISTANCE, far if _is_round(far) else 2 ** round(math.log2(far))} - {far}:
+        other = rule._replace(max_distance=max(usual, n_exact + 1))
+        if np.any([_rebuilt(offsets + step, other) == buckets for step in (-1, 0, 1)], 0).all():
+            one_off = f"The edges are within one token of those for distance {usual:,}."
             yield Objection("bucket-edges", one_off, f"it has {settings}", COMPARE)
-    if not _is_round(rule.max_distance):
+    if not _is_round(far) and len(str(far).rstrip("0")) > 2:
         odd = f"The buckets fit {settings}, a distance that nobody would choose."
         yield Objection(None, odd, "that is meant", COMPARE)
     first_query = -offsets[0] - shape[0] + 1  # its position among the keys

@@ -51,6 +51,13 @@ def as_meant(view: View, places: Places, layouts: list[Layout], meant: Intent) -
             yield Reading.of(view, layout, places, ladder or meant.base or bases.PAPER)
 
 
+def base_of(measured: Columns, layout: Layout) -> float | None:
+    """Return the base on which all the columns that are this layout's waves closely agree."""
+    span, all_agree = _span(*measured.under(layout), layout.exponent)
+    is_close = all_agree and span.low > bases.SMALLEST and span.high < (1 + bases.EXACT) * span.low
+    return spans.roundest(span)[0] if is_close and span.high < bases.LARGEST else None
+
+
 def slips(reading: Reading, meant: Intent) -> dict[str, float]:
     """Return the known slips that would give a base in the reading's span."""
     layout, n_pos = reading.layout, meant.shape[0] if meant.shape else reading.view.n_pos

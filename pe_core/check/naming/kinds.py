@@ -115,10 +115,10 @@ def _stacked(array: Array, meant: Intent) -> Identified:
         for patches in (array, np.moveaxis(array, 0, -1)):  # channels last, or first
             if (found := grids.diagnose(patches, meant)) is not None:
                 return found, [(found.n_pos, found.d_model)]
-        flat = grids.of_flat(array.reshape(-1, array.shape[-1]), meant)
-        if flat is not None and flat.grid == array.shape[1::-1]:
-            found = replace(flat, grid=array.shape[:2]).despite([_exchanged(*array.shape[:2])])
-            return found, [(found.n_pos, found.d_model)]
+            flat = grids.of_flat(patches.reshape(-1, patches.shape[-1]), meant)
+            if flat is not None and flat.grid == patches.shape[1::-1]:
+                found = replace(flat, grid=patches.shape[:2])
+                return found.despite([_exchanged(*patches.shape[:2])]), [(flat.n_pos, flat.d_model)]
     # Items with positions of their own, as padding gives them, are one long table.
     items = array.swapaxes(0, 1) if array.ndim == 3 and len(array) > array.shape[1] else array
     both = _two_caches(_joined(array, array.shape.index(2)), meant) if 2 in array.shape else None

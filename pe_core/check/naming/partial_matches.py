@@ -18,7 +18,7 @@ from pe_core.check.reading.intent import Intent
 SCORED_ROWS, SCORED_COLUMNS = 512, 1024  # the scores cost the square of the rows
 NEARLY_ALL = 0.05  # with no more cells wrong than this, a measured base is believed whatever it is
 UNUSUAL = 0.1  # added to the misfit of a cache or an odd base, so that a tie goes to a plain table
-NEAR, PER_WAVE = 0.3, 1.4  # the misfit allowed, and more for each column that is a wave to compare
+NEAR, PER_WAVE = 0.3, 1.4  # the misfit allowed, and more for each column that is right or a wave
 WHOLE_COLUMN = 0.2  # the share of a column's cells that must be wrong to blame the column
 ONE_RATIO = 0.05  # columns whose speeds are off by ratios this close are off alike
 
@@ -26,7 +26,8 @@ ONE_RATIO = 0.05  # columns whose speeds are off by ratios this close are off al
 def unknown(view: View, tried: list[Reading], usual: list[Layout], meant: Intent) -> Diagnosis:
     """Return the report on a table that has no name, with the nearest valid one if any is near."""
     nearest = _nearest(view, tried, usual, meant) if len(view.filled) else None
-    notes = [] if nearest and nearest.misfit < NEAR else [*_about_reach(view, usual, meant)]
+    is_placed = nearest and (nearest.misfit < NEAR or not nearest.faults[0].all())
+    notes = [] if is_placed else [*_about_reach(view, usual, meant)]
     view = nearest.view if nearest else view
     width = view.width // 2 if usual and usual[0].form == "cos and sin" else view.width
     notes.append(f"n_pos {view.n_pos:,}, d_model {width:,}.")
@@ -61,8 +62,6 @@ def _nearest(
     def is_believable(reading: Reading) -> bool:
         if reading.layout.mistake or meant.is_stretched or (reading.stretch and meant.ladder):
             return False
-        if reading.layout.form == "sin" and meant.kind != "rope" and reading.misfit > NEAR:
-            return False  # more likely a table whose cosines are wrong
         if meant.base:
             return reading.base == meant.base
         is_round = reading.base in (bases.PAPER, bases.chosen(reading.span))
@@ -70,23 +69,28 @@ def _nearest(
 
     def distance(reading: Reading) -> float:
         is_cache = reading.layout.form != "table" and meant.kind != "rope"
+        if is_cache and reading.layout.form == "sin" and reading.misfit > NEAR:
+            return np.inf  # more likely a table whose cosines are wrong
         return reading.misfit + UNUSUAL * (bool(reading.base_margin) + is_cache)
 
     candidates = [*filter(is_believable, tried)]
     if meant.positions is not None:
         candidates = [each for each in candidates if each.misfit < NEARLY_ALL]
-    measured = next((each for each in tried if not each.view.transposed), None)
-    if measured and measured.view.angles:
-        view, usual = measured.view, [measured.layout.right or measured.layout]
+    upright = next((each for each in tried if not each.view.transposed), None)
+    if upright and upright.view.angles:
+        view, usual = upright.view, [upright.layout.right or upright.layout]
+    measured = upright.measured if upright else None
     is_as_given = view.is_plain and len(view.filled) == view.n_pos
     for each in [view] if is_as_given else [view.as_given(), view]:
-        plain = frequencies.as_meant(each, next(rows.as_meant(each, meant)), usual, meant)
-        candidates += [
-            replace(one, measured=measured.measured if measured else None) for one in plain
-        ]
+        for plain in frequencies.as_meant(each, next(rows.as_meant(each, meant)), usual, meant):
+            base = not meant.base and measured and frequencies.base_of(measured, plain.layout)
+            candidates.append(replace(plain, measured=measured, base=base or plain.base))
     nearest = min(candidates, key=distance, default=None)
-    share = np.mean(~np.isnan(evidence.frequencies(nearest))) if nearest else 0
-    return nearest if nearest and nearest.misfit <= NEAR + PER_WAVE * share else None
+    if nearest is None:
+        return None
+    is_right = ~nearest.wrong(nearest.view.picks).any(axis=0)
+    share = np.mean(is_right | ~np.isnan(evidence.frequencies(nearest)))
+    return nearest if nearest.misfit <= NEAR + PER_WAVE * share else None
 
 
 def _about_reach(view: View, usual: list[Layout], meant: Intent) -> Iterator[str]:

@@ -102,12 +102,13 @@ def _roundings(right: Reading) -> Iterator[Slip]:
         angles = (cast(pos) if "positions" in steps else pos) * (f if speeds is None else speeds)
         return right.layout.cells(cast(angles) if "angles" in steps else angles)
 
-    for unit in (BFLOAT16, FLOAT16):
-        cast = partial(precision.rounded, unit=unit)
-        for speeds in [None, *_cast_frequencies(right, cast)]:
-            for steps in ("", "positions", "positions and angles", "angles")[speeds is None :]:
-                finding = "low-precision-positions" if steps else "low-precision-frequencies"
-                yield Slip(finding, partial(write, cast, speeds, steps))
+    casts = [partial(precision.rounded, unit=unit) for unit in (BFLOAT16, FLOAT16)]
+    ways: list[tuple[Cast, Array | None]] = [(cast, None) for cast in casts]
+    ways += [(cast, speeds) for cast in casts for speeds in _cast_frequencies(right, cast)]
+    for cast, speeds in ways:
+        for steps in ("", "positions", "positions and angles", "angles")[speeds is None :]:
+            finding = "low-precision-positions" if steps else "low-precision-frequencies"
+            yield Slip(finding, partial(write, cast, speeds, steps))
 
 
 def _cast_frequencies(right: Reading, cast: Cast) -> Iterator[Array]:

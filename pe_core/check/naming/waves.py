@@ -10,12 +10,13 @@ from pe_core.check.diagnosis import Diagnosis
 from pe_core.check.measuring import columns, rows, views
 from pe_core.check.measuring.columns import Columns
 from pe_core.check.measuring.views import View
-from pe_core.check.naming import bases, frequencies, layouts, partial_matches, slips, verdicts
+from pe_core.check.naming import frequencies, layouts, partial_matches, slips, verdicts
 from pe_core.check.naming.readings import Reading
 from pe_core.check.reading.intent import MAX_WIDTH, Intent
 
 STRAY_CELLS = 2  # so few wrong cells are damage, which no other reading would explain
 STRAY_SHARE = 0.01  # with more of the sample wrong, the cells are not worth counting
+STILL = 2e-8  # a frequency this low is more like an undivided exponent than like any base
 NARROW = 8  # with fewer columns, a wrong layout fits by chance at some late position
 MOST_LOCATIONS = 8  # sets of positions to try; each costs a measurement of every column
 SURE_ROWS, SURE_COLUMNS, FAST = 64, 8, 0.1  # so many, at this frequency, leave no other positions
@@ -56,7 +57,8 @@ class Search:
         for view in self.views:
             for places in [rows.of_angles(view)] if view.angles else rows.counting(view):
                 if fitting := self._named(view, columns.measure(view, places)):
-                    return (self.slipped() if fitting[0].base > bases.LARGEST else []) or fitting
+                    is_still = fitting[0].frequencies.min() < STILL
+                    return (self.slipped() if is_still else []) or fitting
                 if self.is_damaged or self.is_counted:
                     return []
         return []

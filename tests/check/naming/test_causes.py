@@ -53,11 +53,12 @@ def test_a_slip_is_named_unless_one_cell_disagrees(finding, made, saving):
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_missing_cosines_are_blamed_on_the_cosines_at_any_base(layout):
-    right = table(40, 16, 7_000, layout)
+    right = table(40, 16, 777, layout)
     is_cosine = right[0] == 1
     found = diagnose(right * ~is_cosine)
     assert found.first_wrong == (0, is_cosine.argmax())
-    assert "should be 1." in str(found)
+    assert "base 777" in str(found)
+    assert np.abs(found.window.expected - right).max() < 1e-6
 
 
 def test_what_a_cell_should_be_comes_from_the_base_that_was_meant():
@@ -73,8 +74,9 @@ def test_a_rough_measurement_invents_no_base():
         assert "589,9" not in str(diagnose(table(n_pos, 8, 500_000).round(2)))
 
 
-def test_negated_columns_are_not_called_too_fast():
-    found = diagnose(waves(angles()) * np.where(COLUMN % 4 == 2, -1, 1))
+@pytest.mark.parametrize("negated", [COLUMN % 4 == 2, COLUMN % 2 == 1])
+def test_negated_columns_are_not_called_too_fast(negated):
+    found = diagnose(waves(angles()) * np.where(negated, -1, 1))
     assert "have the other sign" in str(found)
 
 
@@ -99,6 +101,7 @@ BY_COLUMN = grid(*np.divmod(np.arange(35), 5)[::-1])
         (grid(ROW, COL), {"shape": "5x8"}, ["wrong-shape"]),
         (BY_COLUMN, {"shape": "5x7"}, ["patches-out-of-order"]),
         (BY_COLUMN.reshape(5, 7, 32), {}, ["patches-out-of-order"]),
+        (BY_COLUMN.T.reshape(32, 5, 7), {}, ["patches-out-of-order"]),
         (grid(ROW, ROW), {}, ["one-axis-twice"]),
         (grid(COL, COL), {"shape": "5x7"}, ["one-axis-twice"]),
         (grid(COL, COL).reshape(5, 7, 32), {}, ["one-axis-twice"]),

@@ -121,7 +121,7 @@ STEPS = (
         "Longer_than_training?scene=text",
         picture=0,
         controls={"scheme": Control("Model", options={name: name for name in SCHEMES})},
-        task="Try all three. Which stays pale below the line?",
+        task="Try all three. Which has the least orange below the line?",
         goal=lambda now: now["scheme"] == "ALiBi",
         caption=_edge,
     ),

@@ -27,6 +27,7 @@ def dialog(page: Page) -> Html:
         reach_warning(address),
         note(f"{page.not_in_link} is not in the link.", "info") if page.not_in_link else "",
         copyable("Link to this page" if page.link_to_share else "Link to this scene", url),
+        _for_class(page),
         copyable(
             "Embed in a course site",
             html(
@@ -34,7 +35,6 @@ def dialog(page: Page) -> Html:
                 t'width="100%" height="720"></iframe>'
             ),
         ),
-        _for_class(page),
         _pictures(page),
         _table(page, page.table) if page.table else "",
     ]
@@ -66,7 +66,8 @@ def _pictures(page: Page) -> list[Html]:
     """Return a row of buttons that save each picture. static/chart-save.js makes the files."""
     rows: list[Html] = []
     for index, figure in enumerate(page.figures):
-        name = f"Picture {index + 1}" if len(page.figures) > 1 else "Picture"
+        title = figure["layout"]["title"]["text"] if "title" in figure["layout"] else ""
+        name = title or f"Picture {index + 1}"
         saves = [
             action(
                 "save",
@@ -76,8 +77,7 @@ def _pictures(page: Page) -> list[Html]:
             )
             for kind in ("png", "svg")
         ]
-        title = figure["layout"]["title"]["text"] if "title" in figure["layout"] else ""
-        rows.append(t'<p class="pe-try"><b>{name}</b>{saves}<small>{title}</small></p>')
+        rows.append(t'<p class="pe-try"><b>{name}</b>{saves}</p>')
     return rows
 
 

@@ -11,7 +11,7 @@ MOST_WORDS = 12
 LEAST_LIKENESS = 75  # of two spellings, out of 100: "rotery" and "rotary" have 83
 BODY_WEIGHT = 0.6  # of a match outside the title
 LEAST_SCORE = 0.4
-_COMMON = re.compile("an?|and|are|can|do|does|how|i|in|is|it|my|of|or|the|to|what|why|with")
+_COMMON = re.compile("an?|and|are|can|do|does|how|i|in|is|it|my|not|of|or|the|to|what|why|with")
 
 
 class Entry(NamedTuple):
@@ -27,12 +27,12 @@ def words_of(text: str) -> list[str]:
     >>> words_of("Why 10,000? What is GPT-2's d_model?")
     ['10000', 'gpt2', 'd_model']
     """
-    joined = re.sub(r"(?<=\w)[,-](?=\d)|['’]s\b", "", text.casefold())
+    joined = re.sub(r"(?<=\w)[,-](?=\d)|(?<=\b\w)-|['’]s\b", "", text.casefold())
     return [word for word in re.findall(r"\w+", joined) if not _COMMON.fullmatch(word)]
 
 
 class Index:
-    """Entries to search. Of two that match equally well, the earlier comes first."""
+    """Entries to search. Of two that rank equally, the earlier comes first."""
 
     def __init__(self, entries: Iterable[Entry]) -> None:
         self._entries = [(e, set(words_of(e.title)), set(words_of(e.body))) for e in entries]
@@ -55,12 +55,20 @@ class Index:
         wanted = [self._spellings(word) for word in words_of(text)[:MOST_WORDS]]
         if not wanted:
             return []
-        scored = [(_score(wanted, title, body), entry) for entry, title, body in self._entries]
+        # Of equal matches, "why cosine" wants a reason, and "cosine" the shortest title.
+        ranked = [
+            (-score, _asks_why(text) != _asks_why(entry.title), len(title), order, entry)
+            for order, (entry, title, body) in enumerate(self._entries)
+            if (score := _score(wanted, title, body)) >= LEAST_SCORE
+        ]
         best: dict[str, Entry] = {}
-        for score, entry in sorted(scored, key=lambda pair: -pair[0]):
-            if score >= LEAST_SCORE:
-                best.setdefault(entry.href, entry)
+        for *_, entry in sorted(ranked):
+            best.setdefault(entry.href, entry)
         return list(best.values())[:MOST_RESULTS]
+
+
+def _asks_why(text: str) -> bool:
+    return text.casefold().startswith("why")
 
 
 def _score(wanted: Sequence[Mapping[str, float]], title: set[str], body: set[str]) -> float:

@@ -2,6 +2,7 @@
 
 import re
 
+import engines
 import pytest
 from actions import follow, query, share, slider
 from harness import go, settle
@@ -176,8 +177,7 @@ TRANSLATE = """() => {
   const nodes = [];
   while (walker.nextNode()) nodes.push(walker.currentNode);
   for (const node of nodes) {
-    const parent = node.parentElement;
-    if (!node.data.trim() || parent.translate === false || parent.closest("svg, style")) continue;
+    if (!node.data.trim() || node.parentElement.closest("[translate=no], style")) continue;
     const font = document.createElement("font");
     font.append(Object.assign(document.createElement("font"), { textContent: `¿${node.data}` }));
     node.replaceWith(font);
@@ -197,3 +197,15 @@ def test_a_translated_page_keeps_working_and_its_maths_and_controls_keep_their_n
     page.evaluate(TRANSLATE)
     follow(page, "Next")
     expect(page.get_by_role("heading", level=1)).to_have_text("Add each row to its word")
+
+
+def test_webkit_ticks_announces_moves_the_focus_and_searches(server):
+    with engines.webkit() as driver:
+        driver.get(f"{server.url}/Course?scene=matrix")
+        engines.settle(driver)
+        driver.find_element("css selector", "[value=C]").click()
+        engines.until(driver, "document.querySelector('.pe-speaker').textContent.includes('Done')")
+        driver.find_element("id", "next").click()
+        engines.until(driver, "document.activeElement.textContent.startsWith('One matrix moves')")
+        driver.find_element("name", "find").send_keys("rotery\n")
+        engines.until(driver, "document.querySelector('.pe-found a')?.search === '?scene=rope'")

@@ -164,6 +164,7 @@ def test_a_caption_gives_the_number_that_is_worked_out_here(name, settings, numb
         ("rotery", "rope"),
         ("Why 10,000?", "ten_thousand"),
         ("bfloat16", "error"),
+        ("mrope", "mrope"),
         ("t5 buckets", "t5"),
         ("concatinate", "concatenate"),
     ],

@@ -29,7 +29,7 @@ ASKED = {
     "Learned table or sinusoid?": "learned",
     "Can a model extrapolate to a longer context?": "edge",
     "What is YaRN?": "stretch",
-    "What position does a new token get with a KV cache?": "cache",
+    "What is the KV cache?": "cache",
     "Why does left padding change the output?": "padding",
     "What is an attention sink?": "sink",
     "What do Llama and Gemma use?": "today",

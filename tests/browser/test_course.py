@@ -2,11 +2,12 @@
 
 import re
 
-import engines
 import pytest
 from actions import follow, query, share, slider
+from browser import engines
 from harness import go, settle
 from playwright.sync_api import expect
+from selenium.webdriver import Keys
 
 from pe_core.lessons.course import chapters
 
@@ -207,5 +208,5 @@ def test_webkit_ticks_announces_moves_the_focus_and_searches(server):
         engines.until(driver, "document.querySelector('.pe-speaker').textContent.includes('Done')")
         driver.find_element("id", "next").click()
         engines.until(driver, "document.activeElement.textContent.startsWith('One matrix moves')")
-        driver.find_element("name", "find").send_keys("rotery\n")
+        driver.find_element("name", "find").send_keys("rotery", Keys.ENTER)
         engines.until(driver, "document.querySelector('.pe-found a')?.search === '?scene=rope'")

@@ -239,11 +239,8 @@ def scorecard() -> None:
 
     @ui.fold("What the numbers measure, and our pass marks")
     def marks() -> None:
-        ui.table(
-            ["Requirement", "For the full sinusoid", "Pass mark"],
-            [(s.name, s.evidence, s.pass_mark) for s in rows["full sinusoid"].scores],
-            label="Pass marks",
-        )
+        ui.prose("The measurements are of the full sinusoid.")
+        designer.pass_marks(rows["full sinusoid"])
         ui.prose("*Linear* means a matrix alone. The raw index needs “+ 1”, which is no matrix.")
 
     ui.show_source(criteria.distinct, criteria.smooth, criteria.shift_is_linear)

@@ -1,3 +1,5 @@
+import numpy as np
+
 from pe_core import figures, sinusoidal, ui
 from pe_core.analysis import hands, shifting
 from pe_core.figures import dial_rows
@@ -109,7 +111,8 @@ def matrix() -> None:
     size = min(d_model, 128)
     table = maths.corner(offset, size, d_model, base=base)
     ui.offer_table(table)
-    columns, blocks = shifting.blocks_of(hands.first(d_model, 4), offset, d_model, base=base)
+    pairs = np.arange(min(4, d_model // 2))
+    columns, blocks = shifting.blocks_of(pairs, offset, d_model, base=base)
     part = "The matrix" if size == d_model else f"The first {size} rows"
     left, right = ui.columns(2)
     with left:

@@ -5,21 +5,19 @@ from pe_core.analysis import anatomy
 from pe_core.figures.cells import MAX_SIDE
 from pe_core.lessons.learned_tables import maths, pictures
 
-NAMES = {"gpt2": "GPT-2", "bert": "BERT", "vit": "ViT"}
 IN_LINK = {"GPT-2": "gpt2", "BERT": "bert", "ViT": "vit"}
 
 ui.start_page("What do real models learn instead?")
-model = IN_LINK[ui.choice("model", "Model", {key: NAMES[each] for key, each in IN_LINK.items()})]
-name, table = NAMES[model], learned.table(model)
+name = ui.choice("model", "Model", list(IN_LINK))
+model = IN_LINK[name]
+table = learned.table(model)
 n_rows, d_model = table.shape
 real, formula = maths.recorded(model), maths.recorded(model, "sinusoid")
 
 
 @ui.scene("The table")
 def heatmap() -> None:
-    busiest = (
-        ui.choice("columns", "Columns", {"Busiest": "Busiest", "All": "In order"}) == "Busiest"
-    )
+    busiest = ui.choice("columns", "Columns", {"Busiest": "Busiest", "All": "In order"}) != "All"
     starts = range(0, d_model - maths.WINDOW + 1, 32)
     first = None if busiest else ui.slider("first", "First column", starts, 320, step=2)
     n_pos = n_rows * ui.slider("length", "Input, % of the table", range(10, 201, 5), 125) // 100

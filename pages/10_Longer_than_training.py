@@ -7,17 +7,8 @@ from pe_core.lessons.longer_than_training.maths import far, inside
 from pe_core.lessons.rope.maths import METHOD_IN_LINK
 from pe_core.lessons.rope.pictures import METHOD_SERIES, UNSTRETCHED
 
-NAMES = {
-    "sinusoidal": "Sinusoid",
-    "learned": "Learned",
-    "rope": "RoPE",
-    "alibi": "ALiBi",
-    "t5": "T5",
-    "shaw": "Shaw",
-    "raw": "Raw index",
-    "none": "No encoding",
-}
-SCHEMES = {in_link: NAMES[scheme] for in_link, scheme in maths.SCHEME_IN_LINK.items()}
+NAMES = {scheme: name for name, scheme in maths.SCHEME_IN_LINK.items()}
+SCHEMES = list(maths.SCHEME_IN_LINK)
 WHOLE_LAYER = {"layer": "", "head": ""}
 TEXT_LIMIT = results.MEASURED_LENGTH
 
@@ -26,9 +17,8 @@ ui.start_page("Trained on 64 characters: what happens at 512?")
 
 @ui.scene("Past the edge")
 def edge() -> None:
-    reveal = {"After my guess": "After my guess", "Now": "Now"}
-    now = ui.choice("reveal", "Show the result", reveal) == "Now"
-    chosen = maths.SCHEME_IN_LINK.get(ui.choice("highlight", "Highlight", {"All": "All"} | SCHEMES))
+    now = ui.choice("reveal", "Show the result", ["After my guess", "Now"]) == "Now"
+    chosen = maths.SCHEME_IN_LINK.get(ui.choice("highlight", "Highlight", ["All", *SCHEMES]))
     ui.prose(
         "We trained eight tiny models to guess Shakespeare's next character, in texts of 64. Each "
         "marks position in its own way. "
@@ -118,10 +108,7 @@ def angles() -> None:
     positions = range(results.MEASURED_LENGTH)
     pos = ui.slider("at", "Position", positions, 160, play=True)
     is_rope = chosen == "RoPE"
-    width, base = (
-        model.D_HEAD if is_rope else model.D_MODEL,
-        maths.BASE_IN_LINK.get(chosen, 10_000),
-    )
+    width, base = model.D_HEAD if is_rope else model.D_MODEL, maths.BASE_IN_LINK.get(chosen, 10_000)
     ui.prose(
         "Why do some fail? Grey is where each clock hand pointed in training. A hand that never "
         "finished a turn will later point somewhere new."
@@ -244,12 +231,9 @@ def far_keys() -> None:
 @ui.scene("Your text")
 def text() -> None:
     scheme = maths.SCHEME_IN_LINK[ui.choice("scheme", "Model", SCHEMES)]
-    layer = (
-        int(ui.choice("layer", "Layer", {"1": "0", "2": "1", "3": "2"})) - 1
-    )  # links count from 1
-    head = ui.choice(
-        "head", "Head", {"All": "All"} | {str(i): str(i) for i in range(model.N_HEADS)}
-    )
+    # Links count layers from 1.
+    layer = int(ui.choice("layer", "Layer", {"1": "0", "2": "1", "3": "2"})) - 1
+    head = ui.choice("head", "Head", ["All", *map(str, range(model.N_HEADS))])
     passage = your_passage()
     found = maths.read(scheme, passage, layer=layer, head=None if head == "All" else int(head))
     before, after = found.perplexity(0, 64), found.perplexity(64, TEXT_LIMIT)

@@ -200,7 +200,7 @@ def head() -> None:
             "Too few columns": ui.here(d_model=8, sharpness=""),
             "Only one hand": ui.here(d_model=2, sharpness="", word=last),
             "Too blurred": ui.here(d_model="", sharpness=0.25),
-            "A head in GPT-2 that looks back": ui.here("Real_models", scene="head"),
+            "GPT-2 looks back in another way": ui.here("Real_models", scene="head"),
         }
     )
     ui.exercise(

@@ -21,11 +21,6 @@ def spread(d_model: int, count: int) -> Array:
     return np.arange(count) + extra.round().astype(int)
 
 
-def first(d_model: int, count: int) -> Array:
-    """Return the `count` fastest pairs, or all of them if there are fewer."""
-    return np.arange(min(count, d_model // 2))
-
-
 def nearby(value: int, speed: float) -> Array:
     """Return whole numbers round `value` that turn a hand by most of a circle, each way.
 
@@ -58,13 +53,8 @@ def game_readings(pos: int) -> tuple[float, int]:
 
 def game(seed: int) -> tuple[int, Array, Array]:
     """Return a secret position, the angles of two hands there, and their tokens per radian."""
-    pos = game_secret(seed)
+    pos = int(np.random.default_rng(seed).integers(GAME_SECRETS.start, GAME_SECRETS.stop))
     return pos, *game_dials(pos)
-
-
-def game_secret(seed: int) -> int:
-    """Return one of GAME_SECRETS at random."""
-    return int(np.random.default_rng(seed).integers(GAME_SECRETS.start, GAME_SECRETS.stop))
 
 
 def game_dials(pos: int) -> tuple[Array, Array]:

@@ -40,31 +40,7 @@ class Setting:
 _WIDTHS = (2, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024)
 _LENGTHS = (8, 16, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 2048, 4096)
 # Round numbers about a tenth apart, so that the picture glides.
-_DECADE = (
-    10,
-    11,
-    12,
-    13,
-    15,
-    16,
-    18,
-    20,
-    22,
-    25,
-    27,
-    30,
-    33,
-    36,
-    40,
-    45,
-    50,
-    55,
-    60,
-    65,
-    70,
-    80,
-    90,
-)
+_DECADE = (*range(10, 14), 15, 16, 18, 20, 22, 25, 27, 30, 33, 36, *range(40, 71, 5), 80, 90)
 _BASES = (
     *(tenths / 10 for tenths in _DECADE if tenths >= 20),
     *(digits * 10**power for power in range(7) for digits in _DECADE),

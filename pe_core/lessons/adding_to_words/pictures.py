@@ -5,10 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from pe_core.arguments import Array
-from pe_core.figures import digits, sentences
+from pe_core.figures import digits, grab, heatmap, sentences
 from pe_core.figures.canvas import Canvas, around, box, faded
-from pe_core.figures.handles import grab
-from pe_core.figures.heatmaps import heatmap
 from pe_core.figures.lines import curves, line, over_seeds
 from pe_core.figures.style import FIRST, INK, MUTED, SCHEME_SERIES, SECOND, SERIES, Figure, label
 from pe_core.lessons.adding_to_words import maths
@@ -159,21 +157,13 @@ def apart(example: maths.Example) -> Figure:
     """Return each half of the matrix times its own vector, and the sum of the two."""
     canvas = Canvas()
     sides = [
-        (-2.1j, example.w[:, :2], example.word, example.from_word, FIRST, "left", "word"),
-        (
-            2.1j,
-            example.w[:, 2:],
-            example.position,
-            example.from_position,
-            SECOND,
-            "right",
-            "position",
-        ),
+        (-2.1j, example.w[:, :2], example.word, FIRST, "left", "word"),
+        (2.1j, example.w[:, 2:], example.position, SECOND, "right", "position"),
     ]
-    for y, half, vector, result, colour, side, name in sides:
+    for y, half, vector, colour, side, name in sides:
         _numbers(canvas, y - 3.4, half, colour, f"{side} half")
         _numbers(canvas, y - 0.9, vector, colour, name)
-        _numbers(canvas, y + 1.1, result, colour)
+        _numbers(canvas, y + 1.1, half @ vector, colour)
         _signs(canvas, {y - 1.9: "×", y + 0.1: "="})
         canvas.arrow(_at(np.array([y + 1.8, 0.4 * y + 3])), colour, 2)
     _signs(canvas, {1.1: "+"})

@@ -1,11 +1,11 @@
 """ALiBi's slopes, T5's buckets, and tables of queries by keys."""
 
+from typing import Any
+
 import numpy as np
 
 from pe_core.arguments import Array
-from pe_core.figures.handles import grab
-from pe_core.figures.heatmaps import heatmap
-from pe_core.figures.lines import curves, dots, line
+from pe_core.figures import curves, dots, grab, heatmap, line
 from pe_core.figures.marks import add
 from pe_core.figures.style import FIRST, SECOND, Figure
 
@@ -99,7 +99,9 @@ def buckets(drawn: range, bucket: Array, *, at: int, n_buckets: int) -> Figure:
     ends = np.append(starts[1:], len(bucket)) - 1
     gaps = np.full(len(starts), np.nan)
     x = np.column_stack([offsets[starts] - 0.5, offsets[ends] + 0.5, gaps]).ravel()
-    treads = line(x, bucket[starts].repeat(3))
+    spans = [f"offsets {a} to {b}" for a, b in zip(offsets[starts], offsets[ends], strict=True)]
+    treads = line(x, bucket[starts].repeat(3), hovertext=np.repeat(spans, 3).tolist())
+    treads["hovertemplate"] = "%{hovertext}: bucket %{y}<extra></extra>"
     treads["line"]["width"] = 6
     picture = curves(
         treads,
@@ -110,8 +112,6 @@ def buckets(drawn: range, bucket: Array, *, at: int, n_buckets: int) -> Figure:
         title="Each step shares one learned number",
     )
     spoken = [f"{offset}, in bucket {its}" for offset, its in zip(offsets, bucket, strict=True)]
-    name = f"offset {at:,}"
-    grab(
-        picture, "offset", offsets, at=at, x=offsets, y=bucket, series=1, label=name, spoken=spoken
-    )
+    dot: dict[str, Any] = {"series": 1, "label": f"offset {at:,}", "spoken": spoken}
+    grab(picture, "offset", offsets, at=at, x=offsets, y=bucket, **dot)
     return picture

@@ -8,10 +8,7 @@ import numpy as np
 
 from pe_core.analysis import anatomy
 from pe_core.arguments import Array
-from pe_core.figures.handles import grab, grab_curve
-from pe_core.figures.heatmaps import heatmap
-from pe_core.figures.lines import curves, dots, line
-from pe_core.figures.marks import mark_y
+from pe_core.figures import curves, dots, grab, grab_curve, heatmap, line, mark_y
 from pe_core.figures.style import FIRST, INK, MUTED, PAPER, SECOND, Figure
 from pe_core.lessons.learned_tables.maths import table
 

@@ -1,13 +1,12 @@
 """Pictures of the trained models: curves over seeds, surprise by character, angles seen."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from pe_core.arguments import Array
-from pe_core.figures import dials, style
-from pe_core.figures.handles import grab, grab_hand
-from pe_core.figures.heatmaps import heatmap
+from pe_core.figures import dials, grab, grab_hand, heatmap, style
 from pe_core.figures.lines import bars, curves, dots, line, over_seeds
 from pe_core.figures.marks import add, mark_x, mark_y
 from pe_core.figures.style import SCHEME_SERIES, Figure, Trace
@@ -229,17 +228,7 @@ def looking_far(
         title="At 256–511 (dashed: T5, raised)",
     )
     picture["layout"]["yaxis"] |= {"tickvals": [5, 10, 20, 50, 100]}
-    x, name, series = 100 * share, names["t5"], SCHEME_SERIES["t5"]
     spoken = [f"{by}: perplexity {y:.1f}" for by, y in zip(results.RAISES, unsure, strict=True)]
-    grab(
-        picture,
-        "raised",
-        results.RAISES,
-        at=at,
-        x=x,
-        y=unsure,
-        label=name,
-        series=series,
-        spoken=spoken,
-    )
+    dot: dict[str, Any] = {"label": names["t5"], "series": SCHEME_SERIES["t5"], "spoken": spoken}
+    grab(picture, "raised", results.RAISES, at=at, x=100 * share, y=unsure, **dot)
     return picture

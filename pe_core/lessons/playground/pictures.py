@@ -9,10 +9,8 @@ from pe_core import sinusoidal
 from pe_core.analysis import anatomy
 from pe_core.analysis.designs import Judged
 from pe_core.arguments import Array
-from pe_core.figures import designs
+from pe_core.figures import curves, designs, dots, grab, line
 from pe_core.figures.dials import BARE, clocks
-from pe_core.figures.handles import grab
-from pe_core.figures.lines import curves, dots, line
 from pe_core.figures.sentences import labels
 from pe_core.figures.style import MUTED, SERIES, Figure, axis, figure
 from pe_core.lessons.playground.training_pictures import RIGHT
@@ -105,9 +103,9 @@ def arcs(weights: Array, words: Sequence[str], *, query: int, back: int) -> Figu
     places, backs = np.arange(back, len(words)), np.arange(1, query + 1)
     if len(places):
         y = -0.15 * top
-        asking = [f"“{words[place]}” looks back" for place in places]
+        asking = [f"“{word}” looks back" for word in words[back:]]
         grab(picture, "word", places, at=query, x=places, y=y, spoken=asking)
-        sought = [f"{n} back, at “{words[query - n]}”" for n in backs]
+        sought = [f"{n} back, at “{words[query - n]}”" for n in backs.tolist()]
         grab(picture, "back", backs, at=back, x=query - backs, y=y, series=1, spoken=sought)
     return picture
 

@@ -3,11 +3,8 @@
 import numpy as np
 
 from pe_core.arguments import Array
-from pe_core.figures import dial_rows
+from pe_core.figures import curves, dial_rows, grab, heatmap, line
 from pe_core.figures.canvas import Canvas, around, number
-from pe_core.figures.handles import grab
-from pe_core.figures.heatmaps import heatmap
-from pe_core.figures.lines import curves, line
 from pe_core.figures.marks import add
 from pe_core.figures.style import FIRST, GRID, INK, MUTED, SECOND, SERIES, Figure
 from pe_core.figures.windows import LAST_POSITION

@@ -69,7 +69,7 @@ def game_round(number: int) -> Round:
     """Return round 1, 2, 3... No position comes again until every one has had its round."""
     unused = list(hands.GAME_SECRETS)
     for seed in range(number - (number - 1) % len(unused), number + 1):
-        drawn = hands.game_secret(seed)
+        drawn = hands.game(seed)[0]
         pos = drawn if drawn in unused else unused[drawn % len(unused)]
         unused.remove(pos)
     return Round(pos, *hands.game_dials(pos), *hands.game_readings(pos))

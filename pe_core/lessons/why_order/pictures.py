@@ -7,11 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pe_core.arguments import Array
-from pe_core.figures import digits, marks
+from pe_core.figures import digits, grab, heatmap, marks
 from pe_core.figures.canvas import FACE, Canvas, box
 from pe_core.figures.dials import BARE
-from pe_core.figures.handles import grab
-from pe_core.figures.heatmaps import heatmap
 from pe_core.figures.sentences import labels, outline_row, shorten, width
 from pe_core.figures.style import FIRST, GRID, INK, MUTED, SERIES, Figure, Trace, label
 from pe_core.lessons.why_order import maths, orders

@@ -20,16 +20,8 @@ function spread(handles, along, sizeOf, room) {
   for (const { handle, at } of grips) handle.element.style.setProperty("--pe-nudge", `${at - handle[along]}px`);
 }
 
-const SIDES = [
-  [0, -1],
-  [1, -1],
-  [-1, -1],
-  [1, 0],
-  [-1, 0],
-  [0, 1],
-  [1, 1],
-  [-1, 1],
-];
+// biome-ignore format: one line shows the order in which the sides are preferred
+const SIDES = [[0, -1], [1, -1], [-1, -1], [1, 0], [-1, 0], [0, 1], [1, 1], [-1, 1]];
 
 // Puts each dot's label on the side of it that covers least.
 function chooseSides({ handles, axes, size, figure: { zoom } }) {
@@ -42,22 +34,11 @@ function chooseSides({ handles, axes, size, figure: { zoom } }) {
       const box = { x: dot.x + across * (reach + width / 2), y: dot.y + down * (reach + height / 2), width, height };
       const covers = (x, y, other = { width: 4, height: 4 }) =>
         2 * Math.abs(x - box.x) < width + other.width && 2 * Math.abs(y - box.y) < height + other.height;
-      const beyond = Math.max(
-        0,
-        axes.x.low + width / 2 - box.x,
-        box.x + width / 2 - size.width,
-        height / 2 - box.y,
-        box.y + height / 2 - axes.y.high,
-      );
-      const crossed = dots.reduce(
-        (sum, { points }) => sum + points.x.filter((x, i) => covers(x, points.y[i])).length,
-        0,
-      );
-      return {
-        ...box,
-        cost:
-          100 * beyond + 1000 * taken.filter((other) => covers(other.x, other.y, other)).length + crossed + order / 10,
-      };
+      const outside = [axes.x.low + width / 2 - box.x, box.x + width / 2 - size.width];
+      const beyond = Math.max(0, ...outside, height / 2 - box.y, box.y + height / 2 - axes.y.high);
+      const crossed = dots.flatMap(({ points }) => [...points.x.filter((x, i) => covers(x, points.y[i]))]).length;
+      const hidden = taken.filter((other) => covers(other.x, other.y, other)).length;
+      return { ...box, cost: 100 * beyond + 1000 * hidden + crossed + order / 10 };
     });
     const best = boxes.reduce((a, b) => (b.cost < a.cost ? b : a));
     taken.push(best);

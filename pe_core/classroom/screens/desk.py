@@ -88,7 +88,6 @@ def _in_room(deck: Deck) -> None:
             t'<p class="pe-note pe-row" data-kind="info"><span>The room shows {shown}.</span>'
             t"{button('send', 'Send this deck to the room')}</p>"
         )
-    slides.offer_totals(host, show)
     if not browser_state.notes_hidden():
         _private(host, show)
 
@@ -105,7 +104,8 @@ def _panel(host: Host, show: Show) -> None:
     text.html(
         t'<p class="pe-note pe-row" data-kind="success"><span>Room <b>{host.code}</b> is live, at '
         t"{where}, with {plural(host.n_members(), 'phone')}.</span>"
-        t"{button('return', 'Back to the room', '', PRIMARY)}{ending}</p>"
+        t"{button('return', 'Back to the room', '', PRIMARY)}{slides.totals_button(host, show)}"
+        t"{ending}</p>"
     )
 
 

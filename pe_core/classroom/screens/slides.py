@@ -10,6 +10,7 @@ from pe_core.classroom.shows import ANSWERS, ASK, Show
 from pe_core.ui import fields, text
 from pe_core.ui.markup import Html, navigation, sharing
 from pe_core.ui.markup.elements import action, anchor, button
+from pe_core.ui.page import current
 
 EXIT = anchor("Exit", "./Teach")
 
@@ -95,18 +96,19 @@ def revealed(show: Show, host: Host | None, poll: Poll) -> None:
     text.html(answers.solution(poll, answers.score(poll, rounds)))
 
 
-def offer_totals(host: Host, show: Show) -> None:
-    filename = f"room-{host.code}.csv"
-    fields.download(
-        "Save the totals as CSV", filename, lambda: results.as_csv(hosting.totals(host, show))
-    )
+def totals_button(host: Host, show: Show) -> Html:
+    """Return the button that saves the room's totals, and save them if it was just pressed."""
+    if fields.pressed("totals") is not None:
+        file = results.as_csv(hosting.totals(host, show))
+        current.get().orders.download = f"room-{host.code}.csv", file
+    return button("totals", "Save the totals as CSV")
 
 
 def end(show: Show, host: Host | None) -> None:
     text.html(t'<h2 class="pe-asked pe-end">That was the last slide.</h2>')
     if not host:
         return
-    offer_totals(host, show)
+    text.html(totals_button(host, show))
     rows = [
         t'<tr><th scope="row">{number}. {words(scenes.title(slide))}</th>'
         t"<td>{answers.score(poll, rounds)}</td></tr>"

@@ -47,6 +47,13 @@ def as_meant(view: View, meant: Intent) -> Iterator[Places]:
         yield from counting(view)
 
 
+def slowed(view: View) -> list[Places]:
+    """Return the count over a whole factor, if column 0 turns as linear stretching makes it."""
+    wave = None if view.angles else view.wave(0)
+    factor = round(1 / wave.frequency) if wave else 1
+    return [Places.exactly(view.filled / factor)] if factor > 1 else []
+
+
 def reach(layout: Layout, ladder: Array) -> float:
     """Return how far apart the rows may be for their positions to be found."""
     is_wide = layout.pair.max() + 1 >= WIDE_PAIRS

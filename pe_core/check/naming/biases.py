@@ -42,7 +42,7 @@ def diagnose(array: Array, meant: Intent) -> Diagnosis | None:
     name, objection = _name(slopes[:period], room[:period], meant)
     is_batch = array.ndim == 2 and not is_list  # Bloom's (batch * heads, 1, keys)
     n_heads = period if is_batch else len(slopes)
-    if name and period < n_heads:
+    if period < n_heads:
         again = f"The {n_heads} heads have {period} slopes, {n_heads // period} times over."
         right_if = f"this is a batch of {n_heads // period} with {period} heads"
         objection = [Objection("slopes-repeated", again, right_if, "check one item of the batch.")]
@@ -66,6 +66,8 @@ def diagnose(array: Array, meant: Intent) -> Diagnosis | None:
         traits={"kind": "alibi", "heads": f"{n_heads:,}", "slopes": name or listed(slopes)},
         window=None if is_list else evidence.window(array[0] if array.ndim == 3 else array),
     )
+    if is_list and array.flat[0] < 0:
+        found = found.noting("They are negative, which is right only if slope * distance is added.")
     if objection:
         found = found.noting(f"The authors' code gives {listed(right)}.")
     return found.despite([*objections, *objection])

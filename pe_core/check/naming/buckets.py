@@ -18,6 +18,10 @@ from pe_core.check.reading.intent import Intent
 MAX_BUCKETS = 1024
 USUAL_BUCKETS, USUAL_DISTANCE = 32, 128
 POWERS = 2 ** np.arange(2, 21)
+DISTANCES = sorted({*POWERS[:11].tolist(), *range(100, 1001, 100), 20, 50})  # the usual ones
+SEVERAL_EDGES = (
+    3  # times the exact distances; in a shorter table, most settings are one token apart
+)
 TIE = 1e-6  # of a logarithm: a distance this close to a bucket's edge may round to either side
 COMPARE = "give the model's own buckets with --like."
 FEW_BUCKETS = 4  # fewer different whole numbers than this are more like a mask than like buckets
@@ -36,18 +40,14 @@ def diagnose(array: Array, meant: Intent) -> Diagnosis | None:
     if by_offset is None:
         return None
     offsets, buckets = by_offset
-    rules = [*_rules(offsets, buckets)]
-    rules += [rule._replace(mistake="offset-reversed") for rule in _rules(-offsets, buckets)]
-    rule = min(rules, key=_rank, default=None)
-    if (
-        rule is None
-        and meant.kind != "t5"
-        and (len(set(buckets)) < FEW_BUCKETS or 1 in array.shape)
-    ):
+    mirrored = _rules(-offsets[::-1], buckets[::-1])
+    rules = [*_rules(offsets, buckets), *(e._replace(mistake="offset-reversed") for e in mirrored)]
+    is_a_mask = len(set(buckets)) < FEW_BUCKETS
+    if not rules and meant.kind != "t5" and (is_a_mask or 1 in array.shape):
         return None
-    usual = Rule(USUAL_BUCKETS, USUAL_DISTANCE, bool(buckets[offsets > 0].any()))
-    n_buckets, max_distance, both_ways, mistake = rule or usual
-    right = _rebuilt(offsets, rule or usual)
+    rule = min(rules, key=_rank) if rules else _nearest(offsets, buckets)
+    n_buckets, max_distance, both_ways, mistake = rule
+    right = _rebuilt(offsets, rule)
     way = "both ways" if both_ways else "causal"
     settings = f"{n_buckets} buckets up to distance {max_distance:,}, {way}"
     curve = Curve("key minus query", "bucket", offsets, buckets, right, log=False)
@@ -55,9 +55,9 @@ def diagnose(array: Array, meant: Intent) -> Diagnosis | None:
     found = Diagnosis("convention", "t5", len(array), array.shape[1], headline, curve=curve)
     if 1 not in array.shape:
         found = replace(found, window=evidence.window(array))
-    if mistake or not rule:
+    if (buckets != right).any():
         found = _pointing(found, array, offsets, buckets, right, settings)
-    if not rule:
+    if not rules and not mistake:
         return replace(found, verdict="unknown", headline="These are not T5's buckets.")
     traits = {
         "buckets": f"{n_buckets:,}",
@@ -68,7 +68,6 @@ def diagnose(array: Array, meant: Intent) -> Diagnosis | None:
     if mistake:
         return found.despite([Objection(mistake)])
     if (buckets != right).any():
-        found = _pointing(found, array, offsets, buckets, right, settings)
         if not any(np.array_equal(buckets, _computed(offsets, rule, f)) for f in "fd"):
             edges = f"With {settings}, offsets exactly on an edge fall in the bucket below."
             trained = "the model was trained with this code"
@@ -97,7 +96,9 @@ def _doubts(
     far = rule.max_distance
     for usual in {USUAL_DISTANCE, far if _is_round(far) else 2 ** round(math.log2(far))} - {far}:
         other = rule._replace(max_distance=max(usual, n_exact + 1))
-        if np.any([_rebuilt(offsets + step, other) == buckets for step in (-1, 0, 1)], 0).all():
+        if np.abs(offsets).max() >= SEVERAL_EDGES * n_exact and _is_one_off(
+            offsets, buckets, other
+        ):
             one_off = f"The edges are within one token of those for distance {usual:,}."
             yield Objection("bucket-edges", one_off, f"it has {settings}", COMPARE)
     if not _is_round(far) and len(str(far).rstrip("0")) > 2:
@@ -107,6 +108,27 @@ def _doubts(
     if min(shape) > 1 and first_query not in (0, shape[1] - shape[0]):
         where = f"the first query is at position {first_query} among the keys"
         yield Objection("wrong-positions", f"The buckets say that {where}.", "it is", longer)
+
+
+def _nearest(offsets: Array, buckets: Array) -> Rule:
+    """Return the round settings that give most of these buckets, which no settings give exactly."""
+    both_ways, near = bool(buckets[offsets > 0].any()), np.abs(offsets) <= DISTANCES[-1]
+    sizes = {USUAL_BUCKETS, max(4, 2 ** int(buckets.max()).bit_length())}
+    rules = [Rule(n, far, both_ways) for n in sizes for far in DISTANCES if far > n // 2]
+
+    def misfit(rule: Rule) -> tuple[bool, int, tuple[bool, ...]]:
+        n_wrong = int((_rebuilt(offsets[near], rule) != buckets[near]).sum())
+        return not _is_one_off(offsets[near], buckets[near], rule), n_wrong, _rank(rule)
+
+    rule = min(rules, key=misfit)
+    return rule._replace(mistake="bucket-edges") if _is_one_off(offsets, buckets, rule) else rule
+
+
+def _is_one_off(offsets: Array, buckets: Array, rule: Rule) -> bool:
+    """Say whether each offset has its own bucket or, in the wide ones, that of the next offset."""
+    is_wide = np.abs(offsets) >= rule.n_buckets // (4 if rule.bidirectional else 2)
+    beside = [_rebuilt(offsets + step * is_wide, rule) == buckets for step in (-1, 0, 1)]
+    return bool(np.any(beside, axis=0).all())
 
 
 def _rebuilt(offsets: Array, rule: Rule) -> Array:
@@ -191,8 +213,6 @@ def _pointing(
 ) -> Diagnosis:
     """Add the first wrong cell, in reading order."""
     wrong = np.flatnonzero(buckets != right)
-    if not len(wrong):
-        return found
     corner = len(array) - 1 if array.shape[1] > 1 else 0  # where cell (0, 0) is among the offsets
     at = int(wrong[wrong >= corner][0] if (wrong >= corner).any() else wrong[-1])
     cell = (max(corner - at, 0), max(at - corner, 0)) if array.shape[1] > 1 else (at, 0)

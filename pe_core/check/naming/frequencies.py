@@ -143,11 +143,13 @@ def _stretched(plain: Reading, meant: Intent) -> Iterator[Reading]:
 
 def _rank(reading: Reading, meant: Intent) -> tuple[bool, int, bool]:
     """Rank the readings that fit: right layouts first, then by how usual the base is."""
+    is_slip = bool(slips(reading, meant))
     usual = [
         reading.base == meant.base,
         reading.base == bases.PAPER,
-        bool(slips(reading, meant)),
+        is_slip and reading.base in bases.COMMON,
         reading.base in bases.COMMON,
+        is_slip,
         not reading.base_margin,
         True,
     ]

@@ -26,8 +26,9 @@ def about_layout(best: Reading, rivals: list[Reading], meant: Intent) -> Iterato
         return
     if layout.mistake:
         yield Objection(layout.mistake)
+        likely = [meant.base] if meant.base else bases.USUAL
         others = (each for each in rivals[::-1] if each.layout.mistake != layout.mistake)
-        twins = {e.layout.mistake: e for e in others if not e.base_margin and best.also(e)}
+        twins = {e.layout.mistake: e for e in others if e.base in likely and best.also(e)}
         for mistake in sorted(filter(None, twins)):
             base = number(twins[mistake].base)
             yield Objection(mistake, f"With base {base}, that gives the same numbers.")
@@ -120,7 +121,7 @@ def _beside_a_slip(best: Reading, slips: dict[str, Reading], meant: Intent) -> I
 def _made_by_a_slip(right: list[Reading], slip: str, reading: Reading) -> Objection:
     base = reading.base
     evidence = f"The waves have base {number(base)}, which a known slip makes of 10,000."
-    if right[0].layout is reading.layout and right[0].base != base:
+    if right[0].base != base and slip != "exponent-doubled":
         base = right[0].base
         evidence = f"At this size, base {number(base)} and a known slip give the same numbers."
     settle = "give the base that you meant with --base."

@@ -95,7 +95,9 @@ def _nearest(
 
 def _about_reach(view: View, usual: list[Layout], meant: Intent) -> Iterator[str]:
     """State the limit on positions, if the rows are pairs on a circle that could not be placed."""
-    for layout in rows.paired(view, usual)[:1] if meant.positions is None else []:
+    if meant.positions is not None or not usual or (view.wave(0) and view.table[0, 0] in (0, 1)):
+        return  # the positions are known, or start at 0 in even steps
+    for layout in rows.paired(view, usual)[:1]:
         apart = rows.reach(layout, (meant.base or bases.PAPER) ** -layout.exponent)
         yield (
             f"Its columns pair up as sines and cosines. Positions are found up to "

@@ -29,7 +29,7 @@ def rebuilt(view: View, layouts: list[Layout], meant: Intent) -> Iterator[Readin
     """Yield the slips that give the table's top rows, at the base that was meant or a usual one."""
     view = view.as_given()
     right = [each for each in layouts if not each.mistake and each.pair.max() > 0]
-    starts = [*rows.as_meant(view, meant)][:2]
+    starts = [*rows.as_meant(view, meant)][:2] + rows.slowed(view)
     for slip, places, layout in itertools.product(_suspects(view.values(TOP)), starts, right):
         for base in [meant.base] if meant.base else bases.USUAL:
             reading = replace(Reading.of(view, layout, places, base), slip=slip)
@@ -79,7 +79,9 @@ def in_16_bits(view: View, layouts: list[Layout], meant: Intent) -> Iterator[Rea
     if view.angles or len(view.filled) < 3:
         return
     right = [each for each in layouts if not each.mistake]
-    for places in filter(partial(_counts_in_16_bits, view), rows.counting(view)):
+    for places in filter(
+        partial(_counts_in_16_bits, view), [*rows.counting(view), *rows.slowed(view)]
+    ):
         loosely = columns.measure(view, places, unit=BFLOAT16)
         named = frequencies.readings(view, loosely, right, meant) if loosely else []
         named = [each for each in named if not each.misfit and each.speed == 1][:MOST_READINGS]

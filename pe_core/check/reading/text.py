@@ -125,15 +125,12 @@ def _delimited(text: str) -> Array:
     lines = ((f"Line {n}", _cells(line, delimiter)) for n, line in enumerate(_lines(text), 1))
     rows = (row for row in lines if row[1] and not _is_remark(row[1]))
     head = list(itertools.islice(rows, 100))
+    comments = re.findall(r"^# (.*)\n(?!#)", text[:10_000], re.MULTILINE)  # np.savetxt's header
+    headers = [_cells(comment.strip(), delimiter) for comment in comments[:1]]
     header: list[str] = []
     while len(head) > 1 and _is_heading(head[0][1], head[1][1], width):
-        header = head.pop(0)[1]
-    comment = re.search(r"^# (.*)\n(?!#)", text[:10_000], re.MULTILINE)  # np.savetxt's header
-    labels = _labels(
-        header or (_cells(comment[1].strip(), delimiter) if comment else []),
-        [cells for _, cells in head],
-        width,
-    )
+        headers.append(header := head.pop(0)[1])
+    labels = _labels(headers, [cells for _, cells in head], width)
     table = _stack(
         (where, [cell for n, cell in enumerate(cells) if n not in labels] if labels else cells)
         for where, cells in itertools.chain(head, rows)
@@ -157,16 +154,20 @@ def _delimited(text: str) -> Array:
     return table
 
 
-def _labels(header: list[str], top: list[list[str]], width: int) -> set[int]:
+def _labels(headers: list[list[str]], top: list[list[str]], width: int) -> set[int]:
     """Return the columns that label the rows: by their headers, or by holding words."""
-    names = [name.strip("#\"' ") for name in header if name != "#"]
-    unnamed = width - len(names)  # pandas gives its index no header
-    found = {0} if unnamed == 1 < len(names) and all(n[-1:].isdigit() for n in names) else set()
-    if unnamed in (0, 1):
-        found |= {n for n, name in enumerate(names, unnamed) if LABEL.fullmatch(name)}
-    for n in range(min(width, 2)):  # such as "pos 3", or the words of a sentence
-        words = [cell for cells in top for cell in cells[n : n + 1] if not _is_number(cell)]
-        if sum(bool(re.search(LETTER, word)) for word in words) > max(1, len(top) / 2):
+    found = set()
+    for header in headers:
+        names = [name.strip("#\"' ") for name in header if name != "#"]
+        unnamed = width - len(names)  # pandas gives its index no header
+        if unnamed == 1 < len(names) and all(name[-1:].isdigit() for name in names):
+            found.add(0)
+        if unnamed in (0, 1):
+            found |= {n for n, name in enumerate(names, unnamed) if LABEL.fullmatch(name)}
+    for n in range(min(width, 2)):  # such as "pos 3", or the words of a sentence; but not all "NA"
+        cells = [cell for row in top for cell in row[n : n + 1] if not _is_number(cell)]
+        words = [cell for cell in cells if re.search(LETTER, cell)]
+        if len(words) > len(top) / 2 and len(set(words)) > 1:
             found.add(n)
     return found
 

@@ -154,6 +154,27 @@ def test_only_t5s_own_edges_pass(edges, n_pos):
     assert diagnose(made).ok == (edges[:2] == [12, 16])
 
 
+@pytest.mark.parametrize(("size", "far"), [(32, 128), (64, 200), (16, 100)])
+@pytest.mark.parametrize(
+    ("sign", "slip", "finding"), [(1, 0, "offset-reversed"), (-1, 1, "bucket-edges")]
+)
+def test_t5s_slips_are_named_at_the_tables_own_settings(size, far, sign, slip, finding):
+    distance = np.maximum(sign * (np.arange(300) - np.arange(300)[:, None]), 0)
+    exact = size // 2
+    wide = np.log(np.maximum(distance + slip, exact) / exact) / np.log(far / exact) * exact
+    found = diagnose(np.where(distance < exact, distance, np.minimum(exact + wide // 1, size - 1)))
+    assert found.findings == [finding]
+    assert f"{size} buckets up to distance {far}" in str(found)
+
+
+def test_slips_are_named_under_linear_stretching():
+    slowed = np.arange(300) / 4
+    made = np.exp(1j * np.outer(slowed, bfloat16(inv_freq(64, 10_000))))
+    assert diagnose(made).findings == ["low-precision-frequencies"]
+    made = np.exp(1j * np.outer(slowed, 1e4 ** -np.arange(0.0, 64, 2)))
+    assert diagnose(made).findings == ["exponent-not-divided"]
+
+
 def test_each_array_keeps_its_own_rounding():
     angle = np.outer(range(12), inv_freq(16, 10_000))
     cos, sin = SAVINGS["four decimals"](np.cos(angle)), SAVINGS["five digits"](np.sin(angle))

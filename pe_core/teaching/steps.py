@@ -60,6 +60,12 @@ class Step:
     def settings(self) -> dict[str, str]:
         return dict(parse_qsl(self.link.partition("?")[2]))
 
+    def takes(self, name: str, text: str) -> bool:
+        """Return whether a reader may give the scene this setting."""
+        if self.picture is None:
+            return name != "scene"
+        return name in self.controls and text in (self.controls[name].options or [text])
+
 
 @dataclass(frozen=True)
 class Chapter:

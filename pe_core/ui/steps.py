@@ -68,11 +68,7 @@ def follow(
 
 def _draw_scene(page: Page, step: Step) -> str:
     """Draw what the step shows of its scene, and return the link to all of that scene."""
-    moved = {
-        name: value
-        for name, value in page.request.query.items()
-        if name != "scene" and (step.picture is None or name in step.controls)
-    }
+    moved = {name: value for name, value in page.request.query.items() if step.takes(name, value)}
     asks = any(isinstance(question, int) for question in step.questions)
     request = replace(page.request, query=step.settings | moved, asks=asks)
     scene = recording.run(recording.pages()[step.page], request)
@@ -121,7 +117,7 @@ def _offered(control: blocks.Control, step: Step) -> blocks.Control:
             first = float(step.settings.get(control.name, setting.default))
             stops = tuple(sorted({*(how.stops or control.stops), control.value}))
             return replace(control, stops=stops, setting=replace(setting, default=first))
-        case blocks.Choice() if control.value in how.options:
+        case blocks.Choice() if how.options:
             return replace(control, options=how.options)
     return control
 

@@ -49,6 +49,6 @@ def test_on_a_desktop_with_axe(name, theme, visit):
         for plot in page.locator(".pe-plot").all():
             assert len(plot.get_attribute("aria-label")) > 15, href
         found = Axe().run(page, context=".block-container", options=WCAG).response["violations"]
-        assert not [(each["id"], node["html"][:120]) for each in found for node in each["nodes"]], (
-            href
-        )
+        faults = [(each["id"], node["html"][:120]) for each in found for node in each["nodes"]]
+        # Two hands may point the same way. WCAG allows that where a slider does the same job.
+        assert not [f for f in faults if f[0] != "target-size" or "pe-grip" not in f[1]], href

@@ -68,6 +68,10 @@ def test_a_task_starts_undone_and_its_controls_can_finish_it(step):
     assert caption(step.name, **done) != caption(step.name)
 
 
+def test_a_step_ignores_an_option_that_its_caption_does_not_cover():
+    assert opened("today", model="gpt-oss-20b").values == {"model": "llama-3.1-8b"}
+
+
 def test_next_leads_through_every_step_to_the_contents():
     link, seen = "./Start", []
     while mark := recording.record(link).bookmark:

@@ -19,24 +19,8 @@ def contents() -> None:
     )
     overview.contents()
     ui.fold("Move your progress to another device, or clear it")(overview.moving)
-    ui.html('<h2 class="pe-lessons">Lessons: one idea each, with every setting in your hands</h2>')
-    ui.route(
-        {
-            "Why_order": "Attention cannot see order. Design an encoding.",
-            "Wavelengths": "The formula, the hands and the base.",
-            "Similarity": "How alike two positions are.",
-            "Rotation": "Why a shift is a rotation.",
-            "Adding_to_words": "Word and position in one vector.",
-            "RoPE": "Turning queries and keys.",
-            "Attention_bias": "Distance in the score: ALiBi and T5.",
-            "Learned_tables": "The real tables of GPT-2 and BERT.",
-            "Images_and_audio": "Position in pictures and sound.",
-            "Longer_than_training": "Trained models past their length.",
-            "Generating": "Why a cached, padded or packed text can give another output.",
-            "Playground": "Invent an encoding, and test it.",
-            "Real_models": "What Llama, Gemma and others do.",
-        }
-    )
+    ui.html('<h2 class="pe-lessons">Lessons and tools, with every setting in your hands</h2>')
+    ui.route({name: page.heading for name, page in index.lessons().items()})
 
 
 # The pictures that no lesson has. The steps supply their words.

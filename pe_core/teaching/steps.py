@@ -28,7 +28,7 @@ class Question:
 class Control(NamedTuple):
     """How a step offers one of its scene's controls."""
 
-    label: str = ""  # with none, the reader has only its handle in the picture
+    label: str
     stops: Sequence[float] = ()  # of a slider, if not all of the scene's
     options: Mapping[str, str] = frozendict()  # of a choice, likewise: each id and its label
 
@@ -37,14 +37,14 @@ class Control(NamedTuple):
 class Step:
     """A heading, with any of: text, a scene, a task and questions.
 
-    Without a `picture` it shows the whole scene, with the scene's own captions and controls.
+    With `controls` it shows one picture of the scene, and with none all of the scene.
     """
 
     name: str  # progress is kept under it, so it outlasts a new title or a new order
     title: str  # plain text
     text: str = ""  # Markdown, in place of the scene's lead
     link: str = ""  # the scene at its first settings, such as "RoPE?scene=shift&apart=2"
-    picture: int | None = None  # show only this one of the scene's pictures, counted from 0
+    picture: int = 0  # which of the scene's pictures, counted from 0
     controls: Mapping[str, Control] = frozendict()  # those that the reader has for that picture
     task: str = ""  # Markdown: what to do
     goal: Callable[[Values], bool] | None = None  # whether that is done
@@ -62,7 +62,7 @@ class Step:
 
     def takes(self, name: str, text: str) -> bool:
         """Return whether a reader may give the scene this setting."""
-        if self.picture is None:
+        if not self.controls:
             return name != "scene"
         return name in self.controls and text in (self.controls[name].options or [text])
 

@@ -30,7 +30,7 @@ def show(chapter: Chapter, number: int, hrefs: Sequence[str], after: Link) -> No
     The page's address holds what the reader does to the scene's controls.
     """
     page, step = current.get(), chapter.steps[number]
-    page.story = step.picture is not None
+    page.story = bool(step.controls)
     if words := "\n\n".join(filter(None, [step.text, step.task])):
         text.prose(words)
     bench = _draw_scene(page, step) if step.link else ""
@@ -74,10 +74,7 @@ def _draw_scene(page: Page, step: Step) -> str:
     scene = recording.run(recording.pages()[step.page], request)
     page.caching.reads |= scene.caching.reads
     page.caching.shared &= scene.caching.shared
-    if step.picture is None:
-        _draw_whole(page, step, scene)
-    else:
-        _draw_picture(page, step, scene.of_kind(blocks.Chart)[step.picture], scene.controls)
+    (_draw_picture if step.controls else _draw_whole)(page, step, scene)
     settings = {"scene": scene.scene, **links.in_use(scene)}
     return "" if scene.name == page.name else links.href(scene.name, settings)
 
@@ -98,10 +95,9 @@ def _draw_whole(page: Page, step: Step, scene: Page) -> None:
             page.add(question)
 
 
-def _draw_picture(
-    page: Page, step: Step, chart: blocks.Chart, controls: Mapping[str, blocks.Control]
-) -> None:
-    page.controls = {name: _offered(controls[name], step) for name in step.controls}
+def _draw_picture(page: Page, step: Step, scene: Page) -> None:
+    chart = scene.of_kind(blocks.Chart)[step.picture]
+    page.controls = {name: _offered(scene.controls[name], step) for name in step.controls}
     caption = step.caption(page.values) if step.caption else ""
     charts.chart(_with_handles(chart.figure, step.controls), alt=chart.alt, caption=caption)
 
@@ -109,9 +105,7 @@ def _draw_picture(
 def _offered(control: blocks.Control, step: Step) -> blocks.Control:
     """Return a scene's control as a step offers it. Its default is the step's first value."""
     how = step.controls[control.name]
-    control = replace(
-        control, label=how.label or control.label, shown=bool(how.label), inline=False
-    )
+    control = replace(control, label=how.label, shown=True, inline=False)
     match control:
         case blocks.Slider(setting=setting):
             first = float(step.settings.get(control.name, setting.default))

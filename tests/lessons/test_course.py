@@ -72,6 +72,14 @@ def test_a_step_ignores_an_option_that_its_caption_does_not_cover():
     assert opened("today", model="gpt-oss-20b").values == {"model": "llama-3.1-8b"}
 
 
+def test_llama_and_gemma_are_as_their_configs_say():
+    llama, gemma = (opened("today", model=name) for name in ("llama-3.1-8b", "gemma-3-12b"))
+    assert "RoPE, base 500,000" in labels(llama)
+    layers = {trace["name"]: list(trace["x"]) for trace in gemma.figures[0]["data"]}
+    assert layers["RoPE, base 1,000,000"] == list(range(5, 48, 6))
+    assert len(layers["RoPE, base 10,000"]) == 40
+
+
 def test_next_leads_through_every_step_to_the_contents():
     link, seen = "./Start", []
     while mark := recording.record(link).bookmark:

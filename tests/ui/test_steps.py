@@ -18,7 +18,6 @@ CHAPTER = Chapter(
             "task",
             "A task",
             link="Wavelengths?scene=ladder&base=100&n_pos=512",
-            picture=0,
             controls={"base": Control("How slow", (10, 100, 10_000))},
             goal=lambda now: now["base"] == 10_000,
         ),

@@ -97,7 +97,7 @@ def _of_chapter(chapter: Chapter) -> Reading:
     steps, asked = [], []
     for index, step in enumerate(chapter.steps):
         # A step that is a whole scene asks all of that scene's questions.
-        polls = [*scenes.outline(step.link).polls] if step.link and step.picture is None else []
+        polls = [*scenes.outline(step.link).polls] if step.link and not step.controls else []
         own = [question for question in step.questions if isinstance(question, Question)]
         steps.append(replace(step, questions=[*range(1, len(polls) + 1), *own]))
         polls += map(scenes.as_poll, own)

@@ -8,6 +8,7 @@ from pe_core.teaching import glossary
 from pe_core.teaching.search import Entry, Index
 from pe_core.ui import links, recording
 from pe_core.ui.markup.elements import anchor
+from pe_core.ui.page import Page
 
 # Each question, and the name of the step that answers it.
 ASKED = {
@@ -44,6 +45,13 @@ ASKED_OF_LESSONS = {
 
 
 @cache
+def lessons() -> dict[str, Page]:
+    """Return each page beside the course, as it first opens."""
+    others = ("Course", "Start", "Join", "Read")
+    return {name: recording.record(f"/{name}") for name in recording.pages() if name not in others}
+
+
+@cache
 def index() -> Index:
     steps = {
         step.name: Entry(step.title, chapter.title, chapters.href(chapter, step), step.text)
@@ -58,8 +66,8 @@ def index() -> Index:
     entries += [Entry(asked, "A lesson", href) for asked, href in ASKED_OF_LESSONS.items()]
     entries += steps.values()
     entries += [Entry(term.name, term.meaning, term.link, term.meaning) for term in glossary.TERMS]
-    for name in sorted(recording.pages().keys() - {"Course", "Start", "Join", "Read"}):
-        page, lesson = recording.record(f"/{name}"), links.title(name)
+    for name, page in lessons().items():
+        lesson = links.title(name)
         entries.append(Entry(lesson, page.heading, links.href(name, {}), page.heading))
         entries += [
             Entry(scene.title, f"Lesson: {lesson}", links.href(name, {"scene": key}), lesson)

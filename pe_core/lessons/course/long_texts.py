@@ -49,7 +49,7 @@ def _stretch(now: Values) -> str:
     verdict = (
         "**YaRN keeps the fastest hand as it was**, so neighbours are still easy to tell apart."
         if is_yarn
-        else "No help: with the fast hands slowed too, neighbours look alike."
+        else "No help: with the fast hands slowed too, neighbours are hard to tell apart."
     )
     return (
         f"Far into a long text, the model was as unsure as a choice among "
@@ -70,7 +70,7 @@ def _cache(now: Values) -> str:
         return f"With the right ids, the cache changes nothing. {story}"
     return (
         "Each new token is told that it comes first, so it gets the wrong row, or the wrong "
-        f"offsets. **Every model changes, and no error appears.** {story}"
+        f"offsets. **Every model changes, with no warning.** {story}"
     )
 
 
@@ -119,7 +119,6 @@ STEPS = (
         "Now each reads a longer text. The more orange a letter is, the worse the model guessed "
         "it. The dashed line comes after 64 tokens.",
         "Longer_than_training?scene=text",
-        picture=0,
         controls={"scheme": Control("Model", options={name: name for name in SCHEMES})},
         task="Try all three. Which has the least orange below the line?",
         goal=lambda now: now["scheme"] == "ALiBi",
@@ -134,7 +133,6 @@ STEPS = (
         "turns it. Grey marks the angles that it reached in training. For the slowest hands, that "
         "is a very thin slice.",
         "Longer_than_training?scene=angles&at=40",
-        picture=0,
         controls={"at": Control("Offset", range(0, 501, 10))},
         task="Raise the offset to 200. Which hands leave the grey?",
         goal=lambda now: _n_new(now) > 0,
@@ -165,7 +163,6 @@ STEPS = (
         "id**. The bars compare each model's guesses with those from reading the whole text again. "
         "**SmolLM2** is a real model with RoPE.",
         "Generating?scene=cache&models=few",
-        picture=0,
         controls={"new_id": Control("Id of each new token", options=NEW_IDS)},
         task="Make a common mistake: give every new token the id 0.",
         goal=lambda now: now["new_id"] == "zero",
@@ -180,7 +177,6 @@ STEPS = (
         "The mask hides the pads, so no token looks at them. But if the position ids count the "
         "pads, the text no longer starts at id 0. Remember the gap rule: which models should care?",
         "Generating?scene=padding&models=few",
-        picture=0,
         controls={"pads": Control("Pads"), "pad_ids": Control("Pads in the ids")},
         task="Add some pads. Which models change?",
         goal=lambda now: now["pads"] > 0,
@@ -195,7 +191,6 @@ STEPS = (
         "see. The two real models were trained with no window. We allow each to keep one old "
         "token as well. A shorter bar means less harm.",
         f"Generating?scene=window&models=few&window={WINDOW}",
-        picture=0,
         controls={"keep": Control("Old token kept")},
         task="Keep the second token. Then keep the first. Which helps?",
         goal=lambda now: now["keep"] == "first",
@@ -210,7 +205,6 @@ STEPS = (
         "bar is one layer. Its height shows how many tokens back that layer can see. A layer that "
         "is trained with a window learns to work with it.",
         "Real_models?scene=layers",
-        picture=0,
         controls={"model": Control("Model", options=MODELS)},
         task="Choose Gemma. How do its layers differ from Llama's?",
         goal=lambda now: now["model"] == "gemma-3-12b",

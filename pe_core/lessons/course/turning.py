@@ -100,14 +100,13 @@ STEPS = (
     Step(
         "query",
         "A word asks with a query, and is found by its key",
-        "Today's models no longer add our table. To see why, look closer at attention. In chapter "
+        "Most new models no longer add our table. To see why, look closer at attention. In chapter "
         "1, a word looked at similar words. But “bites” needs to find who bites, not another "
         "verb.\n\n"
         "So two matrices make two new vectors from each word. Its **query** says what it looks "
         "for. Its **key** says what it offers. The dot product of a query and a key is their "
         "**score**. It is high when they point the same way.",
         "Why_order?scene=attention",
-        picture=0,
         controls={"turn": TURN},
         task="Turn the query of “bites” until it points at the key of “man”.",
         goal=lambda now: _asking(now).favourites == ["man"],
@@ -138,7 +137,6 @@ STEPS = (
         "Word × word ignores position. Row × row depends only on the offset. But the two "
         "word × row parts each depend on where one word stands.",
         "RoPE?scene=shift",
-        picture=0,
         controls={"shift": Control("Shift both words by")},
         task="Shift both words along the text, and watch the top line.",
         goal=lambda now: now["shift"] != 0,
@@ -153,7 +151,6 @@ STEPS = (
         "the key.\n\n"
         "Here the query and the key have eight numbers each, so each has four hands.",
         "RoPE?scene=turning&pos=2&offset=3&base=100",
-        picture=0,
         controls={"pos": Control("Move both words", range(41))},
         task="Move both words. Do the angles between the hands change?",
         goal=lambda now: now["pos"] != 2,
@@ -183,7 +180,6 @@ STEPS = (
         "each head its own amount. Each line below is one head. The steeper it falls, the more a "
         "far word loses.",
         "Attention_bias?scene=slopes",
-        picture=0,
         controls={"head": Control("Head", range(8))},
         task="Find a head that can still see far words.",
         goal=lambda now: now["head"] >= 4,
@@ -199,7 +195,6 @@ STEPS = (
         "This matrix must learn to move a hand on by one position. It sees only examples: a hand, "
         "and the hand that comes next.",
         "Course?scene=learning",
-        picture=0,
         controls={"rounds": Control("Rounds of training")},
         task="Train it until its guess covers the dashed line.",
         goal=_is_trained,
@@ -214,7 +209,6 @@ STEPS = (
         "This is the real table: one row for each position, as before. We show the 64 columns "
         "that change most. Orange is above 0, and blue is below.",
         "Learned_tables?scene=heatmap&length=100",
-        picture=0,
         controls={"length": Control("Text length, as % of the table", range(100, 201, 10))},
         task="Look for waves. Then make the text longer than the table.",
         goal=lambda now: now["length"] > 100,

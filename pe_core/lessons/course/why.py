@@ -109,7 +109,6 @@ STEPS = (
         "its top row with the old vector gives the first new number. Its bottom row gives the "
         "second. Our vector is the tip of a hand: (right, up).",
         "Course?scene=times",
-        picture=0,
         controls={"matrix": Control("Matrix")},
         task="Try B and C. Which one turns the hand by a quarter of a circle?",
         goal=lambda now: now["matrix"] == "C",
@@ -124,7 +123,6 @@ STEPS = (
         "With hands it can. One position further is always the same turn, and a matrix can turn a "
         "hand. This one is filled with the cosine and sine of that turn.",
         "Course?scene=forward",
-        picture=0,
         controls={"old": Control("Position"), "by": Control("Offset")},
         task="Move Position. Do the matrix's four numbers change?",
         goal=lambda now: now["old"] != 0,
@@ -153,7 +151,6 @@ STEPS = (
         "The formula in chapter 1 had one number that we may choose: the **base**. What does it "
         "do? Under each hand, see how many tokens one whole turn takes.",
         "Wavelengths?scene=clocks&d_model=8&base=10",
-        picture=0,
         controls={"base": Control("Base", BASES[:7])},
         task="Raise the base to 10,000. Which hand does not change?",
         goal=lambda now: now["base"] >= 1000,
@@ -168,7 +165,6 @@ STEPS = (
         "wasted.\n\n"
         "Each dot is one hand. Higher is slower: 1k is a thousand tokens, and 1M a million.",
         "Wavelengths?scene=ladder&d_model=16&n_pos=512&base=30",
-        picture=0,
         controls={"base": Control("Base", BASES)},
         task="The line is a text of 512 tokens. Raise the base until some dots are above it.",
         goal=lambda now: _n_unfinished(now) > 0,
@@ -182,7 +178,6 @@ STEPS = (
         "Draw the vector as an arrow. Its **length** comes from Pythagoras: square each number, "
         "add up, and take the square root. The same rule works for a vector of 64 numbers.",
         "Course?scene=arrow",
-        picture=0,
         controls={"right": Control("Right"), "up": Control("Up")},
         task="Set 3 right and 4 up. How long is the arrow?",
         goal=lambda now: math.hypot(now["right"], now["up"]) == 5,
@@ -197,7 +192,6 @@ STEPS = (
         "Against “dog”, each of its numbers meets itself. Those products are positive, so they "
         "add up. Against another word, some are positive and some negative, so they mostly cancel.",
         "Course?scene=matches",
-        picture=0,
         controls={"numbers": Control("Numbers in each vector")},
         task="Give each vector 64 numbers or more. Which word wins?",
         goal=lambda now: now["numbers"] >= 64,

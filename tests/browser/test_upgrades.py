@@ -9,6 +9,9 @@ from actions import slider, value
 from playwright.sync_api import expect
 
 WITHOUT_PRIVATE_NAME = """
+from streamlit.proto import ClientState_pb2
+vars(ClientState_pb2).pop("ClientState", None)
+
 from pe_core import ui
 from pe_core.ui.page import current
 
@@ -22,13 +25,7 @@ ui.end_page()
 
 def test_a_missing_private_name_stops_rooms_alone_and_says_so(visit, tmp_path):
     (tmp_path / "app.py").write_text(WITHOUT_PRIVATE_NAME, encoding="utf-8")
-    start = (
-        "from streamlit.web import cli; "
-        "from streamlit.proto import ClientState_pb2 as theirs; "
-        "import streamlit.components.v1, streamlit.components.v2; "
-        "del theirs.ClientState; cli.main()"
-    )
-    command = (sys.executable, "-c", start, "run", str(tmp_path / "app.py"))
+    command = (sys.executable, "-m", "streamlit", "run", str(tmp_path / "app.py"))
     with harness.serve("--server.address=127.0.0.1", command=command) as server:
         page = visit(at=server.url)
         expect(page.get_by_text("Drawn")).to_be_visible()

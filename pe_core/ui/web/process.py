@@ -7,6 +7,7 @@ import platform
 import sys
 import threading
 import time
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -46,7 +47,9 @@ def _restart_on_upgrade(running: object) -> None:
     while True:
         time.sleep(LOOK_EVERY)
         if running != (now := _version()) == before:
-            os.closerange(3, os.sysconf("SC_OPEN_MAX"))  # or the port would stay taken
+            for descriptor in map(int, os.listdir("/dev/fd")):
+                with suppress(OSError):
+                    os.set_inheritable(descriptor, descriptor <= 2)  # or the port would stay taken
             os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
         before = now
 

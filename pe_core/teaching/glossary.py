@@ -1,7 +1,7 @@
 """The subject's terms, each defined once, with a link to the scene that shows it."""
 
 import re
-from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -321,11 +321,11 @@ _USE = re.compile(
 )
 
 
-def uses(text: str) -> Iterator[tuple[re.Match[str], Term]]:
-    """Yield each use of a term in a run of plain text, in order.
+@lru_cache(maxsize=2048)  # the words between a caption's numbers seldom change
+def uses(text: str) -> tuple[tuple[re.Match[str], Term], ...]:
+    """Return each use of a term in a run of plain text, in order.
 
     >>> [(use[0], term.name) for use, term in uses("The answer key lists queries and keys.")]
     [('queries', 'query'), ('keys', 'key')]
     """
-    for use in _USE.finditer(text):
-        yield use, TERMS[(use.lastindex or 0) - 1]
+    return tuple((use, TERMS[(use.lastindex or 0) - 1]) for use in _USE.finditer(text))

@@ -45,7 +45,8 @@ def invitation() -> None:
     tally = f"{n_done} of {sum(len(chapter.steps) for chapter in course)} steps done."
     if not n_done:
         words = "Dog bites man. Man bites dog. How can a chatbot tell them apart?"
-        body, href = t"{_dog_and_man()}<span>{words}</span><b>Start the course →</b>", "./Start"
+        body = t"{_dog_and_man()}<span>{words}</span><b>Start the course →</b>"
+        href = ui.here("Start")
     elif place := record.next_step(course):
         body = t"<span>{tally}</span><b>Continue: {place[1].title} →</b>"
         href = chapters.href(*place)

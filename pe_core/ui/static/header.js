@@ -28,4 +28,5 @@ function showEdges() {
   classList.toggle("pe-scrolled", scroller().scrollTop > 12);
 }
 
-for (const type of ["pe-drawn", "resize", "scroll"]) addEventListener(type, showEdges, true);
+for (const type of ["resize", "scroll"]) addEventListener(type, showEdges, true);
+addEventListener("pe-drawn", (event) => /** @type {CustomEvent} */ (event).detail.moved && showEdges());

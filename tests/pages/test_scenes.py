@@ -17,16 +17,14 @@ from scenes import NOT_LESSONS, answered, at, every_page, every_scene, variation
 from pe_core.ui import blocks, recording
 from pe_core.ui.web import replies
 
-TESTS = Path(__file__).parents[1]
+LESSONS = Path(__file__).parents[1] / "lessons"
 
 
 @cache
 def keys(name):
     """Return the `KEYS` of a lesson's test file: each question's start, and a way to its answer."""
-    name = (name or "Explorer").lower()
-    files = [TESTS / "lessons" / f"test_{name}.py", TESTS / "pages" / "keys" / f"{name}.py"]
-    found = (runpy.run_path(str(file)).get("KEYS") for file in files if file.exists())
-    return next(filter(None, found), {})
+    file = LESSONS / f"test_{(name or 'Explorer').lower()}.py"
+    return runpy.run_path(str(file)).get("KEYS", {})
 
 
 def check_words(page):

@@ -60,6 +60,8 @@ NEEDS: dict[str, Config] = {
     "chameleon": {"vocabulary_map": {"<image>": 3}},
     "dbrx": {"attn_config": {"rope_theta": 10_000.0, "kv_n_heads": 4, "clip_qkv": 8.0}},
     "deepseek_ocr2_text": {"mlp_layer_types": ["dense"] * 6},
+    "ernie4_5_vl_moe_text": {"rope_parameters": {"mrope_section": [6, 6, 4]}}
+    | {"moe_intermediate_size": [8, 8]},
     "granitemoehybrid": MIXED,
     "kolibri1_1": {"index_num_heads": 1},
     "lfm2_moe": {"layer_types": ["conv", FULL] * 3},

@@ -20,7 +20,7 @@ SMALL = {
     r".*intermediate_size.*|.*ffn_hidden_size|.*lora_rank|block_ff_dim|ffn_dim|d_ff": 8,
     r"n_routed_experts|num_(local_)?experts|moe_num_experts|zero_expert_num": 4,
     r"num_experts_per_tok(en)?|moe_k|moe_topk|top_k_experts|n_group|topk_group": 1,
-    r"n_shared_experts|linear_num_(key_|value_)?heads|o_groups|index_n_heads": 1,
+    r"num_expert_group|n_shared_experts|linear_num_(key_|value_)?heads|o_groups|index_n_heads": 1,
     r"mamba_d_ssm|mamba_n_heads|mamba_d_state|mamba_chunk_size": 8,
     r"num_kv_shared_layers": 0,
     r"(pad|bos|eos)_token_id": 0,
@@ -97,13 +97,14 @@ class Watcher(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         result = func(*args, **kwargs or {})
         name = getattr(func, "__name__", "")
-        if name in ("matmul", "__matmul__", "bmm", "baddbmm", "softmax") and not self.in_side_part:
-            if result.ndim > 2 and result.shape[-2] == N_TOKENS <= result.shape[-1]:
-                if name != "softmax":
-                    self.head = args[-1].shape[-2]
-                elif self.head:
-                    seen = int((result[..., :N_TOKENS] != 0).sum(-1).max())
-                    self.now |= {"head": self.head, "window": seen if seen < N_TOKENS else None}
+        if name not in ("matmul", "__matmul__", "bmm", "baddbmm", "softmax") or self.in_side_part:
+            return result
+        if result.ndim > 2 and result.shape[-2] == N_TOKENS <= result.shape[-1]:
+            if name != "softmax":
+                self.head = args[-1].shape[-2]
+            elif self.head:
+                seen = int((result[..., :N_TOKENS] != 0).sum(-1).max())
+                self.now |= {"head": self.head, "window": seen if seen < N_TOKENS else None}
         return result
 
     def watched(self, turn: Callable[..., Any]) -> Callable[..., Any]:

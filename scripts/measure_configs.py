@@ -79,7 +79,7 @@ TRIED = re.compile(
     r"|compress_ratios|block_types?$|cross_attention_layers"
 )
 NOT_TRIED = re.compile(
-    r"^rope_(param|scal)|^_|^ignore_|mamba|linear_|index|^v_|mtp|mlp|moe|expert|sparsity|scale$|qk_head"
+    r"^rope_(parameters|scaling)$|^_|^ignore_|mamba|linear_|index|^v_|mtp|mlp|moe|expert|sparsity|scale$|qk_head"
 )
 
 
@@ -124,6 +124,8 @@ def variants(bare: Config, source: str) -> dict[str, list[Config]]:
         for name in sorted({*saved, *legacy})
         if TRIED.search(name) and not NOT_TRIED.search(name)
     }
+    for name in filter(re.compile("scaling").search, found):  # these act only on a scaling
+        found[name] = [change | COMMON["yarn"] for change in found[name]]
     found |= {label: [change] for label, change in COMMON.items()}
     if "sliding_window" in found:
         found["sliding_window null"] = [

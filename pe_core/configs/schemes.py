@@ -167,6 +167,7 @@ def _with_rope(model: Model, settings: Settings, family: Family) -> Model:
     groups = groups or (UNKNOWN_ROPE,)
     # An indexer only chooses the keys that attention reads, with a RoPE of its own.
     settings.read |= {*family.tried, "indexer_rope_interleave"}
+    settings.read |= {*kind.bases for kind in family.kinds.values()}
     if settings.given.get("rope_interleave") == (family.pairing == "interleaved"):
         settings.read.add("rope_interleave")
     unread = settings.unread()

@@ -42,7 +42,7 @@ def rebuilt(view: View, layouts: list[Layout], meant: Intent) -> Iterator[Readin
 
 def _suspects(top: Array) -> Iterator[Slip]:
     """Yield the slips whose symptom the top rows show, in each way that they get written."""
-    if all((np.abs(top[:, 0] - cell) < 0.01).any() for cell in (np.cos(1), np.sin(2))):
+    if len(top) > 2 and np.isclose(top[1, 0], np.cos([1, 2]), atol=MOVING).any():
         for step in (None, 1, 2):
             yield Slip("sine-cosine-by-row", partial(_by_row, step))
     moving = np.abs(top[-1] - top[0] * (len(top) > 1)) > MOVING
@@ -60,7 +60,7 @@ def _by_row(step: int | None, pos: Array, f: Array, right: Reading) -> Array:
     """Even rows get sines and odd rows cosines. With a `step`, the exponent counts columns too."""
     if step:
         f = right.base ** -(step * np.arange(len(f)) / right.layout.d_model)
-    return np.where(pos % 2, np.cos(pos * f), np.sin(pos * f))
+    return np.where((pos - right.places.positions[0]) % 2, np.cos(pos * f), np.sin(pos * f))
 
 
 def _not_divided(step: int, outside: int, pos: Array, _f: Array, right: Reading) -> Array:

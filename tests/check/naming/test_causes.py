@@ -27,7 +27,7 @@ KEPT = np.random.default_rng(0).random((60, 32)) > 0.2
 SLIPPED = [
     ("sine-cosine-by-row", by_row(angles(5e5))),
     ("sine-cosine-by-row", by_row(POS / 1e4 ** (2 * COLUMN / 32))),
-    ("sine-cosine-by-row", by_row(angles())[1:]),
+    ("sine-cosine-by-row", by_row(angles() + angles()[1])),  # positions from 1
     ("exponent-not-divided", waves(POS / 1e4 ** (COLUMN // 2 * 2))),
     ("exponent-not-divided", waves(POS / 1e4 ** (COLUMN // 2))),
     ("exponent-not-divided", waves(POS / 1e4 ** (COLUMN // 2 * 2) / 32)),

@@ -37,10 +37,6 @@ def main(argv: list[str]) -> int:
     meant.add_argument("--corner", action="store_true", help="FILE is the top left of --shape")
     meant.add_argument("--positions", metavar="A,B,...", help="such as 999,500,20 or 0,1,...,49")
     meant.add_argument("--like", metavar="FILE", help="a table or a config.json to agree with")
-    # argparse would take a list that starts with a minus sign for another option.
-    if "--positions" in argv[:-1]:
-        at = argv.index("--positions")
-        argv = [*argv[:at], f"--positions={argv[at + 1]}", *argv[at + 2 :]]
     options = vars(parser.parse_intermixed_args(argv))
     files, as_json, like = map(options.pop, ("files", "json", "like"))
     try:
@@ -81,9 +77,7 @@ def _why(error: Exception) -> str:
         return "There is not enough memory to check this file. Save fewer rows: pe[:1000]."
     if isinstance(error, ValueError):
         return str(error)
-    return (
-        "The checker failed, which says nothing about your table. Please report it, with the file."
-    )
+    return "The checker failed, which says nothing about your table. Please report it."
 
 
 def _say(line: str, stream: TextIO) -> None:

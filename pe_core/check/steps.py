@@ -64,7 +64,7 @@ def reference(table: Any, applied: Mapping[str, str] = frozendict()) -> Referenc
     """Return a table as a reference, to give as `like`."""
     table = as_array(table)
     found = kinds.identify(table, Intent())
-    return references.of_table(table, replace(found, traits={**found.traits, **applied}))
+    return Reference("the reference", {**found.traits, **applied}, found.ladder, table, found)
 
 
 def read_reference(file: BinaryIO, *, max_megabytes: int = files.MAX_MEGABYTES) -> Any:

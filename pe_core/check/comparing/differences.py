@@ -13,10 +13,10 @@ from pe_core.check.measuring.precision import FLOAT32
 from pe_core.check.naming import evidence
 from pe_core.check.reading.intent import ARITHMETIC
 
-VALID = ("A model can be trained", "This layout and spacing")  # notes that suit a pass alone
 UNLIKE = "unlike-reference"
 DRIFT = 4 * FLOAT32  # of a wave for each token: two roundings of its angle, in each of two tables
 APPLIED = ("pairing", "direction", "first column that turns")  # equal caches may be applied apart
+SETTINGS = ("base", "layout", "spacing", "first_position")
 UNSTATED = ("pairing", "slopes", "largest distance")  # a pass says so if a config lacks these
 OF_FREQUENCIES = ("base", "spacing", "stretching", "factor")
 # A config does not say where a model's code keeps these, so a cache may lack them and be right.
@@ -31,18 +31,21 @@ def compare(found: Diagnosis, table: Array, reference: Reference) -> Diagnosis:
     cells = _lined_up(table, reference.table)
     cell = _first_difference(*cells, found) if cells else None
     is_copy = cells is not None and cell is None
-    pair = _other_frequency(found, reference)
+    ladders = found.ladder and reference.ladder and (found.ladder, reference.ladder)
+    other_speeds = ladders and not ladders[0].agrees_with(ladders[1])
     unlike = [
         trait
         for trait, theirs in reference.traits.items()
         if found.traits.get(trait, theirs) != theirs
         and (trait in APPLIED or not is_copy)
-        and (trait not in OF_FREQUENCIES or pair or not (found.ladder and reference.ladder))
+        and (trait not in OF_FREQUENCIES or other_speeds or not ladders)
     ]
     unlike = ["kind"] if "kind" in unlike else unlike
     objections = [*_about_traits(found, reference, unlike)]
-    if not objections and not is_copy and (pair or cell):
-        objections.append(Objection(UNLIKE, pair or "Their cells differ."))
+    if not objections and not is_copy and (other_speeds or cell):
+        objections.append(
+            Objection(UNLIKE, f"Its {'frequencies' if other_speeds else 'cells'} differ.")
+        )
     is_whole_copy = is_copy and cells is not None and cells[0].size == table.size
     if not objections and not is_whole_copy:
         objections += _about_the_rest(found, table, reference, is_copy=is_copy)
@@ -52,9 +55,9 @@ def compare(found: Diagnosis, table: Array, reference: Reference) -> Diagnosis:
     found = found.despite(objections)
     if found.verdict == "unknown":
         return found.noting(*(each.evidence for each in objections))
-    if found.verdict == "mistake" and objections:
-        notes = [note for note in found.notes if not note.startswith(VALID)]
-        return replace(found, notes=notes, **reference.settings)
+    if found.verdict == "mistake" and reference.ladder and not reference.is_config:
+        # A mistake reports the settings that were meant.
+        return replace(found, **{name: getattr(reference.found, name) for name in SETTINGS})
     if not found.ok:
         return found
     if cells and cells[0].shape != getattr(reference.table, "shape", ()) and is_copy:
@@ -91,16 +94,15 @@ def _about_the_rest(
 ) -> Iterator[Objection]:
     """Nothing differs where the two could be set side by side. Is that enough?"""
     theirs = reference.table
+    is_named = len(reference.traits) > 1
     if found.verdict == "mistake":
         return
-    if found.verdict == "unknown" and len(reference.traits) > 1:
+    if found.verdict == "unknown" and is_named:
         yield Objection(UNLIKE, f"It is not the encoding of {reference.name}.")
-    elif (
-        len(reference.traits) <= 1 and theirs is not None and not is_copy and 1 not in theirs.shape
-    ):
+    elif not is_named and theirs is not None and not is_copy and 1 not in theirs.shape:
         shapes = f"Its shape is {table.shape}, where the reference has {theirs.shape}."
         yield Objection(UNLIKE, shapes)
-    elif len(reference.traits) <= 1:
+    elif not is_named:
         little = f"There is too little in {reference.name} to compare all of the table with."
         yield Objection(None, little, "", "give a whole table of the model's as the reference.")
     elif reference.is_config and found.traits.get("first position") == "1":
@@ -113,8 +115,10 @@ def _without_doubts(
 ) -> Diagnosis:
     """Withdraw the objections that the reference answers, or that its differences say better."""
 
+    shared = [] if reference.found is None else reference.found.findings  # a copy has them too
+
     def stands(objection: Objection) -> bool:
-        if objection.finding in reference.findings or (is_copy and objection.settled_by):
+        if objection.finding in shared or (is_copy and objection.settled_by):
             return False
         return not differs or not (
             objection.settled_by or objection.finding in ("wrong-base", "wrong-kind")
@@ -127,22 +131,9 @@ def _without_doubts(
     findings = [each for each in found.findings if each not in raised]
     found = replace(found, verdict="convention", headline="", objections=[], findings=findings)
     if is_copy and not kept:
-        shared = [f"Both are consistent with {each}." for each in sorted(filter(None, raised))]
-        return replace(found, notes=shared, scores=[], first_wrong=None)
+        notes = [f"Both are consistent with {each}." for each in sorted(filter(None, raised))]
+        return replace(found, notes=notes, scores=[], first_wrong=None)
     return found.despite(kept)
-
-
-def _other_frequency(found: Diagnosis, reference: Reference) -> str | None:
-    """Say which pair is the first to turn at another speed, if one does."""
-    if not (found.ladder and reference.ladder):
-        return None
-    for pair in found.ladder.first_other(reference.ladder):
-        yours, theirs = (each.frequencies[pair] for each in (found.ladder, reference.ladder))
-        return (
-            f"Pair {pair} turns {yours:.6g} radians per token, "
-            f"where {reference.name} has {theirs:.6g}."
-        )
-    return None
 
 
 def _lined_up(yours: Array, theirs: Array | None) -> tuple[Array, Array] | None:
@@ -152,9 +143,8 @@ def _lined_up(yours: Array, theirs: Array | None) -> tuple[Array, Array] | None:
     if yours.ndim == theirs.ndim == 2 and 1 in yours.shape and yours.shape == theirs.shape[::-1]:
         theirs = theirs.T  # a list, whichever way it was written
     is_list = 1 in (len(yours), len(theirs), yours.shape[-1])
-    if yours.shape[1:] != theirs.shape[1:] or (
-        len(yours) != len(theirs) and (is_list or yours.ndim > 2)
-    ):
+    may_be_cut = yours.ndim == 2 and not is_list
+    if yours.shape[may_be_cut:] != theirs.shape[may_be_cut:]:
         return None
     n_rows = min(len(yours), len(theirs))
     return yours[:n_rows].reshape(-1, yours.shape[-1]), theirs[:n_rows].reshape(-1, yours.shape[-1])

@@ -1,7 +1,7 @@
 """What a table or a config settles, in the form in which tables are compared with it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,6 @@ from pe_core.check.diagnosis import Diagnosis, number
 from pe_core.check.reading.intent import KINDS, Intent, Ladder
 from pe_core.configs.settings import Settings, position_settings
 
-TABLE = "the reference"
 BIASES = {
     "alibi": {"heads": "num_attention_heads"},
     "t5": {
@@ -28,12 +27,11 @@ class Reference:
     traits: dict[str, str]  # as in `Diagnosis`; what is left out is held against no table
     ladder: Ladder | None = None
     table: Array | None = None
-    findings: list[str] = field(default_factory=list)  # its own, which a faithful copy shares
-    settings: dict[str, Any] = field(default_factory=dict)  # a failing table's report gives these
+    found: Diagnosis | None = None  # the table's own
 
     @property
     def is_config(self) -> bool:
-        return self.name != TABLE
+        return self.found is None
 
     def completing(self, meant: Intent) -> Intent:
         """Return what was meant, with what the reference says where the author said nothing."""
@@ -54,12 +52,6 @@ def is_config(like: Any) -> bool:
 def settings_of(config: Any) -> dict[str, Any]:
     """Return a config's position settings, for `configs.describe`."""
     return position_settings(config if isinstance(config, Mapping) else config.to_dict())
-
-
-def of_table(table: Array, found: Diagnosis) -> Reference:
-    names = ("base", "layout", "spacing", "first_position") if found.ladder else ()
-    settings = {name: getattr(found, name) for name in names}
-    return Reference(TABLE, found.traits, found.ladder, table, found.findings, settings)
 
 
 def of_config(config: Mapping[str, Any], length: int | None) -> list[Reference]:

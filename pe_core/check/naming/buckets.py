@@ -19,9 +19,7 @@ MAX_BUCKETS = 1024
 USUAL_BUCKETS, USUAL_DISTANCE = 32, 128
 POWERS = 2 ** np.arange(2, 21)
 DISTANCES = sorted({*POWERS[:11].tolist(), *range(100, 1001, 100), 20, 50})  # the usual ones
-SEVERAL_EDGES = (
-    3  # times the exact distances; in a shorter table, most settings are one token apart
-)
+SEVERAL_EDGES = 3  # times n_exact: in a shorter table, most settings are one token apart
 TIE = 1e-6  # of a logarithm: a distance this close to a bucket's edge may round to either side
 COMPARE = "give the model's own buckets with --like."
 FEW_BUCKETS = 4  # fewer different whole numbers than this are more like a mask than like buckets
@@ -32,6 +30,10 @@ class Rule(NamedTuple):
     max_distance: int
     bidirectional: bool
     mistake: str | None = None
+
+    @property
+    def n_exact(self) -> int:
+        return self.n_buckets // (4 if self.bidirectional else 2)
 
 
 def diagnose(array: Array, meant: Intent) -> Diagnosis | None:
@@ -59,12 +61,8 @@ def diagnose(array: Array, meant: Intent) -> Diagnosis | None:
         found = _pointing(found, array, offsets, buckets, right, settings)
     if not rules and not mistake:
         return replace(found, verdict="unknown", headline="These are not T5's buckets.")
-    traits = {
-        "buckets": f"{n_buckets:,}",
-        "largest distance": f"{max_distance:,}",
-        "direction": way,
-    }
-    found = replace(found, traits={"kind": "t5", **traits})
+    traits = {"buckets": f"{n_buckets:,}", "largest distance": f"{max_distance:,}"}
+    found = replace(found, traits={"kind": "t5", "direction": way, **traits})
     if mistake:
         return found.despite([Objection(mistake)])
     if (buckets != right).any():
@@ -73,41 +71,30 @@ def diagnose(array: Array, meant: Intent) -> Diagnosis | None:
             trained = "the model was trained with this code"
             return found.despite([Objection("bucket-edges", edges, trained, COMPARE)])
         found = replace(found, first_wrong=None).noting("Rounding at that edge does this.")
-    found = found.despite([*_doubts(offsets, buckets, rule, settings, array.shape)][:1])
-    if 1 in array.shape:  # nothing in a list says where its offsets start
+    if objection := _doubt(offsets, buckets, rule, settings):
+        return found.despite([objection])
+    if 1 in array.shape or -offsets[0] not in (len(array) - 1, array.shape[1] - 1):
         found = found.noting(f"It is read as the offsets {offsets[0]:,} to {offsets[-1]:,}.")
-    furthest = np.abs(offsets).max()
-    if found.ok and furthest < max_distance:
-        return found.noting(
-            f"No offset reaches {max_distance:,}, so the last bucket is not tested."
-        )
-    return found
+    untested = f"No offset reaches {max_distance:,}, so the last bucket is not tested."
+    return found.noting(untested) if np.abs(offsets).max() < max_distance else found
 
 
-def _doubts(
-    offsets: Array, buckets: Array, rule: Rule, settings: str, shape: tuple[int, ...]
-) -> Iterator[Objection]:
+def _doubt(offsets: Array, buckets: Array, rule: Rule, settings: str) -> Objection | None:
     """Object to buckets that fit a rule, if wrong code could give them too."""
-    n_exact = rule.n_buckets // (4 if rule.bidirectional else 2)
-    longer = "check a table whose offsets go past the largest distance, such as 300 by 300."
-    if np.abs(offsets[(offsets < 0) | rule.bidirectional]).max(initial=0) <= n_exact + 1:
+    furthest = np.abs(offsets[(offsets < 0) | rule.bidirectional]).max(initial=0)
+    if furthest <= rule.n_exact + 1:
         only = "Every offset here has a bucket of its own, which most mistakes also get right."
-        yield Objection(None, only, "far offsets share buckets", longer)
+        longer = "check a table whose offsets go past the largest distance, such as 300 by 300."
+        return Objection(None, only, "far offsets share buckets", longer)
     far = rule.max_distance
     for usual in {USUAL_DISTANCE, far if _is_round(far) else 2 ** round(math.log2(far))} - {far}:
-        other = rule._replace(max_distance=max(usual, n_exact + 1))
-        if np.abs(offsets).max() >= SEVERAL_EDGES * n_exact and _is_one_off(
-            offsets, buckets, other
-        ):
+        other = rule._replace(max_distance=max(usual, rule.n_exact + 1))
+        if furthest >= SEVERAL_EDGES * rule.n_exact and _is_one_off(offsets, buckets, other):
             one_off = f"The edges are within one token of those for distance {usual:,}."
-            yield Objection("bucket-edges", one_off, f"it has {settings}", COMPARE)
-    if not _is_round(far) and len(str(far).rstrip("0")) > 2:
-        odd = f"The buckets fit {settings}, a distance that nobody would choose."
-        yield Objection(None, odd, "that is meant", COMPARE)
-    first_query = -offsets[0] - shape[0] + 1  # its position among the keys
-    if min(shape) > 1 and first_query not in (0, shape[1] - shape[0]):
-        where = f"the first query is at position {first_query} among the keys"
-        yield Objection("wrong-positions", f"The buckets say that {where}.", "it is", longer)
+            return Objection("bucket-edges", one_off, f"it has {settings}", COMPARE)
+    odd = f"The buckets fit {settings}, a distance that nobody would choose."
+    is_odd = not _is_round(far) and len(str(far).rstrip("0")) > 2
+    return Objection(None, odd, "that is meant", COMPARE) if is_odd else None
 
 
 def _nearest(offsets: Array, buckets: Array) -> Rule:
@@ -126,7 +113,7 @@ def _nearest(offsets: Array, buckets: Array) -> Rule:
 
 def _is_one_off(offsets: Array, buckets: Array, rule: Rule) -> bool:
     """Say whether each offset has its own bucket or, in the wide ones, that of the next offset."""
-    is_wide = np.abs(offsets) >= rule.n_buckets // (4 if rule.bidirectional else 2)
+    is_wide = np.abs(offsets) >= rule.n_exact
     beside = [_rebuilt(offsets + step * is_wide, rule) == buckets for step in (-1, 0, 1)]
     return bool(np.any(beside, axis=0).all())
 

@@ -43,11 +43,11 @@ Identified = tuple[Diagnosis, list[tuple[int, ...]]]  # and the shapes that desc
 
 
 def _identify(array: Array, meant: Intent) -> Identified:
+    if array.size // array.shape[-1] > MAX_POSITIONS or array.shape[-1] > MAX_POSITIONS:
+        return Diagnosis("unknown", None, *array.shape[-2:], ""), [array.shape[-2:]]
     if array.dtype.kind == "c":
         arrays.require_finite(array)
         return _two_caches(array, meant)
-    if array.size // array.shape[-1] > MAX_POSITIONS or array.shape[-1] > MAX_POSITIONS:
-        return _too_long(array, meant), [array.shape[-2:]]
     is_list = array.ndim == 2 and 1 in array.shape
     shapes = [array.shape[-2:], array.shape[::-1]] if is_list else [array.shape[-2:]]
     for other in (biases, buckets):
@@ -72,23 +72,14 @@ def _flat(table: Array, meant: Intent) -> Diagnosis:
     return equal_rows.of_rows(table, meant)
 
 
-def _too_long(array: Array, meant: Intent) -> Diagnosis:
-    top = array[(0,) * (array.ndim - 2)][
-        : partial_matches.SCORED_ROWS, : partial_matches.SCORED_COLUMNS
-    ]
-    arrays.require_finite(top)
-    found = partial_matches.unknown(View(top), [], [], meant)
-    return replace(found, notes=[], n_pos=array.shape[-2], d_model=array.shape[-1])
-
-
 def _with_limit(found: Diagnosis, array: Array, meant: Intent) -> Diagnosis:
     """Say so if the table has no name because it is past a limit."""
     width = array.shape[-1]
     limits = [("rows", array.size // width, MAX_POSITIONS), ("columns", width, MAX_WIDTH)]
     if meant.kind == "alibi" and (array.ndim == 3 or 1 in array.shape):
-        limits = [("heads", len(array) if array.ndim == 3 else array.size, biases.MAX_HEADS)]
+        limits += [("heads", len(array) if array.ndim == 3 else array.size, biases.MAX_HEADS)]
     if meant.kind == "t5":
-        limits = [("buckets", int(array.real.max()) + 1, 2 * buckets.MAX_BUCKETS)]
+        limits += [("buckets", int(array.real.max()) + 1, 2 * buckets.MAX_BUCKETS)]
     for what, count, limit in limits:
         if count > limit:
             past = f"It has {count:,} {what}, and the limit is {limit:,}. Check a smaller table."
@@ -152,7 +143,5 @@ def _two_caches(both: Array, meant: Intent) -> Identified:
     while both.ndim > 2 and equal_rows.is_constant(both, 0):
         both = both[0]
     both = both.reshape(-1, both.shape[-1])
-    if max(both.shape) > MAX_POSITIONS:
-        return _identify(both.real, meant)
     found = waves.diagnose(np.hstack([both.real, both.imag]), meant, form="cos and sin")
     return found, [both.shape, (len(both), 2 * both.shape[1])]

@@ -115,16 +115,13 @@ def _about_columns(nearest: Reading) -> Iterator[str]:
     first = int(wrong.argmax())
     ratio = evidence.frequencies(nearest) / nearest.speed / nearest.frequencies
     cells = view.values(view.sample)
+    unmirrored = view.beyond_rounding(np.abs(cells + nearest.values(view.picks)), cells)
     ratios = ratio[wrong & ~np.isnan(ratio)]
     if not view.table[:, wrong][:1000].any():
         how = "hold only zeros"
-    elif not view.beyond_rounding(np.abs(cells + nearest.values(view.picks)), cells)[
-        :, wrong
-    ].any():
+    elif not unmirrored[:, wrong].any():
         how = "have the other sign"
-    elif (
-        len(ratios) and np.ptp(ratios) < ONE_RATIO * ratios.min() and len(ratios) > wrong.sum() / 4
-    ):
+    elif len(ratios) > wrong.sum() / 4 and np.ptp(ratios) < ONE_RATIO * ratios.min():
         how = f"run {_times(float(np.median(ratios)))}"
     elif len(ratios) > wrong.sum() / 2:
         how = f"run between {_times(ratios.max())} and {_times(ratios.min())}"

@@ -48,11 +48,11 @@ def judge(best: Reading, rivals: list[Reading], meant: Intent, *, axis: bool) ->
 
     factor = 1 if shown.stretch and meant.ladder else named.factor
     every = _every_position(best, shown.places.positions * factor)
-    found = _describe(shown, kind, every, factor, valid=not objections)
+    found = _describe(shown, kind, every, factor, valid=not (objections or meant.ladder))
     found = traits.attach(found, best, named)
     if certain:
         found = replace(found, notes=[f"What was meant: {found.notes[0]}"])
-    is_unlike = bool(meant.ladder and found.ladder and found.ladder.first_other(meant.ladder))
+    is_unlike = bool(meant.ladder and found.ladder and not found.ladder.agrees_with(meant.ladder))
     expected = right if objections or is_unlike else best
     found = evidence.attach(found, best, expected, point=bool(certain) or is_unlike)
     return found.despite(objections)

@@ -24,11 +24,10 @@ class Ladder(NamedTuple):
     method: str | None = None  # of stretching
     factor: float = 1
 
-    def first_other(self, other: Ladder) -> list[int]:
-        """Return the first pair, if any, that turns at another speed on the other ladder."""
+    def agrees_with(self, other: Ladder) -> bool:
+        """Say whether the pairs that both have turn at the same speeds."""
         n_pairs = min(len(self.frequencies), len(other.frequencies))
-        same = np.isclose(self.frequencies[:n_pairs], other.frequencies[:n_pairs], ARITHMETIC, 0)
-        return np.flatnonzero(~same)[:1].tolist()
+        return np.allclose(self.frequencies[:n_pairs], other.frequencies[:n_pairs], ARITHMETIC, 0)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The Explorer: the whole idea on one screen."""
 
 from pe_core import figures, sinusoidal, tables, ui
-from pe_core.analysis import comparison, hands, shifting
+from pe_core.analysis import comparison, hands
 from pe_core.lessons.course import overview
 from pe_core.lessons.explorer import maths, pictures
 
@@ -33,7 +33,7 @@ with curves:
     )
     dot, own = (comparison.at_offset(gap, d_model, "dot product", base=base) for gap in (offset, 0))
     ui.chart(
-        pictures.likeness(*maths.likeness(offset, d_model, base=base), offset),
+        pictures.likeness(offset, d_model, base),
         alt=f"The dot product is {own:g} at offset 0 and {dot:z.1f} at offset {offset:,}.",
         caption=f"Rows {ui.tint(f'{pos:,}', 0)} and {ui.tint(f'{there:,}', 1)} have dot product "
         f"**{dot:z.1f}**, out of {own:g}. So do any two rows at offset {offset:,}.",
@@ -48,11 +48,11 @@ with rotation:
         alt=f"{len(pairs)} clock hands, at position {pos:,} (solid) and at {there:,} (dashed).",
         height=0.3,
     )
-    columns, blocks = shifting.blocks_of(pairs, offset, d_model, base=base)
+    matrix, (cosine, sine, *_) = pictures.matrix(tuple(pairs), offset, d_model, base)
     ui.chart(
-        figures.rotation_blocks(columns, blocks, title="5. Their part of the matrix"),
+        matrix,
         alt=f"The matrix for offset {offset:,}: 2 by 2 blocks on the diagonal, "
-        f"the first with cosine {blocks[0, 0]:z.2f} and sine {blocks[0, 1]:z.2f}.",
+        f"the first with cosine {cosine:z.2f} and sine {sine:z.2f}.",
         caption=f"One matrix moves any row by offset **{offset:,}**, from the solid clock hands to "
         "the dashed. Blank cells are 0.",
         height=0.62,

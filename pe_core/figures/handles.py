@@ -96,7 +96,7 @@ def _points(axis: str, points: ArrayLike, count: int) -> Array:
     array = finite(axis, points)
     if array.shape not in [(), (count,)]:
         refuse(axis, points, f"one number, or one for each of the {count} values")
-    return np.broadcast_to(array, count)
+    return array if array.ndim else np.full(count, array)
 
 
 def _one_way(points: Array) -> bool:

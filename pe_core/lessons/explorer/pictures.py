@@ -1,19 +1,22 @@
 """The Explorer's pictures. Positions are handles, so that moving one redraws only the hands."""
 
+from functools import lru_cache
+
 import numpy as np
 from cachetools.func import ttl_cache
 
-from pe_core.analysis import consecutive
+from pe_core.analysis import consecutive, shifting
 from pe_core.arguments import Array
 from pe_core.figures.dials import dial_centres
 from pe_core.figures.handles import grab_column, grab_curve, grab_hand, grab_row
 from pe_core.figures.heatmaps import encoding_heatmap
 from pe_core.figures.lines import curves, line
-from pe_core.figures.rotation import turning_hands
+from pe_core.figures.rotation import rotation_blocks, turning_hands
 from pe_core.figures.style import INK, Figure
-from pe_core.lessons.explorer.maths import REACH
+from pe_core.lessons.explorer import maths
 
 COLUMN_SERIES = 2
+TURN_REACH = 20  # offsets each way that the dashed hand has before its next reply: three turns
 THIN = {"color": INK, "width": 1.5}
 
 
@@ -52,8 +55,10 @@ def wave(values: Array, shown: range, pos: int, offset: int, column: int) -> Fig
     return picture
 
 
-def likeness(offsets: Array, dot_products: Array, offset: int) -> Figure:
+@lru_cache(maxsize=256)  # the position leaves it as it is
+def likeness(offset: int, d_model: int, base: float) -> Figure:
     """Return the dot product against the offset, filling its frame."""
+    offsets, dot_products = maths.likeness(offset, d_model, base=base)
     curve = line(offsets, dot_products, line=THIN)
     low, high = dot_products.min(), dot_products.max()
     room = 0.1 * (high - low)
@@ -76,7 +81,14 @@ def hands(angles: Array, pairs: Array, shown: range, pos: int, offset: int) -> F
     """
     picture = turning_hands(angles, pairs, title="4. An offset turns each pair")
     radians = np.array(shown)  # pair 0 turns one radian for each position
-    offsets, centre = offset + np.arange(-REACH, REACH + 1), dial_centres(1)[0]
+    offsets, centre = offset + np.arange(-TURN_REACH, TURN_REACH + 1), dial_centres(1)[0]
     grab_hand(picture, "offset", offsets, pos + offsets, at=offset, centre=centre, series=1)
     grab_hand(picture, "pos", shown, radians, at=pos, centre=centre)
     return picture
+
+
+@lru_cache(maxsize=256)  # as above
+def matrix(pairs: tuple[int, ...], offset: int, d_model: int, base: float) -> tuple[Figure, Array]:
+    """Return the picture of these pairs' part of the shift matrix, and its first row."""
+    columns, blocks = shifting.blocks_of(np.array(pairs), offset, d_model, base=base)
+    return rotation_blocks(columns, blocks, title="5. Their part of the matrix"), blocks[0]

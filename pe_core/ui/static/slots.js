@@ -1,6 +1,7 @@
 // Puts a reply on screen. Each slot is HTML from Python, changed in place where it differs.
 import { drop, show } from "./chart.js";
 import { fill, typing } from "./boxes.js";
+import { isLocked } from "./chart-figure.js";
 import { inHand } from "./controls.js";
 import { typeset } from "./formulas.js";
 import { dragging } from "./server.js";
@@ -70,6 +71,7 @@ function drawCharts(view, screen) {
   for (const holder of holders) if (!now.includes(holder) && holders.delete(holder)) drop(holder);
   for (const holder of now) {
     holders.add(holder);
+    holder.classList.toggle("pe-fixed", isLocked(holder)); // :has() in the styles would cost each frame of a drag
     const text = view.texts[holder.id];
     if (text !== holder.text || theme.paper !== holder.theme.paper) show(holder, text, theme);
     Object.assign(holder, { text, theme });

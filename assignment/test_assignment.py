@@ -36,7 +36,7 @@ def run(f, *arrays):
 
 def whole_and_cached(rotate, decode_step, n_pos=12, d_head=16):
     """Return (outputs, keys, values) of one text twice: read whole, and token by token."""
-    q, k, v = np.random.default_rng(0).normal(size=(3, n_pos, d_head))
+    q, k, v = np.random.default_rng(0).normal(scale=1.5, size=(3, n_pos, d_head))
     turned_q, turned_k = (run(rotate, each, np.arange(n_pos)) for each in (q, k))
     scores = turned_q @ turned_k.T / np.sqrt(d_head)
     whole = attention.softmax(np.where(np.tri(n_pos), scores, -np.inf)) @ v

@@ -70,7 +70,7 @@ def _outcome(found: check.Diagnosis, slip: str) -> str:
     if found.ok:
         return "passed"
     if slip in TWINS and slip in causes:
-        causes -= TWINS
+        causes -= TWINS - {slip}
     return "false cause" if causes - {slip} else "named" if causes else "not named"
 
 

@@ -193,7 +193,9 @@ def alibi(rng: Random, lib: Library, _dtype: str, slip: str) -> Code:
 
     f: Any = rng.choice([slopes, bias])
     slips = ["heads-counted-from-zero", "wrong-slopes", "slopes-repeated"]
-    return Code(f, slips + ["bias-sign"] * 2 * (f is bias), {"kind": "alibi"}, lambda: slopes(16))
+    if f is bias:
+        return Code(f, [*slips, "bias-sign", "bias-sign"], {"kind": "alibi"})
+    return Code(f, slips, {"kind": "alibi"}, lambda: slopes(16))
 
 
 def t5(rng: Random, lib: Library, _dtype: str, slip: str) -> Code:

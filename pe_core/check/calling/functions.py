@@ -43,6 +43,11 @@ def function(
         if callable(like):
             like = table_calls.find(like, "like", kind, [way.d_model] if way.d_model else widths)
         results = {size: _diagnose(way, size, meant, like) for size in _sizes(way, like)}
+        if base := next((each.base for each in results.values() if each.ok), None):
+            # At some sizes a right base is also what a slip gives. Other sizes settle that.
+            for size, each in results.items():
+                if each.verdict == "undecided":
+                    results[size] = _diagnose(way, size, replace(meant, base=base), like) or each
         found = _across_sizes(way, results, is_compared=like is not None)
         if found.ok and way.takes("positions"):
             found = found.despite(_about_positions(way, min(results)))

@@ -26,7 +26,7 @@ FORMS = [
     for where in (*zip(WHERE), (), ("length",))
     for arrays in (("x",), ("x", "key"))
 ]
-LOOSE = 0.05  # above what 16 bits cost inputs between -1 and 1, and below what any slip costs
+ROUNDING = 0.03  # of the largest value: above what 16 bits cost. Angles are judged finely later
 ADVICE = """Wrap it as f(x), f(x, positions), f(q, k) or f(q, k, positions), to return x turned:
     check.rotation(lambda q, k, positions: apply_rotary_pos_emb(q, k, *rotary(q, positions)))
 Give d_head= if it is built for one width, and axes= for another order of axes."""
@@ -167,5 +167,5 @@ def _signs_of_a_rotation(way: Way) -> tuple[bool, bool, bool]:
     return is_alike and is_apart, not np.array_equal(turned[..., 0, :], turned[..., 5, :]), follows
 
 
-def close(one: Array, other: Array, room: float = LOOSE) -> bool:
-    return bool(np.abs(one - other).max() <= room)
+def close(one: Array, other: Array) -> bool:
+    return bool(np.abs(one - other).max() <= ROUNDING * np.abs(other).max())

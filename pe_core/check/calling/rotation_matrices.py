@@ -28,7 +28,7 @@ class Rotation(NamedTuple):
         }
 
 
-def as_rotation(matrices: Array, room: float) -> Rotation | None:
+def as_rotation(matrices: Array) -> Rotation | None:
     """Return the rotation that reproduces every matrix, if there is one."""
     order = _order(matrices)
     matrices = matrices[:, order]
@@ -36,8 +36,7 @@ def as_rotation(matrices: Array, room: float) -> Rotation | None:
     for pairing in rope.PAIRINGS if columns else ():
         a, b = _pairs(columns, pairing)
         cos, sin = matrices[:, a, a], matrices[:, b, a]
-        is_round = np.ptp(np.hypot(cos, sin)) < 2 * room
-        if is_round and _reproduces(matrices, a, b, (cos, -sin, sin, cos), room):
+        if _is_round(cos, sin) and _reproduces(matrices, a, b, (cos, -sin, sin, cos)):
             forwards = sin[1, 0] * cos[0, 0] >= cos[1, 0] * sin[0, 0]
             direction = "counterclockwise" if forwards else "clockwise"
             table = cos + 1j * (sin if forwards else -sin)
@@ -45,7 +44,7 @@ def as_rotation(matrices: Array, room: float) -> Rotation | None:
     return None
 
 
-def slip(matrices: Array, room: float) -> Objection | None:
+def slip(matrices: Array) -> Objection | None:
     """Return the slip in the turning itself that reproduces every matrix, if there is one."""
     columns = _turning_columns(matrices)
     for mixed, of_cos, of_sin in itertools.product(rope.PAIRINGS if columns else (), repeat=3):
@@ -54,23 +53,23 @@ def slip(matrices: Array, room: float) -> Objection | None:
         cos, sin = np.diagonal(matrices, 0, 1, 2), np.zeros(matrices.shape[:2])
         sin[:, a], sin[:, b] = -matrices[:, a, b], matrices[:, b, a]
         if mixed == of_cos == of_sin:
-            found = _slip_in_a_pair(matrices, a, b, room)
+            found = _slip_in_a_pair(matrices, a, b)
             if found:
                 return Objection(found, f"It mixes the columns in the {mixed} pairing.")
             continue
         cosines, sines = _pairs(columns, of_cos), _pairs(columns, of_sin)
         if (
-            close(cos[:, cosines[0]], cos[:, cosines[1]], room)
-            and close(sin[:, sines[0]], sin[:, sines[1]], room)
-            and np.ptp(np.hypot(cos[:, cosines[0]], sin[:, sines[0]])) < 2 * room
-            and _reproduces(matrices, a, b, (cos[:, a], -sin[:, a], sin[:, b], cos[:, b]), room)
+            close(cos[:, cosines[0]], cos[:, cosines[1]])
+            and close(sin[:, sines[0]], sin[:, sines[1]])
+            and _is_round(cos[:, cosines[0]], sin[:, sines[0]])
+            and _reproduces(matrices, a, b, (cos[:, a], -sin[:, a], sin[:, b], cos[:, b]))
         ):
             layouts = f"its cosines are laid out {of_cos} and its sines {of_sin}"
             return Objection("mixed-pairings", f"It mixes the columns {mixed}, but {layouts}.")
     return None
 
 
-def _slip_in_a_pair(matrices: Array, a: Array, b: Array, room: float) -> str | None:
+def _slip_in_a_pair(matrices: Array, a: Array, b: Array) -> str | None:
     for first, second in ((a, b), (b, a)):
         cos, sin = matrices[:, first, first], matrices[:, first, second]
         slips = {
@@ -78,19 +77,23 @@ def _slip_in_a_pair(matrices: Array, a: Array, b: Array, room: float) -> str | N
             "half-overwritten": (cos, sin, -sin * cos, cos - sin * sin),
         }
         for name, block in slips.items():
-            is_round = np.ptp(np.hypot(cos, sin)) < 2 * room
-            if is_round and _reproduces(matrices, first, second, block, room):
+            if _is_round(cos, sin) and _reproduces(matrices, first, second, block):
                 return name
     return None
 
 
-def _reproduces(matrices: Array, a: Array, b: Array, block: tuple[Array, ...], room: float) -> bool:
+def _is_round(cos: Array, sin: Array) -> bool:
+    lengths = np.hypot(cos, sin)
+    return close(lengths, lengths[0, 0])
+
+
+def _reproduces(matrices: Array, a: Array, b: Array, block: tuple[Array, ...]) -> bool:
     """Say whether a 2x2 block for each pair is all that there is, but for a scale on the rest."""
     rest = np.setdiff1d(np.arange(matrices.shape[1]), [a, b])
     rebuilt = np.zeros_like(matrices)
     rebuilt[:, rest, rest] = matrices[0, rest[:1], rest[:1]] if rest.size else 0
     rebuilt[:, a, a], rebuilt[:, a, b], rebuilt[:, b, a], rebuilt[:, b, b] = block
-    return close(rebuilt, matrices, room)
+    return close(rebuilt, matrices)
 
 
 def _order(matrices: Array) -> list[int]:
@@ -120,11 +123,11 @@ def _pairs(columns: range, pairing: str) -> tuple[Array, Array]:
     return np.array(columns[first]), np.array(columns[second])
 
 
-def keeps_offsets(of_query: Array, of_key: Array, room: float) -> bool:
+def keeps_offsets(of_query: Array, of_key: Array) -> bool:
     """A score is q . (Q[p].T @ K[p + offset]) k, so that product must not change with p."""
     for offset in (0, 1, 5):
         places = np.arange(0, len(of_key) - offset, 1 + len(of_key) // 50)
         products = of_query[places].mT @ of_key[places + offset]
-        if not close(products, products[0], 2 * room):
+        if not close(products, products[0]):
             return False
     return True

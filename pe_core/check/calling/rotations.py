@@ -15,10 +15,10 @@ from pe_core.check.calling.rotation_calls import N_BATCH, SHORT, Way, close
 from pe_core.check.calling.rotation_matrices import Rotation
 from pe_core.check.comparing import references
 from pe_core.check.diagnosis import Diagnosis, Objection, listed
-from pe_core.check.measuring import precision
 from pe_core.check.reading.intent import Intent, intent
 
 LENGTHS = (300, 100, 50, 30, 15)  # past where bfloat16 loses count; shorter for a small cache
+FEWEST_COLUMNS = 8  # that are taken to turn on purpose, or a quarter of a narrow head
 
 
 def rotation(
@@ -65,7 +65,7 @@ def rotation(
 def _reference(like: calls.Function, d_head: int) -> Rotation:
     way = rotation_calls.find(like, "like", [d_head], None)
     matrices = _matrices(way, _longest(way))[0]
-    found = rotation_matrices.as_rotation(matrices, _room(matrices))
+    found = rotation_matrices.as_rotation(matrices)
     return found or arguments.refuse("like", like, "a function that applies RoPE")
 
 
@@ -103,31 +103,25 @@ def _matrices(way: Way, n_pos: int) -> Array:
     return matrices
 
 
-def _room(matrices: Array) -> float:
-    """Return what rounding may cost a result: more where the code works in 16 bits."""
-    values = np.append(matrices[matrices != 0], [1.0])
-    return float(np.abs(values).max()) * (1e-3 + 4 * precision.infer(values).binary)
-
-
 def _name(way: Way, matrices: Array, meant: Intent, like: Any) -> Diagnosis:
-    of_query, of_key, room = matrices[0], matrices[-1], _room(matrices[0])
+    of_query, of_key = matrices[0], matrices[-1]
     blank = Diagnosis("unknown", "rope", len(of_query), way.d_head, "")
     x = way.random(blank.n_pos)
     turned = way(x, np.arange(blank.n_pos))
-    if not close(turned, _applied(matrices, x, np.arange(blank.n_pos)), room):
+    if not close(turned, _applied(matrices, x, np.arange(blank.n_pos))):
         return replace(blank, offset_only=False).despite([_not_by_matrices(turned, matrices, x)])
 
-    offset_only = rotation_matrices.keeps_offsets(of_query, of_key, room)
-    objections = _other_calls(way, matrices, room)
-    if rotation := rotation_matrices.as_rotation(of_query, room):
+    offset_only = rotation_matrices.keeps_offsets(of_query, of_key)
+    objections = _other_calls(way, matrices)
+    if rotation := rotation_matrices.as_rotation(of_query):
         found = _of_rotation(rotation, way.d_head, meant, like)
-        objections += _about_the_key(of_query, of_key, room)
-    elif close(of_query, of_query[0], 0):
+        objections += _about_the_key(of_query, of_key)
+    elif (of_query == of_query[0]).all():
         found, objections = (
             blank,
             [Objection("positions-ignored", "Nothing changes with position.")],
         )
-    elif slip := rotation_matrices.slip(of_query, room):
+    elif slip := rotation_matrices.slip(of_query):
         found = blank.despite([slip])
     elif offset_only and like is None:
         found = replace(blank, headline="It is no RoPE that is known here, and may be a variant.")
@@ -166,6 +160,9 @@ def _of_rotation(rotation: Rotation, d_head: int, meant: Intent, like: Any) -> D
     elif found.first_position and references.is_config(like):
         late = f"It turns position 0 as the model turns position {found.first_position}."
         objections.append(Objection("unlike-reference", f"It differs in first position. {late}"))
+    if len(rotation.columns) < min(FEWEST_COLUMNS, d_head // 4) and like is None:
+        few = f"Only {len(rotation.columns)} columns turn, as if the others' frequencies were 0."
+        objections.append(Objection(None, few, "so few are meant to", "give a reference, like=."))
     found = found.despite(objections)
     how, columns = f"{rotation.pairing} pairing, {rotation.direction}", rotation.columns
     if len(columns) < d_head:
@@ -181,14 +178,14 @@ def _of_rotation(rotation: Rotation, d_head: int, meant: Intent, like: Any) -> D
     return replace(found, pairing=rotation.pairing, direction=rotation.direction)
 
 
-def _about_the_key(of_query: Array, of_key: Array, room: float) -> Iterator[Objection]:
+def _about_the_key(of_query: Array, of_key: Array) -> Iterator[Objection]:
     """The key must turn as the query does. Either may be scaled, as by 1 / sqrt(d_head)."""
     query, key = (each / (np.abs(each).max() or 1) for each in (of_query, of_key))
-    if not close(query, key, room):
+    if not close(query, key):
         evidence = "The key is turned by other angles than the query."
-        if close(key, key[0], room):
+        if close(key, key[0]):
             evidence = "The key is not turned."
-        elif close(query, key.mT, room):
+        elif close(query, key.mT):
             evidence = "The key turns the other way."
         yield Objection("query-key-differ", evidence)
 
@@ -219,7 +216,7 @@ def _trials(way: Way, n_pos: int) -> Iterator[Trial]:
         yield Trial("a batch of one item", every[:SHORT], "depends-on-size", n_items=1)
 
 
-def _other_calls(way: Way, matrices: Array, room: float) -> list[Objection]:
+def _other_calls(way: Way, matrices: Array) -> list[Objection]:
     """Return an objection to the first trial that the measured matrices do not predict."""
     for what, positions, finding, slip, n_items in _trials(way, matrices.shape[1]):
         x = way.random(positions.shape[-1])[:, :n_items]
@@ -227,8 +224,8 @@ def _other_calls(way: Way, matrices: Array, room: float) -> list[Objection]:
             turned = way(x, positions)
         except Exception as error:  # the author's code may raise anything
             return [Objection("raises", f"With {what}, it raised {calls.describe(error)}")]
-        if not close(turned, _applied(matrices, x, positions), room):
-            if slip and close(turned, _applied(matrices, x, slip[1]), room):
+        if not close(turned, _applied(matrices, x, positions)):
+            if slip and close(turned, _applied(matrices, x, slip[1])):
                 finding = slip[0]
             long = f"among positions 0 to {matrices.shape[1] - 1}"
             return [Objection(finding, f"With {what}, a token is not turned as it is {long}.")]

@@ -139,7 +139,7 @@ def find(f: calls.Function, name: str, kind: str | None, widths: list[int]) -> W
             )
             continue
         found = steps.diagnose(way.table(made), kind=kind)
-        is_kind = way.family in ("table", kind, found.kind)
+        is_kind = kind or way.family == (found.kind if found.kind in FORMS else "table")
         mixes_the_batch = way.takes("x") and table.ndim == 3 and not _is_batch(table, way)
         if is_kind and not mixes_the_batch and way.has_size(size, found):
             is_built_in = not way.takes("d_model", "heads", "x") and way.family != "t5"

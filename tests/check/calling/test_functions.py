@@ -103,6 +103,7 @@ def slopes(n_heads):
         (lambda timesteps, dim: table(300, dim)[timesteps], "sinusoid"),
         (lambda pos, d: table(int(pos) + 1, d)[-1], "sinusoid"),
         (lambda n: table(n, 24), "sinusoid"),
+        (lambda n, d: table(n, d, 1000, "sin-then-cos", "endpoint"), "sinusoid"),
         (lambda x: x + table(*x.shape[1:]), "sinusoid"),
         (lambda dim, end: table(end, dim)[:, 1::2] + 1j * table(end, dim)[:, ::2], "rope"),
         (lambda dim: 1e4 ** (-np.arange(0, dim, 2) / dim), "rope"),

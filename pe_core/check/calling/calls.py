@@ -1,5 +1,6 @@
 """Match a function's parameters to what can be passed, and keep a record of the calls that fail."""
 
+import functools
 import inspect
 import itertools
 import re
@@ -7,7 +8,7 @@ import sys
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from inspect import Parameter
 from typing import Any, NamedTuple, NoReturn
 
@@ -22,7 +23,7 @@ POSITION = r"(?!(max|n|num)_)(\w+_)?(pos(itions?)?(_?id[sx]?)?|indices|(time_?)?
 LENGTH = r"\w*len(gth)?|(max|n|num)_(pos|seq|tok|step|embeddings|patch|ctx)\w*|block_size|end"
 # What people call each role. A name ranks the calls; it is needed only to fill an optional one.
 NAMES = {
-    "x": r"x|t|x?q|quer(y|ies)\w*|inputs?|tensor|hidden_states|vec(tor)?",
+    "x": r"x|t|x?q|quer(y|ies)\w*|inputs?|tensor|hidden_states|v(ec(tor)?)?",
     "key": r"x?k|keys?(_\w+)?",
     "positions": POSITION,
     "position": POSITION,
@@ -31,6 +32,7 @@ NAMES = {
     "n_pos": rf"{LENGTH}|positions?|[ntl]",
     "d_model": r"[dc]|d_\w+|(?!seq)\w*(dims?|dimension|width|depth|channels|features|embd|hiddens)"
     r"|(emb\w*|hidden|model|head)_size",
+    "d_head": r"d|d_\w+|(head_|rotary_)?dim",
     "side": r"side|size|grid(_size)?",
     "height": r"(\w+_)?(h|height|rows)",
     "width": r"(\w+_)?(w|width|cols|columns)",
@@ -38,9 +40,8 @@ NAMES = {
     "offsets": r"rel\w*|offsets?|distances?",
     "heads": r"h|\w*heads?",
 }
-# Required arguments that say nothing about position get a neutral value.
-NEUTRAL = {r"(p_)?dropout\w*": 0.0, r"device": "cpu", r"(rope_)?(base|theta)": 10_000.0}
-TABLES = r"\w*(cos|sin(?!g)|freq|angle|cis)\w*"  # arguments that only the author can make
+# Arguments that only the author can make.
+OWN = r"\w*(cos|sin(?!g)|freq|angle|cis|dim|axis|scal|factor|base|theta|mask|cache|config)\w*"
 USUAL_WIDTHS = (64, 128, 32, 16, 8, 256, 512, 96, 80, 48, 768)
 
 
@@ -52,9 +53,7 @@ class Call(NamedTuple):
     roles: dict[str, str]  # of each parameter that is filled
 
     def __call__(self, values: Mapping[str, Any]) -> Any:
-        given = {name: values[role] for name, role in self.roles.items()} | _neutral(
-            self.parameters
-        )
+        given = {name: values[role] for name, role in self.roles.items()}
         leading = itertools.takewhile(
             lambda each: each.name in given and each.kind != each.KEYWORD_ONLY, self.parameters
         )
@@ -75,34 +74,43 @@ class Call(NamedTuple):
         return [role for name, role in self.roles.items() if _suits(name, role)]
 
 
-def candidates(f: Function, forms: Iterable[Form]) -> list[Call]:
-    """Return each call that f's signature allows, those that its names confirm first."""
+def candidates(f: Function, forms: Iterable[Form], by_name: Form = ()) -> list[Call]:
+    """Return each call that f's signature allows, those that its names confirm first.
+
+    The roles in `by_name` are filled besides, if f requires them by name.
+    """
     found = []
     for form in forms:
         parameters = _parameters(f, len(form))
-        free = [each for each in parameters if each.name not in _neutral(parameters)]
-        required = {each.name for each in free if each.default is each.empty}
-        for names in itertools.permutations([each.name for each in free], len(form)):
-            roles = dict(zip(names, form, strict=True))
+        required = {each.name for each in parameters if each.default is each.empty}
+        besides = {name: role for name in required for role in by_name if _suits(name, role)}
+        free = [each.name for each in parameters if each.name not in besides]
+        for names in itertools.permutations(free, len(form)):
+            roles = dict(zip(names, form, strict=True)) | besides
             guessed = {name for name, role in roles.items() if not _suits(name, role)}
-            misplaced = any(_suits(name, role) for name in guessed for role in form)
-            is_table = any(re.fullmatch(TABLES, name.lower()) for name in guessed)
-            if guessed <= required <= {*names} and not misplaced and not is_table:
+            is_misplaced = any(_suits(name, role) for name in guessed for role in form)
+            is_own = any(re.fullmatch(OWN, name.lower()) for name in guessed)
+            if guessed <= required <= {*roles} and not is_misplaced and not is_own:
                 found.append(Call(f, parameters, roles))
     return sorted(found, key=lambda call: -len(call.named))
 
 
-def _suits(name: str, role: str) -> bool:
-    return re.fullmatch(NAMES[role], name.lower()) is not None
-
-
-def _neutral(parameters: list[Parameter]) -> dict[str, Any]:
-    return {
+def with_defaults(f: Function, base: float | None, like: Any) -> Function:
+    """Fill the required arguments that have an obvious value. A reference's base is not one."""
+    defaults = {r"(p_)?dropout\w*": 0.0, "device": "cpu", "batch(_size)?": 1}
+    if base or like is None:
+        defaults["(rope_)?(base|theta)"] = base or 10_000.0
+    filled = {
         each.name: value
-        for each in parameters
-        for pattern, value in NEUTRAL.items()
+        for each in _parameters(f, 0)
+        for pattern, value in defaults.items()
         if each.default is each.empty and re.fullmatch(pattern, each.name)
     }
+    return functools.partial(f, **filled) if filled and not _is_module(f) else f
+
+
+def _suits(name: str, role: str) -> bool:
+    return re.fullmatch(NAMES[role], name.lower()) is not None
 
 
 def _parameters(f: Function, count: int) -> list[Parameter]:
@@ -148,21 +156,36 @@ def libraries() -> Iterator[Library]:
 
 def widths(*functions: Any) -> list[int]:
     """Return the widths to try: any that these modules were built for, and then the usual ones."""
-    built = [
-        value
-        for f in functions
-        for name, value in getattr(getattr(f, "__self__", f), "__dict__", {}).items()
-        if type(value) is int and 4 <= value <= 4096 and _suits(name, "d_model")
-    ]
+    stated, stored = [], []
+    for module in (each for f in functions for each in _modules(f)):
+        own = getattr(module, "__dict__", {})
+        for name, value in (own | own.get("_buffers", {}) | own.get("_parameters", {})).items():
+            stated += [value] if type(value) is int and _suits(name, "d_model") else []
+            # A cache has a column for each pair, or for each column.
+            stored += [n * last for last in getattr(value, "shape", ())[-1:] for n in (2, 1)]
+    built = [each for each in stated + stored if 6 <= each <= 1024 and each % 2 == 0]
     return [*dict.fromkeys([*built, *USUAL_WIDTHS])]
+
+
+def _modules(f: Any) -> list[Any]:
+    """Return the callable objects behind f: itself, a method's owner, or those a wrapper names."""
+    found = [getattr(f, "__self__", f)]
+    if inspect.isfunction(f):
+        with suppress(ValueError):  # a name that it closes over has no value yet
+            named = inspect.getclosurevars(f)
+            found = [*named.nonlocals.values(), *named.globals.values()]
+    return [each for each in found if each is f or inspect.ismethod(f) or _is_module(each)]
+
+
+def _is_module(value: Any) -> bool:
+    return "torch" in sys.modules and isinstance(value, sys.modules["torch"].nn.Module)
 
 
 @contextmanager
 def evaluating(*functions: Any) -> Iterator[None]:
     """Switch off the dropout of PyTorch modules, and put each part's mode back afterwards."""
-    owners = [getattr(f, "__self__", f) for f in functions]
-    modules = [each for each in owners if hasattr(each, "training") and hasattr(each, "modules")]
-    modes = {part: part.training for module in modules for part in module.modules()}
+    modules = [each for f in functions for each in _modules(f) if _is_module(each)]
+    modes = {part: part.training for each in modules for part in each.modules()}
     try:
         for part in modes:
             part.training = False

@@ -39,8 +39,9 @@ def function(
         arguments.refuse("f", f, "a function of (n_pos, d_model)")
     meant, widths = intent(kind, base), [*widths_of(like), *calls.widths(f, like)]
     with calls.evaluating(f, like):
-        way = table_calls.find(f, "f", kind, widths)
+        way = table_calls.find(calls.with_defaults(f, base, like), "f", kind, widths)
         if callable(like):
+            like = calls.with_defaults(like, base, None)
             like = table_calls.find(like, "like", kind, [way.d_model] if way.d_model else widths)
         results = {size: _diagnose(way, size, meant, like) for size in _sizes(way, like)}
         if base := next((each.base for each in results.values() if each.ok), None):

@@ -21,11 +21,7 @@ LAYOUTS = (
     *("batch seq dim", "seq head dim", "seq dim"),
 )
 WHERE = ("positions", "offset", "position")  # one for each token, the first token's, or one alone
-FORMS = [
-    (*arrays, *where)
-    for where in (*zip(WHERE), (), ("length",))
-    for arrays in (("x",), ("x", "key"))
-]
+FORMS = [(*arrays, *where) for where in (*zip(WHERE), ()) for arrays in (("x",), ("x", "key"))]
 ROUNDING = 0.03  # of the largest value: above what 16 bits cost. Angles are judged finely later
 ADVICE = """Wrap it as f(x), f(x, positions), f(q, k) or f(q, k, positions), to return x turned:
     check.rotation(lambda q, k, positions: apply_rotary_pos_emb(q, k, *rotary(q, positions)))
@@ -59,7 +55,7 @@ class Way(NamedTuple):
         first = int(positions.flat[0])
         result = self.call(
             {role: self.library.array(value) for role, value in values.items()}
-            | {"position": first, "offset": first, "length": x.shape[-2]}
+            | {"position": first, "offset": first, "length": x.shape[-2], "d_head": self.d_head}
         )
         is_several = isinstance(result, tuple | list) and np.ndim(to_numpy(result[0])) >= q.ndim
         parts = [np.asarray(to_numpy(part)) for part in (result if is_several else [result])]
@@ -125,7 +121,9 @@ def find(f: calls.Function, name: str, widths: list[int], meant: tuple[str, ...]
                 continue
             if all(signs):
                 return way
-            working.append((signs, way))
+            # A whole number is taken by many a parameter that is no position.
+            if not way.call.takes("offset", "position") or {*way.call.named} & {*WHERE}:
+                working.append((signs, way))
         if working:
             return max(working, key=lambda each: each[0])[1]
     failures.refuse()
@@ -141,7 +139,7 @@ def _ways(f: calls.Function, meant: tuple[str, ...] | None, d_head: int) -> Iter
     if meant:  # other orders are tried too, to tell which axis it turns along instead
         orders = itertools.permutations(axis for axis in meant if axis != "dim")
         layouts = [(*order, "dim") for order in orders if order.index("seq") != meant.index("seq")]
-    found = calls.candidates(f, FORMS)
+    found = calls.candidates(f, FORMS, by_name=("length", "d_head"))
     # Code that names a parameter for positions is always given them.
     told = [call for call in found if {*call.named} & {*WHERE}]
     tiers = [[meant], layouts] if meant else [layouts]

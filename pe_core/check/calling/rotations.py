@@ -47,8 +47,8 @@ def rotation(
     order = None if axes is None else rotation_calls.parse_axes(axes)
     widths = [d_head] if d_head else [*functions.widths_of(like), *calls.widths(f, like)]
     with calls.evaluating(f, like):
-        way = rotation_calls.find(f, "f", widths, order)
-        theirs = _reference(like, way.d_head) if callable(like) else None
+        way = rotation_calls.find(calls.with_defaults(f, base, like), "f", widths, order)
+        theirs = _reference(like, way.d_head, base) if callable(like) else None
         n_pos = _longest(way)
         matrices = _matrices(way, n_pos)
         found = _name(way, matrices, meant, theirs or like)
@@ -59,11 +59,13 @@ def rotation(
         evidence = f"It works for {SHORT} tokens, and not for {LENGTHS[-1]} after them."
         settle = "build it for more positions, and see that any cache grows when it must."
         found = found.despite([Objection("raises", evidence, "it holds so few", settle)])
-    return replace(found, kind="rope", d_model=way.d_head).noting(*_notes(way, n_pos))
+    return replace(found, kind="rope", d_model=way.d_head).noting(
+        *_notes(way, n_pos, is_valid=found.ok)
+    )
 
 
-def _reference(like: calls.Function, d_head: int) -> Rotation:
-    way = rotation_calls.find(like, "like", [d_head], None)
+def _reference(like: calls.Function, d_head: int, base: float | None) -> Rotation:
+    way = rotation_calls.find(calls.with_defaults(like, base, None), "like", [d_head], None)
     matrices = _matrices(way, _longest(way))[0]
     found = rotation_matrices.as_rotation(matrices)
     return found or arguments.refuse("like", like, "a function that applies RoPE")
@@ -155,6 +157,12 @@ def _of_rotation(rotation: Rotation, d_head: int, meant: Intent, like: Any) -> D
             objections.append(Objection("unlike-reference", evidence))
         like = steps.reference(like.table, like.traits)
     found = steps.examine(rotation.table, meant, like, rotation.traits)
+    if not found.ok and not rotation.table[0].real.any():
+        swapped = steps.examine(rotation.table / rotation.table[0], meant)
+        if swapped.ok:
+            return swapped.despite(
+                [Objection("sine-cosine-swapped", "Position 0 is turned by 90°.")]
+            )
     if found.positions:
         objections.append(Objection("wrong-positions", "The angles do not count up by one."))
     elif found.first_position and references.is_config(like):
@@ -232,7 +240,7 @@ def _other_calls(way: Way, matrices: Array) -> list[Objection]:
     return []
 
 
-def _notes(way: Way, n_pos: int) -> Iterator[str]:
+def _notes(way: Way, n_pos: int, *, is_valid: bool) -> Iterator[str]:
     yield (
         f"Called as {way.call} with {way.library.name}, {way.given(n_pos)}. "
         f"It turns along axis {way.axes.index('seq')}, as in ({', '.join(way.axes)})."
@@ -241,5 +249,5 @@ def _notes(way: Way, n_pos: int) -> Iterator[str]:
         yield "It takes no positions and counts its own rows, so it cannot decode from a cache."
     elif not way.rows and "batch" in way.axes:
         yield "All items of a batch share its positions, so it cannot skip each one's padding."
-    if n_pos < LENGTHS[0]:
+    if is_valid and n_pos < LENGTHS[0]:
         yield f"It was checked up to {n_pos} tokens, because it fails or stops turning past that."

@@ -152,7 +152,7 @@ RIGHT = {
     "Meta": (as_complex_numbers, "interleaved", 5e5, 128, SEQ_FIRST),
     "torchtune": (Torchtune(32), "interleaved", 1e4, 32, SEQ_FIRST),
     "a short cache": (Torchtune(16, 64), "interleaved", 1e4, 16, SEQ_FIRST),
-    "lucidrains": (Lucidrains(32).rotate_queries_or_keys, "interleaved", 1e4, 64, HEADS_FIRST),
+    "lucidrains": (Lucidrains(32).rotate_queries_or_keys, "interleaved", 1e4, 32, HEADS_FIRST),
     "labml": (SequenceFirst(24), "half-split", 1e4, 24, "seq, batch, head, dim"),
     "vLLM": (in_place, "half-split", 1e4, 64, "seq, head, dim"),
     "float positions": (needs_floats, "half-split", 1e4, 64, HEADS_FIRST),

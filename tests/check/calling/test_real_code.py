@@ -77,6 +77,10 @@ TABLES = {
     "a class": (lambda: Tutorial, "sinusoid"),
     "a module in training": (lambda: Tutorial(48, 0.5), "sinusoid"),
     "seq first": (lambda: Tutorial(512, 0.1, 5000, seq_first=True), "sinusoid"),
+    "a wrapped module": (
+        lambda: (lambda module: lambda x: module(x))(Tutorial(24, 0.5)),
+        "sinusoid",
+    ),
     "a factory": (lambda: lambda n, d: Tutorial(d, 0.1, n), "sinusoid"),
     "timesteps": (lambda: Timesteps(20), "sinusoid"),
     "timesteps' class": (lambda: Timesteps, "sinusoid"),

@@ -12,9 +12,8 @@ from pe_core.arguments import Array
 from pe_core.check.calling import calls
 from pe_core.check.reading.arrays import to_numpy
 
-# No two sizes are equal, and none is 1, so that a wrong axis cannot broadcast. The batch is odd,
-# so that a cache of twice the width cannot be reshaped to fit.
-N_BATCH, N_HEADS, SHORT = 3, 2, 7
+# No two sizes are equal, and all are prime, so that a wrong axis can neither broadcast nor reshape.
+N_BATCH, N_HEADS, SHORT = 3, 5, 7
 AXES = ("batch", "head", "seq", "dim")
 LAYOUTS = (
     *("batch head seq dim", "batch seq head dim", "seq batch head dim"),

@@ -67,7 +67,7 @@ def sinusoid(rng: Random, lib: Library, dtype: str, slip: str) -> Code:
     def table(n_pos: int, d_model: int) -> Any:
         return at(xp.arange(n_pos) * (slip != "same-row-repeated"), d_model)
 
-    class Module(torch.nn.Module):
+    class Module(torch.nn.Module):  # type: ignore[misc]
         def __init__(self, d_model: int, dropout: float, max_len: int = 512) -> None:
             super().__init__()
             self.dropout, self.pe = torch.nn.Dropout(dropout), table(max_len, d_model)
@@ -86,7 +86,8 @@ def sinusoid(rng: Random, lib: Library, dtype: str, slip: str) -> Code:
 
 
 def rope_cache(rng: Random, lib: Library, dtype: str, slip: str) -> Code:
-    base, join = rng.choice(BASES), rng.choice([lib.halves, lib.neighbours, lambda a, _: a])
+    joins: list[Callable[[Any, Any], Any]] = [lib.halves, lib.neighbours, lambda a, _: a]
+    base, join = rng.choice(BASES), rng.choice(joins)
 
     def caches(dim: int, end: int) -> Any:
         angle = angles(lib, lib.xp.arange(end), dim, base, slip)
@@ -132,7 +133,7 @@ def rotation(rng: Random, lib: Library, dtype: str, slip: str) -> Code:
     def both(q: Any, k: Any, position_ids: Any) -> Any:
         return turn(q, position_ids), k if slip == "query-key-differ" else turn(k, position_ids)
 
-    class Module(torch.nn.Module):
+    class Module(torch.nn.Module):  # type: ignore[misc]
         def forward(self, x: Any, *, input_pos: Any = None) -> Any:
             return turn(x, input_pos)
 

@@ -204,10 +204,16 @@ class Failures:
 
     def __init__(self, name: str, f: Function, advice: str) -> None:
         self.name, self.f, self.advice = name, f, advice
-        self.tried: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
+        self.tried: dict[str, list[tuple[str, str]]] = defaultdict(list)
 
-    def add(self, call: str, library: Library, given: str, error: Exception) -> None:
-        self.tried[call].append((library.name.partition(",")[0], given, describe(error)))
+    @contextmanager
+    def trying(self, call: object, library: Library, given: str) -> Iterator[None]:
+        """Record whatever the author's code raises, and go on."""
+        try:
+            yield
+        except Exception as error:
+            name = library.name.partition(",")[0]
+            self.tried[str(call)].append((name, f"  {name}, {given} -> {describe(error)}"))
 
     def refuse(self) -> NoReturn:
         """Raise an error that shows each call, and its first failure in each library."""
@@ -215,10 +221,7 @@ class Failures:
         lines = [f"No way of calling {self.name}({takes}) worked, so nothing was checked."]
         for call, failures in self.tried.items():
             lines.append(f"{call}, in {len(failures)} {'ways' if failures[1:] else 'way'}:")
-            firsts: dict[str, str] = {}
-            for library, given, error in failures:
-                firsts.setdefault(library, f"  {library}, {given} -> {error}")
-            lines += firsts.values()
+            lines += sorted(dict(reversed(failures)).values())
         if not self.tried:
             lines.append("It requires arguments that the checker cannot make.")
         raise ValueError("\n  ".join(lines) + "\n" + self.advice)

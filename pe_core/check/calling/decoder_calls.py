@@ -27,9 +27,8 @@ class Decoder:
             arguments.refuse("model", model, "a language model, with an nn.Embedding for tokens")
         n_words, self.device = tables[0].num_embeddings, tables[0].weight.device
         # Special tokens stand at the ends of a vocabulary.
-        self.text, self.other = np.random.default_rng(0).integers(
-            n_words // 4, n_words // 2 + 1, (2, N_TOKENS)
-        )
+        texts = np.random.default_rng(0).integers(n_words // 4, n_words // 2 + 1, (2, N_TOKENS))
+        self.text, self.other = texts
         self.dtype, self.widened = tables[0].weight.dtype, {}
         if self.dtype.itemsize == 2 and sum(map(torch.numel, weights.values())) <= MOST_WIDENED:
             every = weights | dict(model.named_buffers())
@@ -46,22 +45,19 @@ class Decoder:
 
     def run(self, tokens: Array, **options: Any) -> tuple[Array, Any]:
         """Return the logits of the batch's first row, and the cache."""
-        given = {
-            name: torch.tensor(value, device=self.device)
-            if isinstance(value, np.ndarray)
-            else value
-            for name, value in ({"use_cache": False} | options).items()
-            if value is not None and self.offers(name)
-        }
-        ids = torch.tensor(tokens, device=self.device)
-        out = torch.func.functional_call(self.model, self.widened, (ids,), given)
+        options = {"use_cache": False} | {k: v for k, v in options.items() if v is not None}
+        given = {name: self._tensor(value) for name, value in options.items() if self.offers(name)}
+        out = torch.func.functional_call(self.model, self.widened, self._tensor(tokens), given)
         fields = out if isinstance(out, dict) else getattr(out, "__dict__", {})
         parts = [out] if torch.is_tensor(out) else [*(fields.values() or out)]
         logits = getattr(out, "logits", fields.get("logits", parts[0]))
-        if logits.shape[:-1] != ids.shape:
+        if logits.shape[:-1] != tokens.shape:
             raise ValueError(f"it returned {tuple(logits.shape)}, not (batch, seq, vocab)")
         cache = fields.get("past_key_values") if fields else (*parts, None)[1]
         return logits[0].double().cpu().numpy(), cache
+
+    def _tensor(self, value: Any) -> Any:
+        return torch.tensor(value, device=self.device) if isinstance(value, np.ndarray) else value
 
     def whole(self, ids: Array | None = None) -> Array:
         told = {} if ids is None else {IDS: ids[None], MASK: np.ones((1, N_TOKENS), int)}
@@ -75,7 +71,7 @@ class Decoder:
         tokens = np.array([[*pads, *self.text], [*self.other, *pads]])[: 1 + bool(n_pads)]
         mask = np.ones_like(tokens)
         mask[0, :n_pads] = 0
-        ids, cache, start, results = batches.padded_ids(mask), None, 0, []
+        ids, cache, start, results = batches.padded_ids(mask), None, 0, list[Array]()
         for end in (step.stop + n_pads for step in steps):
             told = {IDS: ids[:, start:end], MASK: mask[:, :end]}
             told = {name: told[name] for name in passed}

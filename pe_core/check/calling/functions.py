@@ -9,9 +9,10 @@ import numpy as np
 from pe_core import arguments, configs
 from pe_core.check import steps
 from pe_core.check.calling import calls, table_calls
+from pe_core.check.calling.rotation_calls import close
 from pe_core.check.calling.table_calls import SIZES, Size, Way
 from pe_core.check.comparing import references
-from pe_core.check.diagnosis import Diagnosis, Objection
+from pe_core.check.diagnosis import Diagnosis, Objection, listed
 from pe_core.check.reading.intent import Intent, intent
 
 ODD_SIZE = Size(24, 33)
@@ -50,8 +51,8 @@ def function(
                 if each.verdict == "undecided":
                     results[size] = _diagnose(way, size, replace(meant, base=base), like) or each
         found = _across_sizes(way, results, is_compared=like is not None)
-        if found.ok and way.takes("positions"):
-            found = found.despite(_about_positions(way, min(results)))
+        if found.ok and way.family == "table":
+            found = found.despite(_about_fewer_rows(way, min(results)))
         takes_odd = found.kind == "sinusoid" and way.takes("d_model") and odd_width is not False
         if found.ok and takes_odd:
             found = _at_an_odd_width(way, found, is_required=bool(odd_width))
@@ -64,12 +65,8 @@ def widths_of(like: Any) -> list[int]:
         return []
     if not references.is_config(like):
         return [table_calls.width(steps.diagnose(like))]
-    model = configs.describe(references.settings_of(like))
-    heads = [
-        (getattr(each, "head", None), each.width + 2 * each.still_pairs)
-        for each in model.groups[:1]
-    ]
-    return [width for both in heads for width in both if width]
+    groups = configs.describe(references.settings_of(like)).groups[:1]
+    return [n for each in groups for n in (each.head, each.width + 2 * each.still_pairs) if n]
 
 
 def _sizes(way: Way, like: Any) -> list[Size]:
@@ -87,35 +84,24 @@ def _sizes(way: Way, like: Any) -> list[Size]:
 
 
 def _diagnose(way: Way, size: Size, meant: Intent, like: Any = None) -> Diagnosis:
-    call, blank = f"At {size}, it", Diagnosis("unknown", None, size.n_pos, size.d_model, "")
     try:
-        made = way(size)
+        table = way.table(size)
     except Exception as error:  # the author's code may raise anything
-        return blank.despite([Objection("raises", f"{call} raised {calls.describe(error)}")])
-    try:
-        table = way.table(made)
-    except ValueError as error:
-        return blank.despite([Objection("wrong-shape", f"{call} returned no table. {error}")])
+        raised = Objection("raises", f"At {size}: {calls.describe(error)}")
+        return Diagnosis("unknown", None, size.n_pos, size.d_model, "").despite([raised])
     if isinstance(like, Way):
         try:
-            like = like.table(like(size))
+            like = like.table(size)
         except Exception:  # a reference that was built for fewer positions
-            like = like.table(like(size._replace(n_pos=table_calls.FEWEST)))
+            like = like.table(size._replace(n_pos=table_calls.FEWEST))
     if way.takes("height") and meant.kind in (None, "grid"):
         meant = replace(meant, shape=(size.n_pos, size.across))
     found = steps.examine(table, meant, like)
     if not way.has_size(size, found):
-        found = found.despite(
-            [Objection("wrong-shape", f"{call} is {found.n_pos}x{found.d_model}.")]
-        )
-    is_asked = meant.kind or like is not None or not way.takes("n_pos")
-    if (
-        found.ok
-        and found.kind == "rope"
-        and not is_asked
-        and table.ndim == 2
-        and np.isrealobj(table)
-    ):
+        evidence = f"At {size}, it is {found.n_pos}x{found.d_model}."
+        found = found.despite([Objection("wrong-shape", evidence)])
+    is_one_cache = found.kind == "rope" and table.ndim == 2 and np.isrealobj(table)
+    if found.ok and is_one_cache and way.takes("n_pos") and not meant.kind and like is None:
         evidence = "This is no sinusoidal table: it has no pairs of a sine and a cosine."
         settle = 'say which it is, with kind="rope" or kind="sinusoid".'
         found = found.despite([Objection(None, evidence, "it is one of RoPE's caches", settle)])
@@ -148,32 +134,24 @@ def _across_sizes(way: Way, by_size: dict[Size, Diagnosis], *, is_compared: bool
                 settled_by="give one table to check.diagnose, with positions=.",
             )
         return first.despite([objection])
-    if not is_compared and _first_rows_differ(results[0], results[-1]):
-        return first.despite([Objection("depends-on-size", "A longer table has other first rows.")])
     tried = ", ".join(f"{each.n_pos}x{each.d_model}" for each in results)
     first = first.noting(f"It gives one encoding at {tried}.")
     return first.noting(f"It holds fewer than {min(unmade).n_pos} rows.") if is_full else first
 
 
-def _first_rows_differ(one: Diagnosis, other: Diagnosis) -> bool:
-    if one.kind not in ("sinusoid", "rope") or not (one.window and other.window):
-        return False
-    n_rows = min(len(one.window.yours), len(other.window.yours))
-    yours, others = one.window.yours[:n_rows], other.window.yours[:n_rows]
-    return yours.shape == others.shape and not np.allclose(
-        yours, others, atol=0.01 * np.abs(yours).max()
-    )
-
-
-def _about_positions(way: Way, size: Size) -> list[Objection]:
-    """Positions in another order must give the same rows in that order."""
-    order = np.random.default_rng(0).permutation(size.n_pos)
+def _about_fewer_rows(way: Way, size: Size) -> list[Objection]:
+    """A row depends on its position alone, so fewer positions, in any order, give the same rows."""
+    chosen, finding = np.arange(size.n_pos // 2), "depends-on-size"
+    if way.takes("positions"):
+        chosen, finding = size.n_pos - 1 - 2 * chosen, "positions-ignored"
+    what = f"With the positions {listed(chosen)}"
     try:
-        shuffled = way.table(way(size, order))
+        table, rows = way.table(size), way.table(size._replace(n_pos=len(chosen)), chosen)
     except Exception as error:  # the author's code may raise anything
-        return [Objection("raises", f"Positions out of order raised {calls.describe(error)}")]
-    is_followed = np.allclose(shuffled, way.table(way(size))[order], atol=0.01)
-    return [] if is_followed else [Objection("positions-ignored")]
+        return [Objection("raises", f"{what}, it raised {calls.describe(error)}")]
+    if len(rows) != len(chosen) or close(rows, table[chosen]):  # unless positions run across
+        return []
+    return [Objection(finding, f"{what}, the rows are not those of a longer table.")]
 
 
 def _at_an_odd_width(way: Way, even: Diagnosis, *, is_required: bool) -> Diagnosis:
@@ -181,9 +159,7 @@ def _at_an_odd_width(way: Way, even: Diagnosis, *, is_required: bool) -> Diagnos
     odd = _diagnose(way, ODD_SIZE, Intent("sinusoid", even.base))
     if odd.ok:
         return even.noting(f"It is right at the odd width {ODD_SIZE.d_model} too.")
-    what = (
-        odd.objections[0].evidence if UNMADE & {*odd.findings} else f"At {ODD_SIZE}: {odd.headline}"
-    )
+    what = odd.objections[0].evidence if UNMADE & {*odd.findings} else f"At {ODD_SIZE} it is wrong."
     if is_required and not re.search(r"AssertionError|\b(even|odd|divisible|multiple)\b", what):
         return even.despite([Objection("odd-width", what)])
     return even.noting(f"It is for even widths alone. {what}")

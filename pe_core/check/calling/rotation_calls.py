@@ -75,11 +75,8 @@ class Way(NamedTuple):
         return self.call.takes(*WHERE)
 
     def shape(self, n_pos: int) -> tuple[int, ...]:
-        n_batch, n_heads = (
-            N_BATCH if "batch" in self.axes else 1,
-            N_HEADS if "head" in self.axes else 1,
-        )
-        return 2, n_batch, n_heads, n_pos, self.d_head
+        n_batch = N_BATCH if "batch" in self.axes else 1
+        return 2, n_batch, N_HEADS if "head" in self.axes else 1, n_pos, self.d_head
 
     def everywhere(self, vector: Array, n_pos: int) -> Array:
         """Return an x in which every token is this vector."""
@@ -113,16 +110,12 @@ def find(f: calls.Function, name: str, widths: list[int], meant: tuple[str, ...]
         for way in _ways(f, meant, d_head):
             if working and _is_a_last_resort(way) and not _is_a_last_resort(working[0][1]):
                 continue
-            try:
-                signs = _signs_of_a_rotation(way)
-            except Exception as error:  # the author's code may raise anything
-                failures.add(str(way.call), way.library, way.given(SHORT), error)
-                continue
-            if all(signs):
-                return way
-            # A whole number is taken by many a parameter that is no position.
-            if not way.call.takes("offset", "position") or {*way.call.named} & {*WHERE}:
-                working.append((signs, way))
+            with failures.trying(way.call, way.library, way.given(SHORT)):
+                if all(signs := _signs_of_a_rotation(way)):
+                    return way
+                # A whole number is taken by many a parameter that is no position.
+                if not way.call.takes("offset", "position") or {*way.call.named} & {*WHERE}:
+                    working.append((signs, way))
         if working:
             return max(working, key=lambda each: each[0])[1]
     failures.refuse()

@@ -59,9 +59,9 @@ def rotation(
         evidence = f"It works for {SHORT} tokens, and not for {LENGTHS[-1]} after them."
         settle = "build it for more positions, and see that any cache grows when it must."
         found = found.despite([Objection("raises", evidence, "it holds so few", settle)])
-    return replace(found, kind="rope", d_model=way.d_head).noting(
-        *_notes(way, n_pos, is_valid=found.ok)
-    )
+    if found.ok and n_pos < LENGTHS[0]:
+        found = found.noting(f"It was checked up to {n_pos} tokens, past which it fails or stops.")
+    return replace(found, kind="rope", d_model=way.d_head).noting(*_notes(way, n_pos))
 
 
 def _reference(like: calls.Function, d_head: int, base: float | None) -> Rotation:
@@ -119,10 +119,7 @@ def _name(way: Way, matrices: Array, meant: Intent, like: Any) -> Diagnosis:
         found = _of_rotation(rotation, way.d_head, meant, like)
         objections += _about_the_key(of_query, of_key)
     elif (of_query == of_query[0]).all():
-        found, objections = (
-            blank,
-            [Objection("positions-ignored", "Nothing changes with position.")],
-        )
+        found, objections = blank, [Objection("positions-ignored", "Position changes nothing.")]
     elif slip := rotation_matrices.slip(of_query):
         found = blank.despite([slip])
     elif offset_only and like is None:
@@ -157,12 +154,11 @@ def _of_rotation(rotation: Rotation, d_head: int, meant: Intent, like: Any) -> D
             objections.append(Objection("unlike-reference", evidence))
         like = steps.reference(like.table, like.traits)
     found = steps.examine(rotation.table, meant, like, rotation.traits)
-    if not found.ok and not rotation.table[0].real.any():
-        swapped = steps.examine(rotation.table / rotation.table[0], meant)
-        if swapped.ok:
-            return swapped.despite(
-                [Objection("sine-cosine-swapped", "Position 0 is turned by 90°.")]
-            )
+    if not rotation.table[0].real.any() and steps.examine(
+        rotation.table / rotation.table[0], meant
+    ):
+        found = Diagnosis("unknown", "rope", found.n_pos, d_head, "")
+        objections.append(Objection("sine-cosine-swapped", "Position 0 is turned by 90°."))
     if found.positions:
         objections.append(Objection("wrong-positions", "The angles do not count up by one."))
     elif found.first_position and references.is_config(like):
@@ -240,7 +236,7 @@ def _other_calls(way: Way, matrices: Array) -> list[Objection]:
     return []
 
 
-def _notes(way: Way, n_pos: int, *, is_valid: bool) -> Iterator[str]:
+def _notes(way: Way, n_pos: int) -> Iterator[str]:
     yield (
         f"Called as {way.call} with {way.library.name}, {way.given(n_pos)}. "
         f"It turns along axis {way.axes.index('seq')}, as in ({', '.join(way.axes)})."
@@ -249,5 +245,3 @@ def _notes(way: Way, n_pos: int, *, is_valid: bool) -> Iterator[str]:
         yield "It takes no positions and counts its own rows, so it cannot decode from a cache."
     elif not way.rows and "batch" in way.axes:
         yield "All items of a batch share its positions, so it cannot skip each one's padding."
-    if is_valid and n_pos < LENGTHS[0]:
-        yield f"It was checked up to {n_pos} tokens, because it fails or stops turning past that."

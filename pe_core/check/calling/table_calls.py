@@ -1,5 +1,6 @@
 """Find how a function, a class or a module that makes a table is called."""
 
+import contextlib
 import itertools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -93,11 +94,17 @@ class Way(NamedTuple):
         is_module = len(self.chain) > 1 or self.d_model is not None
         return is_module and not (self.chain[0].takes("n_pos") and self.chain[0].takes("d_model"))
 
-    def table(self, made: Any) -> Array:
-        """Return what the code made as one table."""
+    def table(self, size: Size, positions: Array | None = None) -> Array:
+        """Return what the code makes at this size, as one table."""
+        if (made := self(size, positions)) is None:
+            raise ValueError("it returned None")
         table = as_array(made)
         if self.takes("x") and table.ndim == 3:
-            table = table[:, 0] if self.seq_first else table[0]
+            table, other = table.swapaxes(0, 1) if self.seq_first else table
+            if not table.any():
+                raise ValueError("it adds nothing to x; check.rotation takes RoPE")
+            if (table != other).any():
+                raise ValueError("the items of a batch get different tables")
         return table
 
     def fitted(self, size: Size) -> Size:
@@ -122,48 +129,24 @@ def find(f: calls.Function, name: str, kind: str | None, widths: list[int]) -> W
     for way in _ways(f, kind, widths):
         size = way.fitted(SIZES[way.family][0])
         size = size._replace(n_pos=FEWEST) if way.family == "table" else size
-        try:
-            made = way(size)
-            if made is None:
-                raise ValueError("it returned None")
-            table = as_array(made)
-        except Exception as error:  # the author's code may raise anything
-            failures.add(str(way), way.library, f"at {size}", error)
-            continue
-        if way.takes("x") and not table.any():
-            failures.add(
-                str(way),
-                way.library,
-                "x of zeros",
-                ValueError("it adds nothing; try check.rotation"),
-            )
-            continue
-        found = steps.diagnose(way.table(made), kind=kind)
-        is_kind = kind or way.family == (found.kind if found.kind in FORMS else "table")
-        mixes_the_batch = way.takes("x") and table.ndim == 3 and not _is_batch(table, way)
-        if is_kind and not mixes_the_batch and way.has_size(size, found):
-            is_built_in = not way.takes("d_model", "heads", "x") and way.family != "t5"
-            return way._replace(d_model=width(found)) if is_built_in else way
-        first = way.chain[0]
-        if len(first.named) == len(first.roles) or (*first.roles.values(),) == FORMS["table"][0]:
-            likeliest = likeliest or way
-        error = ValueError(f"it returned the shape {table.shape}")
-        failures.add(str(way), way.library, f"at {size}", error)
+        with failures.trying(way, way.library, f"at {size}"):
+            table = way.table(size)
+            found = steps.diagnose(table, kind=kind)
+            is_kind = kind or way.family == (found.kind if found.kind in FORMS else "table")
+            if is_kind and way.has_size(size, found):
+                is_built_in = not way.takes("d_model", "heads", "x") and way.family != "t5"
+                return way._replace(d_model=width(found)) if is_built_in else way
+            roles = (*way.chain[0].roles.values(),)
+            if len(way.chain[0].named) == len(roles) or roles == FORMS["table"][0]:
+                likeliest = likeliest or way
+            raise ValueError(f"it returned the shape {table.shape}")
     return likeliest or failures.refuse()
 
 
 def width(found: Diagnosis) -> int:
     """Return the d_model to ask for. RoPE's tables may have one column for each pair."""
-    return (
-        2 * len(found.ladder.frequencies)
-        if found.kind == "rope" and found.ladder
-        else found.d_model
-    )
-
-
-def _is_batch(table: Array, way: Way) -> bool:
-    items = table.swapaxes(0, 1) if way.seq_first else table
-    return bool((items == items[0]).all())
+    is_rope = found.kind == "rope"
+    return 2 * len(found.ladder.frequencies) if is_rope and found.ladder else found.d_model
 
 
 def _ways(f: calls.Function, kind: str | None, widths: list[int]) -> Iterator[Way]:
@@ -172,9 +155,8 @@ def _ways(f: calls.Function, kind: str | None, widths: list[int]) -> Iterator[Wa
     for family, first in sorted(firsts, key=lambda each: -len(each[1].named)):
         for chain in _chains(Way(family, (first,), calls.LIBRARIES[0])):
             way = Way(family, chain, calls.LIBRARIES[0])
-            libraries = (
-                [*calls.libraries()] if way.takes("x", "positions", "offsets") else [way.library]
-            )
+            takes_arrays = way.takes("x", "positions", "offsets")
+            libraries = [*calls.libraries()] if takes_arrays else [way.library]
             orders = (False, True) if way.takes("x") else (False,)
             built = widths if way.takes("x") and not way.takes("d_model") else [None]
             for d_model, library, seq_first in itertools.product(built, libraries, orders):
@@ -183,11 +165,8 @@ def _ways(f: calls.Function, kind: str | None, widths: list[int]) -> Iterator[Wa
 
 def _chains(way: Way) -> list[tuple[Call, ...]]:
     """Follow a call that builds a module with each call that the module allows."""
-    try:
-        made = way(SIZES[way.family][0])
-    except Exception:  # it is tried again, and recorded, by `find`
-        made = None
-    if not callable(made):
-        return [way.chain]
-    forms = OF_MODULES if way.family == "table" else FORMS[way.family]
-    return [(*way.chain, call) for call in calls.candidates(made, [*forms, ()])]
+    with contextlib.suppress(Exception):  # it is tried again, and recorded, by `find`
+        if callable(made := way(SIZES[way.family][0])):
+            forms = OF_MODULES if way.family == "table" else FORMS[way.family]
+            return [(*way.chain, call) for call in calls.candidates(made, [*forms, ()])]
+    return [way.chain]

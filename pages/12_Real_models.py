@@ -81,19 +81,14 @@ def nothing_to_draw(each: Chosen) -> None:
     why = "has no known frequencies" if model.groups else "has no RoPE"
     why = "has nothing" if model.scheme == "unknown" else why
     ui.caption(f"**{each.label}** {why} to draw. {model.summary}{rows}")
+    if model.notes:
+        ui.prose(ui.plain(" ".join(model.notes)))
     if model.scheme in LESSONS:
         ui.route({LESSONS[model.scheme]: "See how this scheme works."})
 
 
-def warn(models: list[Chosen]) -> None:
-    for label, model in models:
-        if model.warnings:
-            ui.note(f"{label}: {' '.join(model.warnings)}", "error")
-
-
 def ropes_to_compare() -> tuple[list[Chosen], dict[str, Rope], int]:
     models = chooser.choose()
-    warn(models)
     ropes, length, _ = chooser.with_rope(models)
     for each in models:
         if each.label not in ropes:
@@ -107,7 +102,6 @@ def wavelengths() -> None:
     ropes, length, stops = chooser.with_rope(models)
     dots = " Each dot is one pair of its RoPE. A hollow one cannot finish a turn in what it sees."
     ui.prose(f"A model's config.json file says how it handles position.{dots if ropes else ''}")
-    warn(models)
     places = ui.columns([3, 2] if len(models) == 1 else 2)
     for series, (place, each) in enumerate(zip(places, models, strict=False)):
         with place:
@@ -132,13 +126,7 @@ def wavelengths() -> None:
                 f"{report.changes(rope, length)} Hollow dots at text length {length:,}: "
                 f"**{hollow}**.",
             )
-    for place, (label, model) in zip(places, models, strict=False):
-        with place:
-            if label in ropes:
-                facts = (model.summary, report.columns(ropes[label]), *model.notes)
-                ui.prose(ui.plain(" ".join(facts)))
-            elif model.notes:
-                ui.prose(ui.plain(" ".join(model.notes)))
+            ui.prose(ui.plain(" ".join([model.summary, report.columns(rope), *model.notes])))
     with places[1] if len(models) == 1 else ui.columns(1)[0]:
         chooser.ask(showing=models[0].label)
         ui.prose("`print(model.config)` works too. Only position settings go into the link.")
@@ -172,7 +160,6 @@ def layers() -> None:
         "A model's layers need not be alike. Each bar is one layer: a global layer sees the whole "
         "text, and a local one sees only a window of nearby tokens."
     )
-    warn(models)
     top = max(model.advertised_length or 4096 for _, model in models)
     for series, (place, each) in enumerate(zip(ui.columns(len(models)), models, strict=True)):
         with place:
@@ -232,7 +219,7 @@ def head() -> None:
         f"**{shares[now]:.1%}** of its attention to the previous word."
     )
     ui.prose(
-        f"It does not find that word by comparing rows. Fading row 0 alone leaves "
+        f"In so short a text it need not compare rows. Fading row 0 alone leaves "
         f"{faded['first']:.0%}. With row 0 kept and row 3 at every other position it gives "
         f"{faded['equal']:.0%}, though those rows no longer tell any order. It still matters "
         f"which row they share: the average row leaves {faded['rest']:.0%}."

@@ -54,17 +54,14 @@ def well_known() -> dict[str, dict[str, Any]]:
     return json.loads(Path(__file__).with_name("well_known.json").read_bytes())
 
 
-def _whole(digits: str) -> float:
-    """Return a JSON integer, or a float if it is too long for any setting."""
-    return int(digits) if len(digits) < 100 else float(digits)
-
-
 def _parse(data: bytes) -> dict[str, Any]:
     try:
         text = data.decode(json.detect_encoding(data))
         # print(model.config) puts the name of a class before the JSON. Blanks keep the columns.
         text = re.sub(r"^\s*\w+Config(?=\s*\{)", lambda name: re.sub(r"\w", " ", name[0]), text)
-        return position_settings(json.loads(text, parse_int=_whole))
+        # An integer too long for any setting is read as a float, and refused by its name.
+        config = json.loads(text, parse_int=lambda n: int(n) if len(n) < 100 else float(n))
+        return position_settings(config)
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         raise ValueError(f"The JSON is broken at {where}: {error.msg}.") from None

@@ -1,11 +1,12 @@
 """The kind of each of a model's layers, and how far its attention reaches."""
 
+from reprlib import repr as quoted
 from typing import Any
 
 from pe_core import arguments
 from pe_core.configs.families import FULL, LINEAR, Family, Kind
 from pe_core.configs.model import Layer
-from pe_core.configs.settings import LONGEST, Settings, quoted
+from pe_core.configs.settings import LONGEST, Settings
 
 MOST_LAYERS = 1000
 LISTS = ("layer_types", "layer_rope_theta")  # with these, a config leaves no layer to a pattern

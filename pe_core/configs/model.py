@@ -51,7 +51,7 @@ class Rope:
 
     def attention_factor(self, length: int = 1) -> float:
         """Return what the turned columns of queries and keys are multiplied by."""
-        self._turning_base()
+        self._turning_base()  # which refuses a RoPE that is not known
         return self.stretch.gains[length > (self.stretch.trained_length or length)]
 
     def export(self, title: str, length: int = 1) -> tables.Table:
@@ -59,18 +59,15 @@ class Rope:
         return stretching.export(title, self.stretch.rule, self.width, **self._options(length))
 
     def as_dict(self, length: int = 1) -> dict[str, Any]:
-        found: dict[str, Any] = {
+        speeds = np.pad(self.frequencies(length), (0, self.still_pairs)) if self.known else None
+        return {
             "layers": self.layers and list(self.layers),
             "pairing": self.pairing,
             "base": self.base,
             "head_width": self.head,
-        }
-        if not self.known:
-            return found | dict.fromkeys(["stretching", "attention_factor", "frequencies"])
-        return found | {
             "stretching": self.stretch.label or None,
-            "attention_factor": self.attention_factor(length),
-            "frequencies": np.pad(self.frequencies(length), (0, self.still_pairs)).tolist(),
+            "attention_factor": self.attention_factor(length) if self.known else None,
+            "frequencies": None if speeds is None else speeds.tolist(),
         }
 
     def _options(self, length: int) -> dict[str, Any]:
@@ -99,7 +96,7 @@ class Model:
     trained_length: int | None = None  # before any stretching, if the config tells
     advertised_length: int | None = None
     notes: tuple[str, ...] = ()  # defaults that were filled in, and other things that are certain
-    warnings: tuple[str, ...] = ()  # what was assumed, or not understood
+    warnings: tuple[str, ...] = ()  # what is not known, or not understood
     layers: tuple[Layer, ...] = ()  # of a model with RoPE, if their number is known
 
     @property

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from reprlib import repr as quoted
 from typing import Any
 
 from pe_core import arguments
 from pe_core.configs import layers, scaling
 from pe_core.configs.families import Family, Kind
 from pe_core.configs.model import Rope
-from pe_core.configs.settings import Settings, quoted
+from pe_core.configs.settings import Config, Settings
 
 WIDEST_HEAD, MOST_ROPES = 2048, 8
 
@@ -70,36 +71,29 @@ def _own_settings(config: Settings, layer: int) -> dict[str, Any]:
     return next((each for each in own if isinstance(each, dict)), {})
 
 
-def _block(config: Settings, kind: Kind) -> dict[str, Any] | None:
+def _block(config: Settings, kind: Kind) -> Config | None:
     """Return the RoPE settings of one kind of layer, from the old spelling or the new."""
     if not (kind.scaled or kind.block or kind.bases):
         return {}  # its code has them built in
-    old = config.of_type("rope_scaling", dict) if kind.scaled else None
-    if old and kind.yarn_gain and "yarn" in old.values():
+    old = (config.of_type("rope_scaling", dict) if kind.scaled else None) or {}
+    if kind.yarn_gain and "yarn" in old.values():
         old = {"attention_factor": kind.yarn_gain} | old
     new = config.of_type("rope_parameters", dict) or {}
     is_nested = any(isinstance(value, dict) for value in new.values())
+    if not (old or new) and (kind.default_block or {}).get("rope_type", "default") != "default":
+        config.filled["rope_parameters"] = None
     if kind.block is None:
         if old and new not in ({}, old):
             config.warnings.append("As in transformers, rope_scaling replaces rope_parameters.")
         if is_nested and not old:
             arguments.refuse("rope_parameters", new, "one block for all layers in this model type")
-        return old or new or _default_block(config, kind)
+        return old or new or kind.default_block
     if new and not is_nested:
         config.warnings.append(f"rope_parameters has no entry for {quoted(kind.block)} layers.")
         config.unknown.add("frequencies")
-    given = Settings(new, {}).of_type(kind.block, dict)
-    own = given if kind.block in new else _default_block(config, kind)
-    if own is None:
-        return None
+    own = Settings(new, {}).of_type(kind.block, dict) if kind.block in new else kind.default_block
     # transformers looks for `truncate` outside these blocks, so one inside has no effect.
-    return {name: value for name, value in (own | (old or {})).items() if name != "truncate"}
-
-
-def _default_block(config: Settings, kind: Kind) -> dict[str, Any] | None:
-    if kind.default_block and kind.default_block["rope_type"] != "default":
-        config.filled["rope_parameters"] = {}
-    return None if kind.default_block is None else dict(kind.default_block)
+    return None if own is None else {k: v for k, v in {**own, **old}.items() if k != "truncate"}
 
 
 def _rope(config: Settings, family: Family, kind: Kind, layer: int) -> Rope | None:
@@ -117,7 +111,7 @@ def _rope(config: Settings, family: Family, kind: Kind, layer: int) -> Rope | No
             if value is not None:
                 return Settings({label: value}, {}).number(label, most=most)
         if name == "rope_theta" and name in kind.defaults:
-            config.filled[outer[-1] if outer else name] = kind.defaults[name]
+            config.filled[f"{outer[-1] if outer else name} = {kind.defaults[name]}"] = None
         return Settings({}, kind.defaults).number(name, 1 if most == 1 else None, most=most)
 
     base = nearest("rope_theta", kind.bases, 1e15)

@@ -1,13 +1,15 @@
 """From a config's `rope_scaling` or `rope_parameters` to the arguments of a `stretching` rule."""
 
 import re
+from reprlib import repr as quoted
 
 from pe_core import arguments, sinusoidal, stretching
 from pe_core.configs.families import Family
 from pe_core.configs.model import Stretch
-from pe_core.configs.settings import Settings, quoted
+from pe_core.configs.settings import Settings
 
 NONE = Stretch("", sinusoidal.frequencies, {})
+LABELS = {name: method.label for name, method in stretching.METHODS.items()}
 MOST = 1e6  # the largest factor
 
 
@@ -54,19 +56,15 @@ def _factor(rope: Settings, config: Settings, trained: int) -> float:
 
 def _linear(rope: Settings, _config: Settings) -> Stretch:
     factor = rope.number("factor", most=MOST)
-    label = stretching.METHODS["linear"].label
-    return Stretch(label, stretching.linear, {"factor": factor}, factor=factor)
-
-
-def _proportional(rope: Settings, config: Settings) -> Stretch:
-    return NONE if rope.number("factor", 1) == 1 else _linear(rope, config)
+    return Stretch(LABELS["linear"], stretching.linear, {"factor": factor}, factor=factor)
 
 
 def _dynamic(rope: Settings, config: Settings) -> Stretch:
-    label = stretching.METHODS["dynamic-ntk"].label
     factor, trained = rope.number("factor", most=MOST), config.whole("max_position_embeddings")
     options = {"factor": factor, "trained_length": trained}
-    return Stretch(label, stretching.dynamic_ntk, options, factor=factor, trained_length=trained)
+    return Stretch(
+        LABELS["dynamic-ntk"], stretching.dynamic_ntk, options, (1.0, 1.0), factor, trained
+    )
 
 
 def _alpha(rope: Settings, _config: Settings) -> Stretch:
@@ -93,8 +91,7 @@ def _yarn(rope: Settings, config: Settings) -> Stretch:
         if config.get("qk_rope_head_dim"):
             rope.notes.append(f"mscale_all_dim also multiplies every score by {whole**2:.3g}.")
     gain = rope.number("attention_factor", gain)
-    label = stretching.METHODS["yarn"].label
-    return Stretch(label, stretching.yarn, options, (gain, gain), factor, trained)
+    return Stretch(LABELS["yarn"], stretching.yarn, options, (gain, gain), factor, trained)
 
 
 def _llama3(rope: Settings, config: Settings) -> Stretch:
@@ -105,8 +102,7 @@ def _llama3(rope: Settings, config: Settings) -> Stretch:
         "fast_turns": rope.number("high_freq_factor"),
         "slow_turns": rope.number("low_freq_factor"),
     }
-    label = stretching.METHODS["llama3"].label
-    return Stretch(label, stretching.llama3, options, factor=factor, trained_length=trained)
+    return Stretch(LABELS["llama3"], stretching.llama3, options, (1.0, 1.0), factor, trained)
 
 
 def _longrope(rope: Settings, config: Settings) -> Stretch:
@@ -121,9 +117,7 @@ def _longrope(rope: Settings, config: Settings) -> Stretch:
     gains = (gain, gain)
     if config.get("model_type") == "phimoe":
         gains = (rope.number("short_mscale"), rope.number("long_mscale"))
-        rope.warnings.append(
-            "This follows the config. transformers 5.27 never uses long_factor here."
-        )
+        rope.warnings.append("This follows the config: transformers ignores its long_factor.")
     return Stretch("LongRoPE", stretching.longrope, options, gains, factor, trained)
 
 
@@ -137,7 +131,7 @@ def _factors(rope: Settings, name: str) -> list[float]:
 READERS = {
     **dict.fromkeys([None, "default", "mrope"], lambda _rope, _config: NONE),
     "linear": _linear,
-    "proportional": _proportional,
+    "proportional": lambda r, config: NONE if r.number("factor", 1) == 1 else _linear(r, config),
     "dynamic": _dynamic,
     "alpha": _alpha,
     "yarn": _yarn,

@@ -1,14 +1,14 @@
 """Name a config's scheme, and say what was filled in on the way, and what is not known."""
 
-import json
 import re
 from dataclasses import replace
+from reprlib import repr as quoted
 from typing import Any
 
 from pe_core.configs import families, layers, rotary, scaling
 from pe_core.configs.families import Family, Kind
 from pe_core.configs.model import Model, Rope
-from pe_core.configs.settings import NESTS, Config, Settings, position_settings, quoted
+from pe_core.configs.settings import NESTS, Config, Settings, position_settings
 
 POSITION_TYPES = {
     "absolute": "learned",
@@ -34,6 +34,8 @@ REMARKS = {
     "llama": "That pairing is for Hugging Face's weights. Meta's own for Llama are interleaved.",
     "mpnet": "It also adds a bias like T5's to the scores.",
 }
+SWITCHED_ON = {"alibi": "alibi", "rope": "rope", "relative_attention": "relative"}
+SWITCHED_ON |= dict.fromkeys(["sinusoidal_pos_embds", "sinusoidal_embeddings"], "sinusoidal")
 # The other scheme that a type's config can switch on.
 SWITCHES = {
     **dict.fromkeys(["distilbert", "flaubert", "xlm"], "sinusoidal"),
@@ -74,9 +76,9 @@ def of_family(settings: Settings, family: Family | None) -> Model:
     elif settings.get("auto_map"):
         settings.notes.append("The model has code of its own. This is what transformers' does.")
 
-    length = None
-    if settings.get("max_position_embeddings") is not None:
-        length = settings.whole("max_position_embeddings")
+    settings.has_own_code = family is None or bool(settings.get("auto_map"))
+    has_length = settings.get("max_position_embeddings") is not None
+    length = settings.whole("max_position_embeddings") if has_length else None
     model = Model(name, scheme, SUMMARIES.get(scheme, ""), (), length, length)
     if scheme == "rope":
         model = _with_rope(model, settings, family) if family else _named_rope(model, settings)
@@ -87,7 +89,8 @@ def of_family(settings: Settings, family: Family | None) -> Model:
         settings.notes.append(f"transformers uses no RoPE here, whatever these say: {unused}.")
     if name in REMARKS:
         settings.notes.append(REMARKS[name])
-    _report_defaults(settings)
+    if filled := ", ".join(settings.filled):
+        settings.notes.append(f"Left out, so taken from transformers' defaults: {filled}.")
     notes, warnings = (tuple(dict.fromkeys(each)) for each in (settings.notes, settings.warnings))
     return replace(model, notes=notes, warnings=warnings)
 
@@ -114,14 +117,8 @@ def _scheme(settings: Settings, family: Family | None) -> str:
     if named is not None and named not in POSITION_TYPES:
         settings.warnings.append(f"The position_embedding_type {quoted(named)} is not understood.")
         return "unknown"
-    if settings.stated("alibi"):
-        return "alibi"
-    if settings.stated("rope"):  # MPT's switch
-        return "rope"
-    if settings.stated("sinusoidal_pos_embds") or settings.stated("sinusoidal_embeddings"):
-        return "sinusoidal"
-    if settings.stated("relative_attention"):
-        return "relative"
+    if switch := next(filter(settings.stated, SWITCHED_ON), None):
+        return SWITCHED_ON[switch]
     if family and family.scheme == "alibi" and settings.stated("alibi") is False:
         settings.warnings.append("alibi is false, but transformers ignores that in this type.")
     if named is not None:
@@ -221,12 +218,3 @@ def _summed_up(model: Model, settings: Settings, groups: tuple[Rope, ...], summa
         advertised = round(trained * stretch.factor)
         settings.notes.append("The advertised length is taken as the factor times the trained one.")
     return replace(model, trained_length=trained, advertised_length=advertised)
-
-
-def _report_defaults(settings: Settings) -> None:
-    filled = ", ".join(
-        name if isinstance(value, dict) else f"{name} = {json.dumps(value)}"
-        for name, value in settings.filled.items()
-    )
-    if filled:
-        settings.notes.append(f"Left out, so taken from transformers' defaults: {filled}.")

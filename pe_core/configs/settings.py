@@ -1,8 +1,8 @@
 """Look a setting up under any of its spellings, check it, and remember what had to be filled in."""
 
 import re
-import reprlib
 from collections.abc import Mapping
+from reprlib import repr as quoted  # short, and with no control characters
 from typing import Any
 
 from pe_core import arguments
@@ -40,11 +40,7 @@ def position_settings(config: Config) -> dict[str, Any]:
     for nest in NESTS:
         if config.get(nest):
             return {"model_type": config.get("model_type"), nest: position_settings(config[nest])}
-    named = {
-        *families.settings(),
-        *SPELLINGS,
-        *(old for olds in SPELLINGS.values() for old in olds),
-    }
+    named = {*families.settings(), *SPELLINGS}.union(*SPELLINGS.values())
     kept = {
         key: value
         for key, value in config.items()
@@ -56,28 +52,18 @@ def position_settings(config: Config) -> dict[str, Any]:
     return (position_settings(attention) if attention else {}) | kept
 
 
-def quoted(value: object) -> str:
-    """Return a user's value for a message: short, and with no control characters."""
-    return reprlib.repr(value)
-
-
 class Settings:
     """One JSON object of a config, over the defaults that transformers has for it."""
 
     def __init__(self, given: Config, defaults: Config, parent: Settings | None = None) -> None:
         self.given, self.defaults = given, defaults
         self.read: set[str] = set()
-        self.filled: dict[str, Any] = parent.filled if parent else {}
+        self.has_own_code = False  # code other than transformers' may read any setting
+        self.filled: dict[str, None] = parent.filled if parent else {}  # in order, once each
         self.notes: list[str] = parent.notes if parent else []
         self.warnings: list[str] = parent.warnings if parent else []
         # Of order, windows, layers, pairing, head and frequencies: the facts that are not settled.
         self.unknown: set[str] = parent.unknown if parent else set()
-
-    @property
-    def has_own_code(self) -> bool:
-        """Whether the model is run by other code than transformers', which may read any setting."""
-        name = self.given.get("model_type", "")
-        return bool(self.given.get("auto_map")) or families.find(name, self.given) is None
 
     def stated(self, name: str) -> Any:
         """Return what the config itself says, or None."""
@@ -93,17 +79,14 @@ class Settings:
         """Return what the config says, or else the model type's default, or else `otherwise`."""
         value = self.stated(name)
         if value is None and name in self.defaults:
-            value = self.filled[name] = self.defaults[name]
+            value = self.defaults[name]
+            self.filled[f"{name} = {value}"] = None
         return otherwise if value is None else value
 
     def number(self, name: str, otherwise: Any = None, *, most: float = 1e15) -> float:
         """Return a number above 0. With no default and no `otherwise`, it must be there."""
         value = self._required(name, otherwise)
-        if (
-            isinstance(value, bool)
-            or not isinstance(value, int | float)
-            or not 1e-6 <= value <= most
-        ):
+        if type(value) is bool or not isinstance(value, int | float) or not 1e-6 <= value <= most:
             arguments.refuse(name, value, f"a number from 1e-06 to {most:g}")
         return value
 

@@ -20,7 +20,7 @@ def choose() -> list[Chosen]:
     known = {name: entry["config"] for name, entry in files.well_known().items()}
     labels = {name: entry["label"] for name, entry in files.well_known().items()}
     for name, label in OWN.items():
-        if packed := _packed(name):
+        if packed := page.current.get().query.get(name):
             try:
                 known[name] = files.unpack(packed)
                 configs.describe(known[name])
@@ -32,16 +32,11 @@ def choose() -> list[Chosen]:
     names = dict.fromkeys(name for name in (first, second) if name != "none")
     for name in names.keys() & OWN.keys():  # Share carries the controls, so only what is shown
         ui.sentence(name, OWN[name], "", limit=files.LINK_LENGTH, shown=False)
-    return [Chosen(labels[name], configs.describe(known[name])) for name in names]
-
-
-def _text_length(models: list[Chosen]) -> tuple[int, list[int]]:
-    """Ask for the length of the text. Return it, and the slider's stops."""
-    advertised = [each.model.advertised_length or 4096 for each in models]
-    stops = [2**power for power in range(4, (2 * max(*advertised, 256)).bit_length())]
-    stops = sorted({*stops, *advertised} - {1, 2, 3})
-    length = ui.slider("length", "Text length", stops, advertised[0], low=1, high=2 * 10**9)
-    return length, sorted({*stops, max(length, 4)})
+    chosen = [Chosen(labels[name], configs.describe(known[name])) for name in names]
+    for label, model in chosen:
+        if model.warnings:
+            ui.note(f"{label}: {' '.join(model.warnings)}", "error")
+    return chosen
 
 
 def _one_rope(each: Chosen, *, ask: bool) -> Rope:
@@ -56,16 +51,19 @@ def _one_rope(each: Chosen, *, ask: bool) -> Rope:
 
 
 def with_rope(models: list[Chosen]) -> tuple[dict[str, Rope], int, list[int]]:
-    """Return a RoPE for each model that has one, and the text's length. Share gets the first."""
+    """Return a RoPE for each model that has one, the text's length, and its slider's stops."""
     turning = [each for each in models if each.model.known_groups]
     if not turning:
         return {}, 1, []
     ropes = {each.label: _one_rope(each, ask=each is turning[0]) for each in turning}
-    length, stops = _text_length(turning)
+    advertised = [each.model.advertised_length or 4096 for each in turning]
+    stops = [2**power for power in range(4, (2 * max(*advertised, 256)).bit_length())]
+    stops = sorted({*stops, *advertised} - {1, 2, 3})
+    length = ui.slider("length", "Text length", stops, advertised[0], low=1, high=2 * 10**9)
     label, rope = next(iter(ropes.items()))
     title = f"The frequencies of {label}, {report.layers(rope)}, at {length:,} tokens"
     ui.offer_table(rope.export(title, length))
-    return ropes, length, stops
+    return ropes, length, sorted({*stops, max(length, 4)})
 
 
 def ask(showing: str) -> None:
@@ -84,12 +82,9 @@ def ask(showing: str) -> None:
         ui.note(f"{given.name} is not in use, so the picture is of {showing}. {error}", "error")
         return
     if ui.pressed("own_config") is not None:
-        before = _packed("earlier") if packed == _packed("config") else _packed("config")
+        query = page.current.get().query
+        before = query.get("earlier" if packed == query.get("config") else "config", "")
         ui.go(ui.here(model="config", config=packed, earlier=before, layers=""))
-
-
-def _packed(name: str) -> str:
-    return page.current.get().query.get(name, "")
 
 
 def _check_and_pack(file: BinaryIO) -> str:

@@ -33,7 +33,7 @@ def ladder(
     for index, rope in enumerate(model.known_groups):
         pairs = np.arange(rope.width // 2)
         size = 9 if rope.width <= 64 else 6 if rope.width <= 128 else 4
-        name = _short_name(model, rope) if len(model.groups) > 1 else "in use"
+        name = f"base {rope.base:,.10g}" if len(model.groups) > 1 else "in use"
         if rope.stretch.label:
             before = line(pairs, 2 * np.pi / rope.unstretched(), "unstretched", series=GREY)
             traces.append(before)
@@ -66,23 +66,12 @@ def ladder(
     return picture
 
 
-def _short_name(model: Model, rope: Rope) -> str:
-    """Return a legend's name for the layers that share a RoPE."""
-    kinds = {model.layers[layer].attention for layer in rope.layers or ()}
-    if kinds in ({"local"}, {"global"}):
-        return str(kinds.pop())
-    return f"base {rope.base:,.10g}"
-
-
 def _band(picture: Figure, length: int, label: str, *, side: str, x: int = 0) -> None:
     """Shade the wavelengths that finish a turn within `length`."""
     across = {"xref": "paper", "x0": 0, "x1": 1, "y0": 3, "y1": length}
     band = {"type": "rect", **across, "fillcolor": GRID, "line": {"width": 0}, "layer": "below"}
-    place = {"xref": "paper", "x": x, "y": math.log10(length), "yanchor": side}
-    place["xanchor"] = "right" if x else "left"
-    marks.add(
-        picture, {"shapes": [band], "annotations": [{"text": label, "showarrow": False, **place}]}
-    )
+    place = {"x": x, "xanchor": "right" if x else "left", "y": math.log10(length), "yanchor": side}
+    marks.add(picture, {"shapes": [band], **_words(label, yref="y", **place)})
 
 
 def layer_bars(model: Model, *, title: str, top: int, series: int) -> Figure:

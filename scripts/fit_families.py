@@ -130,7 +130,7 @@ def fit_order(model_type: str, runs: Runs) -> list[list[str]]:
     for n_first, n_last, period in itertools.product(range(4), range(2), range(1, 9)):
         cycle, last = longest[n_first : n_first + period], longest[len(longest) - n_last :]
         order = [longest[:n_first], cycle, last]
-        if all(layers.repeated(*order, len(sample)) == sample for sample in samples):
+        if all(layers.repeated(order[0], cycle, last, len(each)) == each for each in samples):
             return order
     return [[], [], []]
 
@@ -212,9 +212,10 @@ def unsettled(entry: Config, tries: list[tuple[str, Config, Config]]) -> dict[st
 def attempts(measured: Config) -> list[tuple[str, Config, Config]]:
     """Return the label, the config and the measurement of each variant that ran."""
     mixed = measured.get("runs", {}).get("layer_types", {}).get("change", {})
+    extras: dict[str, Config] = {"runs": {}, "mixed runs": mixed}
     return [
         (label, measured["config"] | extra | run["change"], run)
-        for key, extra in [("runs", {}), ("mixed runs", mixed)]
+        for key, extra in extras.items()
         for label, run in measured.get(key, {}).items()
         if "error" not in run
         and all((extra | run["change"]).get(k, v) == v for k, v in measured.get("when", {}).items())
@@ -271,7 +272,7 @@ def fit(measured: Config, *, has_rope_switch: bool) -> Config | None:
         return {"scheme": scheme, "defaults": defaults, "tried": tried} if scheme else None
 
     heads: Config = {}
-    entry = fit_rope(model_type, runs, mixed, heads) | {"tried": tried}
+    entry: Config = fit_rope(model_type, runs, mixed, heads) | {"tried": tried}
     read = [kind.get(key) for kind in entry["kinds"].values() for key in ("window", "width")]
     read += [*SIZES.keys() - {"num_key_value_heads"}, *entry["indices"], *ALSO_READ]
     entry["defaults"] = default_values(model_type, sorted({*filter(None, read)})) | heads

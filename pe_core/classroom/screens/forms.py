@@ -178,5 +178,5 @@ def form(deck: Deck, number: int) -> Html:
         buttons.append(button("slide", "Discard", "discard"))
     return (
         t'<div class="pe-form" id="form_{number}">{boxes}'
-        t'<p class="pe-row">{buttons}<span role="status">{said}</span></p></div>'
+        t'<p class="pe-row">{buttons}<span class="pe-saved" role="status">{said}</span></p></div>'
     )

@@ -4,7 +4,7 @@ from pe_core.classroom.decks import Slide
 from pe_core.classroom.screens import answers, browser_state, scenes, slides
 from pe_core.classroom.screens.wording import sentence, words
 from pe_core.ui import fields, text
-from pe_core.ui.markup.elements import PLAIN, action, anchor
+from pe_core.ui.markup.elements import action, anchor
 from pe_core.ui.page import current
 
 LONGEST_ADDRESS = 200  # characters that are printed; the link itself is whole
@@ -23,8 +23,9 @@ def handout(source: str, *, for_teacher: bool) -> None:
         text.note(sentence(error), "error")
         return
     at_paper_size()
+    print_it = action("print", "Print", t'class="pe-button pe-print"')
     title = f"{deck.title or 'Handout'}{': teacher’s copy' if for_teacher else ''}"
-    text.html(t'<div class="pe-handout"><h2>{title}</h2>{action("print", "Print", PLAIN)}</div>')
+    text.html(t'<div class="pe-handout"><h2>{title}</h2>{print_it}</div>')
     for number, slide in enumerate(deck.slides, 1):
         with text.columns(1)[0]:  # print.css keeps each of these on one page
             minutes = f" ({slide.minutes} min)" if for_teacher and slide.minutes else ""

@@ -5,6 +5,7 @@ import json
 import re
 import zlib
 from dataclasses import fields, replace
+from functools import lru_cache
 from typing import Any
 
 from pe_core.classroom import mathtext
@@ -115,14 +116,17 @@ def loads(file: bytes) -> Deck:
 def pack(deck: Deck, *, ids: bool = False) -> str:
     """Return the deck's file, compressed, in the characters that a link allows."""
     file = compact(to_data(deck, ids=ids))
-    return base64.urlsafe_b64encode(zlib.compress(file, 9)).decode().rstrip("=")
+    return base64.urlsafe_b64encode(zlib.compress(file, 9), padded=False).decode()
 
 
+@lru_cache(maxsize=32)
 def unpack(text: str) -> Deck:
     """Return the deck that `pack` made `text` from."""
     stream = zlib.decompressobj()
     try:
-        file = stream.decompress(base64.urlsafe_b64decode(text + "=="), MAX_FILE_BYTES + 1)
+        file = stream.decompress(
+            base64.urlsafe_b64decode(re.sub(r"[^\w-]", "", text)), MAX_FILE_BYTES + 1
+        )
     except ValueError, zlib.error:
         file = b""
     if not stream.eof and len(file) <= MAX_FILE_BYTES:

@@ -62,7 +62,7 @@ def vote(poll: Poll, answer: str) -> str:
 
 def dumps(receipt: Receipt) -> str:
     data = zlib.compress(compact(receipt), 9, _RAW)
-    return f"{START}{base64.b32encode(data + _checksum(data)).decode().rstrip('=')}{END}"
+    return f"{START}{base64.b32encode(data + _checksum(data), padded=False).decode()}{END}"
 
 
 def loads(version: int, code: str) -> Receipt:
@@ -72,7 +72,7 @@ def loads(version: int, code: str) -> Receipt:
     if len(code) > MAX_LENGTH:
         raise ValueError(f"It is longer than the limit of {MAX_LENGTH:,} characters.")
     with suppress(ValueError, RecursionError, zlib.error):
-        signed = base64.b32decode(code + "=" * (-len(code) % 8))
+        signed = base64.b32decode(code, padded=False)
         if signed[-4:] == _checksum(data := signed[:-4]):
             match json.loads(zlib.decompressobj(_RAW).decompress(data, 2 * MAX_LENGTH)):
                 case [str(reading), str(reader), str(name), str(done), [*first], [*last]] if all(

@@ -272,13 +272,14 @@ class Rooms:
             limits = {_group(address): ROOMS_AN_HOUR_FROM_ONE_ADDRESS, "all": ROOMS_AN_HOUR}
             for who, limit in limits.items():
                 if not self._allow(f"opened:{who}", key, limit=limit, seconds=3600):
-                    raise Busy("Too many rooms were started here in this hour. Try again later.")
+                    raise Busy("Too many rooms were started here in this hour.")
             code = _code_of(secret)
-        self.store.put(code, "seal", seal, until=until, replace=False)
-        if (record := self.store.read(code)).get("seal") != seal:
+        record = self.store.read(code)
+        if record.setdefault("seal", seal) != seal:
             raise Refused("Another room has this code. Start a new room.")
         if (host := Host(self.store, code, record)).ended:
             raise Refused("This room has ended.")
+        self.store.put(code, "seal", seal, until=until)
         self.store.put(f"owner:{key}", "code", code, until=until)
         self.store.put(f"{code}:groups", str(_group(address)), "", until=until)
         return host
@@ -294,7 +295,7 @@ class Rooms:
         group = str(_group(address))
         known = self.store.get(f"{code}:groups", group) is not None
         if not (known or self._allow(f"tried:{group}", code, limit=GUESSES, seconds=GUESS_SECONDS)):
-            raise Busy("Many wrong codes came from your network. This page will try again.")
+            raise Busy("Many wrong codes came from your network.")
         if "seal" not in (record := self.store.read(code)):
             return None
         guest = Guest(self.store, code, record, token)

@@ -4,60 +4,36 @@ import logging
 import math
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
-from typing import Any, Protocol
+from typing import Any
 
-from cachetools import TTLCache, cached
+from cachetools import TLRUCache, TTLCache, cached
 lazy import redis
 
 from pe_core.arguments import refuse
 
 SETTING = "PE_EXPLORER_ROOMS"
-_NO_LIMIT = 2**31
+_ANY = 2**31
 
 
-class Store(Protocol):
-    """Named tables of text, each gone at a stated time. Any call may raise ConnectionError."""
-
-    def read(self, table: str) -> dict[str, str]: ...
-
-    def get(self, table: str, key: str) -> str | None: ...
-
-    def size(self, table: str) -> int: ...
-
-    def put(
-        self,
-        table: str,
-        key: str,
-        value: str,
-        *,
-        until: float,
-        limit: int = _NO_LIMIT,
-        replace: bool = True,
-    ) -> bool:
-        """Set a key in one step, and return whether that was done.
-
-        A new key is refused once the table holds `limit`, and an old one unless `replace`.
-        """
-
-    def drop(self, table: str) -> None: ...
+type Store = InProcess | InRedis
 
 
 class InProcess:
-    def __init__(self, clock: Callable[[], float] = time.time) -> None:
-        self._clock = clock
+    """Named tables of text, each deleted at a stated time."""
+
+    def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._tables: dict[str, tuple[float, dict[str, str]]] = {}
-        self._next_expiry = math.inf
+        self._tables: TLRUCache[str, tuple[float, dict[str, str]], float] = TLRUCache(
+            math.inf, ttu=lambda _name, table, _now: table[0], timer=time.time
+        )
 
     @contextmanager
     def _table(self, table: str) -> Iterator[dict[str, str]]:
         with self._lock:
-            if (now := self._clock()) >= self._next_expiry:
-                self._tables = {name: t for name, t in self._tables.items() if t[0] > now}
-                self._next_expiry = min((t[0] for t in self._tables.values()), default=math.inf)
+            self._tables.expire()
             yield self._tables.get(table, (0, {}))[1]
 
     def read(self, table: str) -> dict[str, str]:
@@ -72,22 +48,13 @@ class InProcess:
         with self._table(table) as rows:
             return len(rows)
 
-    def put(
-        self,
-        table: str,
-        key: str,
-        value: str,
-        *,
-        until: float,
-        limit: int = _NO_LIMIT,
-        replace: bool = True,
-    ) -> bool:
+    def put(self, table: str, key: str, value: str, *, until: float, limit: int = _ANY) -> bool:
+        """Set a key, unless it is new and the table holds `limit`. Return whether it was set."""
         with self._table(table) as rows:
-            if not (replace if key in rows else len(rows) < limit):
+            if key not in rows and len(rows) >= limit:
                 return False
             rows[key] = value
             self._tables[table] = until, rows
-            self._next_expiry = min(self._next_expiry, until)
             return True
 
     def drop(self, table: str) -> None:
@@ -96,10 +63,8 @@ class InProcess:
 
 
 _PUT = """
-local key, value, lifetime_ms, limit, replace = unpack(ARGV)
-if redis.call("HEXISTS", KEYS[1], key) == 1 then
-  if replace == "0" then return 0 end
-elseif redis.call("HLEN", KEYS[1]) >= tonumber(limit) then
+local key, value, lifetime_ms, limit = unpack(ARGV)
+if redis.call("HEXISTS", KEYS[1], key) == 0 and redis.call("HLEN", KEYS[1]) >= tonumber(limit) then
   return 0
 end
 redis.call("HSET", KEYS[1], key, value)
@@ -128,6 +93,8 @@ def _cause(error: Exception) -> str:
 
 
 class InRedis:
+    """The same tables, shared by replicas. Any call may raise ConnectionError."""
+
     def __init__(self, url: str) -> None:
         if not find_spec("redis"):
             raise ValueError(f"{SETTING} needs the extra: pip install '.[redis]'")
@@ -153,18 +120,9 @@ class InRedis:
     def size(self, table: str) -> int:
         return self._call("HLEN", f"pe:{table}")
 
-    def put(
-        self,
-        table: str,
-        key: str,
-        value: str,
-        *,
-        until: float,
-        limit: int = _NO_LIMIT,
-        replace: bool = True,
-    ) -> bool:
+    def put(self, table: str, key: str, value: str, *, until: float, limit: int = _ANY) -> bool:
         # A lifetime, not a moment, so that the database's clock need not agree with ours.
-        values = key, value, int((until - time.time()) * 1000), limit, int(replace)
+        values = key, value, int((until - time.time()) * 1000), limit
         return bool(self._call("EVAL", _PUT, 1, f"pe:{table}", *values))
 
     def drop(self, table: str) -> None:

@@ -246,6 +246,7 @@ def test_any_json_in_a_slide_gives_a_deck_that_saves_or_a_value_error(key, value
 
 def test_a_link_that_is_cut_short_or_unpacks_to_a_flood_is_refused():
     packed = deck_files.pack(SAMPLE)
+    assert deck_files.unpack(f"{packed}/") == SAMPLE
     for damaged in ["", "é", *(packed[:n] for n in range(1, len(packed), 7))]:
         with pytest.raises(ValueError, match="damaged or cut short"):
             deck_files.unpack(damaged)

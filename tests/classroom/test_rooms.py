@@ -93,10 +93,9 @@ def vote(hall, host, token, answer, receipts=None):
     return guest.receipts
 
 
-def test_a_store_keeps_limits_and_first_values_and_forgets_on_time(store):
+def test_a_store_keeps_limits_and_forgets_on_time(store):
     soon = time.time() + 60
     assert [store.put("t", key, "é", until=soon, limit=2) for key in "abca"] == [1, 1, 0, 1]
-    assert not store.put("t", "a", "other", until=soon, replace=False)
     assert (store.read("t"), store.size("t"), store.get("t", "c")) == (
         {"a": "é", "b": "é"},
         2,

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from typing import BinaryIO
 
 from pe_core.classroom import deck_files, plans, readings, submissions
 from pe_core.classroom.readings import Reading, Returns
 from pe_core.classroom.screens import answers, browser_state, chapters
-from pe_core.classroom.screens.wording import plural, sentence
+from pe_core.classroom.screens.wording import plural, reported
 from pe_core.teaching.steps import Chapter
 from pe_core.ui import fields, inputs, links, text, uploads
 from pe_core.ui.markup import sharing
@@ -18,20 +17,17 @@ LONGEST_SCANNED = 600  # a longer link's QR code is too fine for a phone's camer
 N_MISTAKES = 5
 
 
+@reported()
 def show(course: Sequence[Chapter]) -> None:
     """Offer a deck, or one of the `course`'s chapters, as reading, and take its receipts."""
     ready = {name: deck.title for name, deck in plans.decks().items()}
     ready |= {name: chapter.title for name, chapter in chapters.by_name(course).items()}
     name = inputs.choice("of", "Reading", {browser_state.OWN: "Your deck"} | ready)
     text.html(anchor("← Back to the decks", links.link("Teach", scene=name), t'class="pe-back"'))
-    try:
-        if name == browser_state.OWN:
-            own = readings.for_students(browser_state.own_deck())
-            name = deck_files.pack(own) if own.slides else "plan"
-        reading = chapters.named(name, course)
-    except ValueError as error:
-        text.note(sentence(error), "error")
-        return
+    if name == browser_state.OWN:
+        own = readings.for_students(browser_state.own_deck())
+        name = deck_files.pack(own) if own.slides else "plan"
+    reading = chapters.named(name, course)
     _offer(name, reading)
     text.html(t"<h2>Receipts</h2>")
     given = uploads.upload(
@@ -42,18 +38,11 @@ def show(course: Sequence[Chapter]) -> None:
     )
     if not given:
         return
-    try:
-        found = given.read(_read)
-    except ValueError as error:
-        text.note(f"{given.name} was not used. {sentence(error)}", "error")
-        return
-    if any(each.receipt and each.receipt.reading != reading.stamp for each in found):
-        reading = _as_it_was_set(course) or reading
-    _report(reading, Returns(reading, found))
-
-
-def _read(file: BinaryIO) -> list[submissions.Submission]:
-    return submissions.read(file.read())
+    with reported(f"{given.name} was not used."):
+        found = given.read(lambda file: submissions.read(file.read()))
+        if any(each.receipt and each.receipt.reading != reading.stamp for each in found):
+            reading = _as_it_was_set(course) or reading
+        _report(reading, Returns(reading, found))
 
 
 def _offer(name: str, reading: Reading) -> None:
@@ -82,10 +71,8 @@ def _as_it_was_set(course: Sequence[Chapter]) -> Reading | None:
     label = "Some are from another deck. To count those instead, paste their link"
     if pasted := fields.field("set_link", label, limit=2 * LONGEST_LINK, button="Count them"):
         found = re.search(r"deck=([\w-]+)", pasted)
-        try:
+        with reported():
             return chapters.named(found[1] if found else "", course)
-        except ValueError as error:
-            text.note(sentence(error), "error")
     return None
 
 

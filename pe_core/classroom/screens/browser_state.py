@@ -1,7 +1,6 @@
 """What the teacher's browser holds: a deck with its history, and this tab's place in a show."""
 
 from contextlib import suppress
-from functools import lru_cache
 from typing import NamedTuple
 
 from pe_core.classroom import deck_files, plans
@@ -19,7 +18,6 @@ def keep(name: str, text: str, *, lasting: bool = False) -> None:
         remember(name, text, lasting=lasting)
 
 
-@lru_cache(maxsize=32)
 def unpacked(packed: str) -> Deck:
     return scenes.check(deck_files.unpack(packed))
 

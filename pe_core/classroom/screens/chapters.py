@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from pe_core.classroom import deck_files, mathtext, plans
+from pe_core.classroom import mathtext, plans
 from pe_core.classroom.decks import Deck, Slide, digest
 from pe_core.classroom.polls import Poll
 from pe_core.classroom.readings import Asked, Reading
-from pe_core.classroom.screens import scenes
+from pe_core.classroom.screens import browser_state, scenes
 from pe_core.classroom.screens.wording import words
 from pe_core.teaching.steps import Chapter, Question, Step
 from pe_core.ui import recording, text
@@ -30,7 +30,7 @@ def named(name: str, course: Sequence[Chapter]) -> Reading:
 
 @lru_cache(maxsize=32)
 def _of_named_deck(name: str) -> Reading:
-    return of_deck(plans.decks().get(name) or scenes.check(deck_files.unpack(name)))
+    return of_deck(plans.decks().get(name) or browser_state.unpacked(name))
 
 
 def of_deck(deck: Deck) -> Reading:

@@ -3,16 +3,9 @@
 from pe_core.classroom import mathtext, rooms
 from pe_core.classroom.decks import Deck
 from pe_core.classroom.rooms import Busy, Host, Refused
-from pe_core.classroom.screens import (
-    answers,
-    browser_state,
-    hosting,
-    live,
-    projector,
-    scenes,
-    slides,
-)
-from pe_core.classroom.screens.wording import plural, sentence, words
+from pe_core.classroom.screens import answers, browser_state, hosting, live, projector, slides
+from pe_core.classroom.screens.scenes import poll, title
+from pe_core.classroom.screens.wording import plural, reported, sentence, words
 from pe_core.classroom.shows import Show
 from pe_core.ui import fields, links, text
 from pe_core.ui.markup.elements import PLAIN, anchor, button
@@ -30,13 +23,13 @@ def controls(deck: Deck, source: str) -> None:
             _in_room(deck)
         elif wanted := _wanted():
             projector.begin(source, Show(deck).opened(wanted))
-    except (ValueError, ConnectionError) as error:
-        may_pass = isinstance(error, Busy | ConnectionError)
-        text.note(sentence(error) + " This page will try again." * may_pass, "error")
-        if may_pass:
-            live.retry()
-        is_over = isinstance(error, Refused) and not may_pass
-        if is_over or fields.button("forget", "Give up on this room"):
+    except (Busy, ConnectionError) as error:
+        live.retry(error)
+        if fields.button("forget", "Give up on this room"):
+            hosting.forget()
+    except ValueError as error:
+        text.note(sentence(error), "error")
+        if isinstance(error, Refused) or fields.button("forget", "Give up on this room"):
             hosting.forget()
     _offer(source)
 
@@ -115,21 +108,17 @@ def _private(host: Host, show: Show) -> None:
         text.html(t'<p class="pe-row pe-clicker">{slides.clicker(show)}</p>')
         if not (slide := show.slide):
             return
-        title = words(scenes.title(slide))
-        text.html(t'<p class="pe-slide-note"><b>{title}.</b> {words(slide.note)}</p>')
-        if poll := scenes.poll(slide):
+        text.html(t'<p class="pe-slide-note"><b>{words(title(slide))}.</b> {words(slide.note)}</p>')
+        if asked := poll(slide):
             rounds = [host.votes(ballot) for ballot in show.ballots(show.number)]
-            text.html(t"<p>{answers.words(poll, poll.text)}</p>")
-            answers.picture(poll, rounds, height=0.6)
+            text.html(t"<p>{answers.words(asked, asked.text)}</p>")
+            answers.picture(asked, rounds, height=0.6)
 
 
+@reported()
 def agenda(source: str) -> None:
     """On the projector, list the deck's slides. The clicker then starts it."""
-    try:
-        deck = browser_state.deck_of(source)
-    except ValueError as error:
-        text.note(sentence(error), "error")
-        return
+    deck = browser_state.deck_of(source)
     browser_state.hide_notes()
     if fields.pressed("present"):
         projector.begin(source, Show(deck).opened(1))

@@ -1,13 +1,12 @@
 """Edits to the teacher's deck. Each is carried out before the page is drawn."""
 
 import secrets
-from typing import BinaryIO
 
 from pe_core.classroom import deck_files
 from pe_core.classroom.decks import Deck, Slide
 from pe_core.classroom.screens import browser_state, forms, scenes
 from pe_core.classroom.screens.browser_state import change_deck
-from pe_core.classroom.screens.wording import plural, sentence
+from pe_core.classroom.screens.wording import plural, reported, sentence
 from pe_core.ui import fields, links, text, uploads
 from pe_core.ui.markup import sharing
 from pe_core.ui.markup.elements import button
@@ -35,6 +34,7 @@ def add_scene(page: Page) -> None:
     text.html(t'<p class="pe-note pe-added" data-kind="{kind}" role="status">{said} {onward}</p>')
 
 
+@reported()
 def _edit() -> None:
     """A press names its slide by id and a move names its goal, so a repeat changes nothing."""
     is_saved = forms.save(browser_state.own_deck())  # a form with a fault stays open
@@ -59,14 +59,18 @@ def _edit() -> None:
             change_deck(moved, f"move slide {i + 1}")
 
 
+@reported()
 def _undo() -> None:
-    history, way = browser_state.history(), fields.pressed("undo")
+    if not (way := fields.pressed("undo")):
+        return
+    history = browser_state.history()
     if (way == "undo" and history.past) or (way == "redo" and history.future):
         step = history.undone if way == "undo" else history.redone
         history, deck = step(browser_state.unchecked_deck())
         browser_state.keep_deck(deck, history)
 
 
+@reported()
 def _take_link() -> None:
     """Take the deck in the address, but ask before it replaces another."""
     if not (packed := current.get().request.query.get("deck")):
@@ -87,11 +91,9 @@ def _take_link() -> None:
 
 def updated() -> Deck:
     """Carry out the edit that was just made, and return the deck. It is empty if it has a fault."""
-    for act in (_edit, _undo, _take_link):
-        try:
-            act()
-        except ValueError as error:
-            text.note(sentence(error), "error")
+    _edit()
+    _undo()
+    _take_link()
     try:
         return browser_state.own_deck()
     except ValueError:
@@ -103,29 +105,20 @@ def files() -> None:
     # If the deck names a lesson that has gone from the app, its file can be mended by hand.
     if (deck := browser_state.unchecked_deck()).slides:
         fields.download("Save as a file", "deck.json", lambda: deck_files.dumps(deck))
-        try:
+        with reported():
             url = fields.address() + deck_files.link(deck).removeprefix("./")
-        except ValueError as error:
-            text.note(sentence(error), "error")
-        else:
             label = "Link to this deck. It holds your notes and answers"
             text.html(t'<div class="pe-deck-link">{sharing.copyable(label, url)}</div>')
-    limit = deck_files.MAX_FILE_BYTES / 1e6
-    given = uploads.upload("deck_file", "Open a deck’s file", max_megabytes=limit)
-    if given and fields.pressed("deck_file") is not None:
-        try:
-            change_deck(scenes.check(given.read(_load)).revising(deck), "open a file")
-        except ValueError as error:
-            # A request with a file is followed at once by another, so the reason must be kept.
-            fields.remember("not_opened", f"{given.name} was not opened. {sentence(error)}")
-        else:
-            fields.remember("not_opened", "")
-            links.go("./Teach")
-    elif current.get().request.presses:
-        browser_state.keep("not_opened", "")
-    if reason := fields.recall("not_opened"):
-        text.note(reason, "error")
+    if opened := take_file("deck_file", "Open a deck’s file"):
+        change_deck(opened.revising(deck), "open a file")
+        links.go("./Teach")
 
 
-def _load(file: BinaryIO) -> Deck:
-    return deck_files.loads(file.read())
+def take_file(name: str, label: str) -> Deck | None:
+    """Offer to open a deck's file, and return its deck once."""
+    if given := uploads.upload(name, label, max_megabytes=deck_files.MAX_FILE_BYTES / 1e6):
+        with reported(f"{given.name} was not opened."):
+            deck = scenes.check(given.read(lambda file: deck_files.loads(file.read())))
+            fields.remember(f"given_{name}", "")
+            return deck
+    return None

@@ -8,8 +8,10 @@ from collections.abc import Callable, Hashable
 from cachetools import cached
 
 from pe_core.classroom import stores, waking
-from pe_core.classroom.rooms import Room, Rooms
+from pe_core.classroom.rooms import SHOW, Room, Rooms
+from pe_core.classroom.screens.wording import sentence
 from pe_core.ui.page import current
+from pe_core.ui.text import note
 
 LONGEST_WAIT = 600  # seconds; after that, a page that has gone away is forgotten
 RETRY = 3
@@ -46,11 +48,12 @@ def watch(room: Room, *keys: str) -> None:
     _watch(room.code, {key: room.record.get(key) for key in keys}, LONGEST_WAIT)
 
 
-def wait_for(code: str, key: str) -> None:
+def wait_for(code: str) -> None:
     """Have this page drawn again when a room with this code has opened."""
-    _watch(code, {key: None}, LONGEST_WAIT)
+    _watch(code, {SHOW: None}, LONGEST_WAIT)
 
 
-def retry() -> None:
-    """Have this page drawn again soon."""
+def retry(error: Exception) -> None:
+    """Say what went wrong, and have this page drawn again soon."""
+    note(f"{sentence(error)} This page will try again.", "error")
     _watch("", {}, RETRY)

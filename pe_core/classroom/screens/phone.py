@@ -40,8 +40,7 @@ def follow() -> bool:
     try:
         return _enter(code)
     except (Busy, ConnectionError) as error:
-        text.note(sentence(error), "error")
-        live.retry()
+        live.retry(error)
     except ValueError as error:
         text.note(sentence(error), "error")
     return False
@@ -73,7 +72,7 @@ def _enter(code: str) -> bool:
         text.note("This room has ended. The lessons are all in the menu above.")
         return False
     if not guest or not (show := guest.show):
-        live.wait_for(code, rooms.SHOW)
+        live.wait_for(code)
         text.note(
             f"No room has the code {code} now. Check the code. If it is right, stay here: you will "
             "join as soon as your teacher’s screen is back."

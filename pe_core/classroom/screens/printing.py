@@ -2,7 +2,7 @@
 
 from pe_core.classroom.decks import Slide
 from pe_core.classroom.screens import answers, browser_state, scenes, slides
-from pe_core.classroom.screens.wording import sentence, words
+from pe_core.classroom.screens.wording import reported, words
 from pe_core.ui import fields, text
 from pe_core.ui.markup.elements import action, anchor
 from pe_core.ui.page import current
@@ -15,13 +15,10 @@ def at_paper_size() -> None:
     text.html(t'<span class="pe-paper" hidden></span>')
 
 
+@reported()
 def handout(source: str, *, for_teacher: bool) -> None:
     """Draw the students' copy, or the teacher's, which adds the notes and the answers."""
-    try:
-        deck = browser_state.deck_of(source)
-    except ValueError as error:
-        text.note(sentence(error), "error")
-        return
+    deck = browser_state.deck_of(source)
     at_paper_size()
     print_it = action("print", "Print", t'class="pe-button pe-print"')
     title = f"{deck.title or 'Handout'}{': teacher’s copy' if for_teacher else ''}"

@@ -82,8 +82,7 @@ def _advance(seen: Place) -> tuple[Host | None, Show]:
     try:
         host, show = hosting.drive(moved)
     except (ConnectionError, Busy) as error:
-        text.note(f"{sentence(error)} This page will try again.", "error")
-        live.retry()
+        live.retry(error)
         return None, hosting.last_seen()
     shows_count = show.step != PICTURE or not show.slide
     live.watch(host, rooms.SHOW, *[rooms.COUNT] if shows_count else [])

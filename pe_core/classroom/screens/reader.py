@@ -3,14 +3,13 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import BinaryIO
 
 from pe_core.classroom import deck_files, readings, receipts
 from pe_core.classroom.readings import Reading
-from pe_core.classroom.screens import chapters, scenes
+from pe_core.classroom.screens import chapters, editor, scenes
 from pe_core.classroom.screens.wording import sentence
 from pe_core.teaching.steps import Bookmark, Chapter, Link, Step
-from pe_core.ui import fields, links, steps, text, uploads
+from pe_core.ui import fields, links, steps, text
 from pe_core.ui.markup import sharing
 from pe_core.ui.markup.elements import anchor
 from pe_core.ui.page import current
@@ -47,22 +46,12 @@ def show(course: Sequence[Chapter]) -> None:
 
 def _take_file() -> None:
     text.prose("Follow the link that your teacher gave you. If they gave you a file, open it here.")
-    limit, opened = deck_files.MAX_FILE_BYTES / 1e6, links.link("Read", deck=FILE)
-    if given := uploads.upload("reading_file", "Open a reading’s file", max_megabytes=limit):
-        try:
-            packed = given.read(_pack)
-        except ValueError as error:
-            text.note(f"{given.name} was not opened. {sentence(error)}", "error")
-        else:
-            fields.remember("reading", packed, lasting=True)
-            fields.remember("given_reading_file", "")
-            links.go(opened)
+    opened = links.link("Read", deck=FILE)
+    if deck := editor.take_file("reading_file", "Open a reading’s file"):
+        fields.remember("reading", deck_files.pack(readings.for_students(deck)), lasting=True)
+        links.go(opened)
     if fields.recall("reading"):
         text.html(t"<p>{anchor('Go on with the file that you opened last', opened)}</p>")
-
-
-def _pack(file: BinaryIO) -> str:
-    return deck_files.pack(readings.for_students(scenes.check(deck_files.loads(file.read()))))
 
 
 def _step(reading: Reading, number: int, hrefs: Sequence[str]) -> None:

@@ -115,13 +115,11 @@ def _scene_names(page: str) -> list[str]:
 
 def check(deck: Deck) -> Deck:
     """Return the deck, or raise a ValueError if a slide names a scene that this app lacks."""
+    pages = recording.pages()
     for number, slide in enumerate(deck.slides, 1):
-        if slide.page not in (pages := recording.pages()):
-            refuse(
-                f"slide {number}: its page", slide.page, f"one of {', '.join(filter(None, pages))}"
-            )
-        if (scene := slide.settings.get("scene")) and scene not in (
-            names := _scene_names(slide.page)
-        ):
+        if slide.page not in pages:
+            refuse(f"slide {number}: its page", slide.page, f"one of {', '.join([*pages][1:])}")
+        scene, names = slide.settings.get("scene"), _scene_names(slide.page)
+        if scene and scene not in names:
             refuse(f"slide {number}: its scene", scene, f"one of {', '.join(names) or 'none'}")
     return deck

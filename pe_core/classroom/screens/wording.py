@@ -1,7 +1,11 @@
 """Phrases that the classroom's screens share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from pe_core.classroom import mathtext
 from pe_core.ui.markup import Html
+from pe_core.ui.text import note
 
 
 def words(text: str) -> Html:
@@ -21,3 +25,12 @@ def sentence(error: Exception) -> str:
     """Return an error's text as a sentence."""
     said = str(error).removesuffix(".")
     return f"{said[:1].upper()}{said[1:]}."
+
+
+@contextmanager
+def reported(lead: str = "") -> Iterator[None]:
+    """Show a ValueError as a note that starts with `lead`, and go on after the block."""
+    try:
+        yield
+    except ValueError as error:
+        note(f"{lead} {sentence(error)}".strip(), "error")

@@ -1,5 +1,6 @@
 """Say how a table differs from a reference. The numbers decide, and the traits explain."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ from pe_core.check.reading.intent import ARITHMETIC
 
 UNLIKE = "unlike-reference"
 DRIFT = 4 * FLOAT32  # of a wave for each token: two roundings of its angle, in each of two tables
+LEVEL = 0.01  # of a measured scale or shift: what rounding to bfloat16 can move it by
 APPLIED = ("pairing", "direction", "first column that turns")  # equal caches may be applied apart
 SETTINGS = ("base", "layout", "spacing", "first_position")
 UNSTATED = ("pairing", "slopes", "largest distance")  # a pass says so if a config lacks these
@@ -36,7 +38,7 @@ def compare(found: Diagnosis, table: Array, reference: Reference) -> Diagnosis:
     unlike = [
         trait
         for trait, theirs in reference.traits.items()
-        if found.traits.get(trait, theirs) != theirs
+        if not _is_same(trait, found.traits.get(trait, theirs), theirs)
         and (trait in APPLIED or not is_copy)
         and (trait not in OF_FREQUENCIES or other_speeds or not ladders)
     ]
@@ -73,6 +75,12 @@ def distance(found: Diagnosis) -> tuple[bool, bool, int]:
     return not found.ok, found.verdict != "undecided", len(" ".join(found.reasons))
 
 
+def _is_same(trait: str, yours: str, theirs: str) -> bool:
+    if trait in ("scale", "shift"):
+        return math.isclose(float(yours), float(theirs), rel_tol=LEVEL)
+    return yours == theirs
+
+
 def _about_traits(found: Diagnosis, reference: Reference, unlike: list[str]) -> Iterator[Objection]:
     certain = []
     for trait in unlike:
@@ -98,7 +106,9 @@ def _about_the_rest(
     if found.verdict == "mistake":
         return
     if found.verdict == "unknown" and is_named:
-        yield Objection(UNLIKE, f"It is not the encoding of {reference.name}.")
+        # If not even its first cell fits, it may be right at positions that were not found.
+        settle = "give --positions." if found.first_wrong in (None, (0, 0)) else ""
+        yield Objection(UNLIKE, f"It does not fit {reference.name}.", "", settle)
     elif not is_named and theirs is not None and not is_copy and 1 not in theirs.shape:
         shapes = f"Its shape is {table.shape}, where the reference has {theirs.shape}."
         yield Objection(UNLIKE, shapes)

@@ -90,7 +90,7 @@ def _of_rope(name: str, group: configs.Rope, length: int) -> Reference:
         "direction": "counterclockwise",
         "pairing": group.pairing,
         "columns that turn": f"{2 * len(frequencies):,}",
-        "scale": f"{group.attention_factor(length):.3g}",
+        "scale": f"{group.attention_factor(length):.4g}",
         "base": number(ladder.base),
         "stretching": label or "none",
         "factor": number(ladder.factor),

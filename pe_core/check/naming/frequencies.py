@@ -26,10 +26,12 @@ WIDEST_HEAD = 4096  # stretching is looked for up to here; models' heads are und
 def readings(view: View, measured: Columns, layouts: list[Layout], meant: Intent) -> list[Reading]:
     """Return a reading for each layout whose sines and cosines are where the table has them."""
     found: list[Reading] = []
-    if meant.ladder and meant.is_stretched:
+    if meant.ladder and meant.is_stretched and not view.angles:
         # Positions were measured by the fastest pair, which linear stretching slows too.
-        places = Places.exactly((measured.places.positions / meant.ladder.frequencies[0]).round())
-        theirs = as_meant(view, places, layouts, meant)
+        # In other steps than 1, they would pass for those of any other factor.
+        counted = (measured.places.positions / meant.ladder.frequencies[0]).round()
+        is_told = meant.ladder.frequencies[0] == 1 or (np.diff(counted) == 1).all()
+        theirs = as_meant(view, Places.exactly(counted), layouts if is_told else [], meant)
         named = (replace(each, measured=measured, unit=measured.unit) for each in theirs)
         if fitting_as_meant := [each for each in named if not each.misfit]:
             return fitting_as_meant

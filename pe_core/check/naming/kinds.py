@@ -44,7 +44,7 @@ Identified = tuple[Diagnosis, list[tuple[int, ...]]]  # and the shapes that desc
 
 def _identify(array: Array, meant: Intent) -> Identified:
     if array.size // array.shape[-1] > MAX_POSITIONS or array.shape[-1] > MAX_POSITIONS:
-        return Diagnosis("unknown", None, *array.shape[-2:], ""), [array.shape[-2:]]
+        return Diagnosis("unknown", None, array.shape[-2], array.shape[-1], ""), [array.shape[-2:]]
     if array.dtype.kind == "c":
         arrays.require_finite(array)
         return _two_caches(array, meant)

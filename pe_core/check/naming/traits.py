@@ -26,8 +26,8 @@ def attach(found: Diagnosis, seen: Reading, named: NamedPositions) -> Diagnosis:
         "columns that turn" if is_rope else "width": f"{layout.d_model:,}",
         "direction": is_rope and ("clockwise" if backwards else "counterclockwise"),
         "axis of positions": not view.angles and ("columns" if view.transposed else "rows"),
-        "scale": not view.angles and f"{view.amplitude:.3g}",
-        "shift": not view.angles and f"{view.offset:.3g}",
+        "scale": not view.angles and f"{view.amplitude:.4g}",
+        "shift": not view.angles and f"{view.offset:.4g}",
     }
     if found.first_position is not None:
         traits["first position"] = number(found.first_position)
@@ -38,7 +38,8 @@ def attach(found: Diagnosis, seen: Reading, named: NamedPositions) -> Diagnosis:
         traits |= {"base": number(seen.base), "spacing": layout.spacing}
         # A short or coarse table hides what is done to its slowest pairs.
         slowest = evidence.frequencies(seen)[layout.pair == layout.pair.max()]
-        if method == "linear" or not seen.measured or not np.isnan(slowest).all():
+        is_exact = method == "linear" or (stretch and not stretch.margin.any())
+        if is_exact or not seen.measured or not np.isnan(slowest).all():
             traits |= {"stretching": label(method), "factor": number(factor)}
         pairs, first = np.unique(layout.pair, return_index=True)
         frequencies = seen.frequencies[first[pairs >= 0]] / named.factor

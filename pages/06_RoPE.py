@@ -1,6 +1,5 @@
 from pe_core import rope, sinusoidal, stretching, ui
-from pe_core.lessons.rope import maths as lesson
-from pe_core.lessons.rope import pictures
+from pe_core.lessons.rope import maths, pictures
 from pe_core.ui import examples
 
 ui.start_page("What if we turn instead of add?")
@@ -9,14 +8,14 @@ ui.start_page("What if we turn instead of add?")
 @ui.scene("Pairs turn")
 def turning() -> None:
     pos, offset, base = ui.controls("pos", "offset", "base")
-    query, key = lesson.unit_pairs(4, seed=examples.seed(shown=False))
+    query, key = maths.unit_pairs(4, seed=examples.seed(shown=False))
     ui.prose(
         f"To decide how much one word looks at another, attention multiplies the first one's "
         f"{ui.tint('query', 0)} by the other's {ui.tint('key', 1)}: two lists of numbers. RoPE "
         "reads each pair of them as a clock hand, and turns it by the word's position. "
         "Drag a solid hand."
     )
-    between, parts = lesson.pair_by_pair(
+    between, parts = maths.pair_by_pair(
         rope.rotate(query, pos, base=base), rope.rotate(key, pos + offset, base=base)
     )
     left, right = ui.columns(2)
@@ -52,7 +51,7 @@ def turning() -> None:
         },
         answer="A shift turns each hand by an exact angle",
     )
-    ui.show_source(rope.rotate, lesson.pair_by_pair)
+    ui.show_source(rope.rotate, maths.pair_by_pair)
 
 
 @ui.scene("Shift both words")
@@ -61,12 +60,12 @@ def shift() -> None:
     by = ui.slider("shift", "Shift both words by", shifts, 0, play=True)
     apart = ui.slider("apart", "Words apart", range(21), 3)
     ui.prose(
-        f"One word's query is {lesson.QUERY.tolist()} and another's key is {lesson.KEY.tolist()}. "
+        f"One word's query is {maths.QUERY.tolist()} and another's key is {maths.KEY.tolist()}. "
         "Put more text in front of both words: should their score change?"
     )
-    added, turned, biased = lesson.shifted(shifts, apart)
+    added, turned, biased = maths.shifted(shifts, apart)
     scores = {"Added sinusoid": added, "RoPE": turned, "ALiBi": biased}
-    key_pos = lesson.FIRST_KEY + by
+    key_pos = maths.FIRST_KEY + by
     left, right = ui.columns([3, 2], center=True)
     with left:
         ui.chart(
@@ -106,19 +105,19 @@ def shift() -> None:
         },
         answer="Each word also meets the other's position",
     )
-    ui.show_source(lesson.added, lesson.rotary, lesson.biased)
+    ui.show_source(maths.added, maths.rotary, maths.biased)
 
 
 @ui.scene("The equation")
 def equation() -> None:
     pos, offset = ui.controls("pos", "offset")
-    alpha, beta, theta = lesson.ALPHA, lesson.BETA, lesson.THETA
+    alpha, beta, theta = maths.ALPHA, maths.BETA, maths.THETA
     ui.prose(
         f"Take one pair, which turns θ = {theta}° for each token. The {ui.tint('query', 0)} "
         f"starts at the angle α and has position m. The {ui.tint('key', 1)} starts at β and has "
         "position n. Drag either hand."
     )
-    between, score = beta - alpha + offset * theta, lesson.one_pair(pos, pos + offset)
+    between, score = beta - alpha + offset * theta, maths.one_pair(pos, pos + offset)
     query, key, gap = (rf"\htmlClass{{pe-tint pe-series-{series}}}" for series in range(3))
     left, right = ui.columns(2, center=True)
     with left:
@@ -155,33 +154,33 @@ def equation() -> None:
         "depend on the absolute position. [published] RoPE is from "
         "[Su et al. 2021](https://arxiv.org/abs/2104.09864)."
     )
-    ui.show_source(lesson.one_pair)
+    ui.show_source(maths.one_pair)
 
 
 @ui.scene("Stretching")
 def stretch() -> None:
     methods = {method.in_link: method.label for method in stretching.METHODS.values()}
     factors, lengths = (1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 40, 64), [2**n for n in range(8, 16)]
-    method = lesson.METHOD_IN_LINK[ui.choice("method", "Method", methods)]
+    method = maths.METHOD_IN_LINK[ui.choice("method", "Method", methods)]
     factor = ui.slider("factor", "Factor", factors, 8, high=128, step=None)
     trained = ui.slider("trained", "Trained length", lengths, 4096)
     (base,) = ui.controls("base")
     model = {"trained_length": trained, "base": base}
-    ui.offer_table(lesson.export(method, factor, **model))
+    ui.offer_table(maths.export(method, factor, **model))
     ui.prose(
         "Where the grey line is above the dashed one, a hand never finished a turn in training. A "
         "longer text takes it to new angles, unless we slow it down. That is called stretching."
     )
-    slowings = {each: lesson.slowing(each, factor, **model) for each in stretching.METHODS}
+    slowings = {each: maths.slowing(each, factor, **model) for each in stretching.METHODS}
     name, slowing = stretching.METHODS[method].label, slowings[method]
     left, right = ui.columns(2)
     with left:
         ui.chart(
             pictures.stretched_ladder(
-                sinusoidal.wavelengths(lesson.D_HEAD, base=base),
+                sinusoidal.wavelengths(maths.D_HEAD, base=base),
                 slowing,
                 method,
-                most=lesson.slowing(method, max(factor, factors[-1]), **model)[-1],
+                most=maths.slowing(method, max(factor, factors[-1]), **model)[-1],
                 lengths=lengths,
                 at=trained,
             ),
@@ -205,7 +204,7 @@ def stretch() -> None:
     ui.caption(
         f"[identity] With `factor: {factor:g}` in a model's settings, {name} "
         f"{rule if factor > 1 else 'has nothing to do at this length'}. "
-        f"It slows **{len(slowing) - lesson.n_kept(slowing)} of {len(slowing)}** hands{last}."
+        f"It slows **{len(slowing) - maths.n_kept(slowing)} of {len(slowing)}** hands{last}."
     )
     ui.try_this(
         {
@@ -240,15 +239,15 @@ def pairings() -> None:
         "One of each": "One of each",
     }
     chosen = ui.choice("pairing", "Run with", labels)
-    query, key = lesson.unit_pairs(4, seed=examples.seed())
+    query, key = maths.unit_pairs(4, seed=examples.seed())
     ui.prose(
         "Which two columns make one hand? This model was trained with neighbours (interleaved), "
         "but some code pairs the two halves (half-split). Each hand should have one colour."
     )
     positions, distances = range(6), range(21)
-    meant = lesson.PORTS["Interleaved"].scores(query, key, positions, distances)[0]
-    scores = lesson.PORTS[chosen].scores(query, key, positions, distances)
-    error, drift = lesson.error_and_drift(scores, meant)
+    meant = maths.PORTS["Interleaved"].scores(query, key, positions, distances)[0]
+    scores = maths.PORTS[chosen].scores(query, key, positions, distances)
+    error, drift = maths.error_and_drift(scores, meant)
     verdict = {
         "Interleaved": "The hands get the pairs that they were trained with: **no error**.",
         "Half-split": f"Scores are wrong by up to **{error:.2f}**. They still depend on distance "
@@ -258,7 +257,7 @@ def pairings() -> None:
         "One of each": f"Scores are wrong by up to **{error:.2f}**, and now they change with "
         f"position too, by up to **{drift:.2f}**.",
     }[chosen]
-    ports = {labels[name]: port for name, port in lesson.PORTS.items()}
+    ports = {labels[name]: port for name, port in maths.PORTS.items()}
     left, right = ui.columns(2)
     with left:
         ui.chart(
@@ -279,7 +278,7 @@ def pairings() -> None:
             "Query one way, key the other": ui.here(pairing="One of each"),
         }
     )
-    ui.show_source(rope.columns, lesson.to_half_split)
+    ui.show_source(rope.columns, maths.to_half_split)
 
 
 @ui.scene("Does it fade?", deeper=True)
@@ -295,10 +294,10 @@ def decay() -> None:
         "apart and brings others together, so it depends on the query and the key."
     )
     if kind == "Random":
-        query, key = lesson.unit_pairs(d_head // 2, seed=seed)
+        query, key = maths.unit_pairs(d_head // 2, seed=seed)
     else:
-        query, key = lesson.aligned_pairs(d_head // 2, at_right_angles=kind == "At right angles")
-    scores = lesson.by_distance(query, key, distances, base=base)
+        query, key = maths.aligned_pairs(d_head // 2, at_right_angles=kind == "At right angles")
+    scores = maths.by_distance(query, key, distances, base=base)
     ui.chart(
         pictures.by_distance(distances, scores, at=distance),
         alt=f"The score against distance, between {scores.min():z.2f} and {scores.max():z.2f}.",
@@ -314,7 +313,7 @@ def decay() -> None:
             "Unrelated vectors start near 0": ui.here(vectors="Random", d_head=64, seed=""),
         }
     )
-    ui.show_source(lesson.rotary)
+    ui.show_source(maths.rotary)
 
 
 ui.end_page()

@@ -1,7 +1,6 @@
 from pe_core import figures, grid, ui
 from pe_core.analysis import anatomy
-from pe_core.lessons.images_and_audio import maths as lesson
-from pe_core.lessons.images_and_audio import patches, pictures
+from pe_core.lessons.images_and_audio import maths, patches, pictures
 
 MAX_SIDE, MAX_WIDTH = 32, 768
 
@@ -114,15 +113,15 @@ def vit() -> None:
 
 @ui.scene("RoPE for video")
 def mrope() -> None:
-    token = ui.slider("token", "Token", range(len(lesson.TOKEN_IDS)), 6, play=True)
-    model = ui.choice("pairs", "Share the pairs as", list(lesson.QWEN))
+    token = ui.slider("token", "Token", range(len(maths.TOKEN_IDS)), 6, play=True)
+    model = ui.choice("pairs", "Share the pairs as", list(maths.QWEN))
     ui.prose(
         "RoPE can follow more than one direction. M-RoPE gives each token three ids, and each id "
         "turns some of the pairs. Drag the dot over the patches and the words."
     )
-    time, row, column = lesson.TOKEN_IDS[token]
-    _, speeds = lesson.fastest_hands(model, (1, 1, 1))
-    name = lesson.TOKEN_NAMES[token]
+    time, row, column = maths.TOKEN_IDS[token]
+    _, speeds = maths.fastest_hands(model, (1, 1, 1))
+    name = maths.TOKEN_NAMES[token]
     said = (
         "A word's three ids are equal, so between words this is plain RoPE."
         if name.startswith("the word")
@@ -151,7 +150,7 @@ def mrope() -> None:
         "[published] These ids are those of [Qwen2-VL](https://arxiv.org/abs/2409.12191). A still "
         "image is one frame, so only two of its ids change. Qwen3-VL reads each frame as an image."
     )
-    ui.show_source(lesson.fastest_hands, grid.rope_angles)
+    ui.show_source(maths.fastest_hands, grid.rope_angles)
 
 
 @ui.scene("Whisper's table")
@@ -162,20 +161,20 @@ def whisper() -> None:
         "Interleaved": "2017 order",
     }
     convention = ui.choice("formula", "Formula", formulas)
-    column = ui.slider("column", "Column", range(lesson.D_MODEL), 40)
-    moment = ui.slider("moment", "Position", range(0, lesson.N_POS, 10), 100, high=lesson.N_POS - 1)
+    column = ui.slider("column", "Column", range(maths.D_MODEL), 40)
+    moment = ui.slider("moment", "Position", range(0, maths.N_POS, 10), 100, high=maths.N_POS - 1)
     ui.prose(
         "Whisper turns speech into text. It stores a row for each of 1,500 positions in 30 seconds "
         "of sound. Is that table a sinusoid? Click a column to compare it with the formula."
     )
     window = figures.window(moment, 150)
-    stored = lesson.stored(window)
-    ui.offer_table(lesson.export_stored(window))
-    here = lesson.difference(window, column, convention)
-    anywhere = lesson.largest_difference(convention)
+    stored = maths.stored(window)
+    ui.offer_table(maths.export_stored(window))
+    here = maths.difference(window, column, convention)
+    anywhere = maths.largest_difference(convention)
     verdict = (
         "That is only rounding, and so it is in every column: the table is the formula."
-        if anywhere < lesson.ROUNDING
+        if anywhere < maths.ROUNDING
         else f"The table's worst cell is off by {anywhere:.2g}: Whisper needs its own formula."
     )
     left, right = ui.columns(2)
@@ -184,13 +183,13 @@ def whisper() -> None:
             pictures.stored_rows(stored, window, column=column, moment=moment),
             alt=f"Positions {window.start} to {window[-1]} of Whisper's encoder table.",
             caption=f"[measured] Sines fill the left half and cosines the right. The ring marks "
-            f"the sound at {lesson.seconds(moment):.2f} seconds.",
+            f"the sound at {maths.seconds(moment):.2f} seconds.",
             picks={"column": column, "moment": moment},
         )
     with right:
         ui.chart(
             pictures.over_formula(
-                window, stored, lesson.formula(window, convention), column=column, at=moment
+                window, stored, maths.formula(window, convention), column=column, at=moment
             ),
             alt=f"Column {column} as stored and by the formula. They differ by up to {here:.2g}.",
             caption=f"[measured] These dots are off the line by up to **{here:.2g}**. {verdict}",
@@ -203,7 +202,7 @@ def whisper() -> None:
             "The 2017 order of columns": ui.here(formula="Interleaved"),
         }
     )
-    ui.show_source(lesson.formula, lesson.difference)
+    ui.show_source(maths.formula, maths.difference)
 
 
 @ui.scene("Two halves", deeper=True)
@@ -214,8 +213,8 @@ def halves() -> None:
         "The 2D sinusoid is the 1D one twice. Half of a patch's vector says its column and "
         "half says its row, so it fits a grid of any shape."
     )
-    table = lesson.top_rows(height, width, d_model, most=pictures.MOST_PATCHES)
-    ui.offer_table(lesson.export_patches(table, width))
+    table = maths.top_rows(height, width, d_model, most=pictures.MOST_PATCHES)
+    ui.offer_table(maths.export_patches(table, width))
     n_drawn, half = len(table) // width, d_model // 2
     drawn = "one row of the image" if n_drawn == height else f"one of the first {n_drawn} rows"
     follows, ignores = ("column", "row") if entry < half else ("row", "column")
@@ -260,18 +259,18 @@ def halves() -> None:
 def seconds() -> None:
     stops = (0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 7, 10, 15, 20, 25, 30)
     clip = ui.slider("clip", "Sound (seconds)", stops, 30, step=None)
-    ui.offer_table(lesson.export_wavelengths())
+    ui.offer_table(maths.export_wavelengths())
     ui.prose(
         "One position is 20 milliseconds of sound, so each of Whisper's clock hands takes some "
         "number of seconds to turn once."
     )
-    wavelengths, n_turning = lesson.wavelengths(), lesson.n_turning(clip)
+    wavelengths, n_turning = maths.wavelengths(), maths.n_turning(clip)
     ui.chart(
         pictures.periods(wavelengths, n_turning, stops, at=clip),
         alt=f"A turn takes from {wavelengths[0]:.3f} to {wavelengths[-1]:,.0f} seconds.",
         caption=f"[identity] **{n_turning} of {len(wavelengths)}** hands finish a turn in "
         f"{clip:g} s. The slowest takes {wavelengths[-1] / 60:.0f} minutes, though Whisper hears "
-        f"only {lesson.WINDOW_SECONDS:.0f} s at a time.",
+        f"only {maths.WINDOW_SECONDS:.0f} s at a time.",
     )
     ui.try_this({"One short word": ui.here(clip=0.3), "One sentence": ui.here(clip=5)})
     ui.exercise(
@@ -283,7 +282,7 @@ def seconds() -> None:
             wavelengths[0]: "That is the seconds per turn.",
         },
     )
-    ui.show_source(lesson.wavelengths)
+    ui.show_source(maths.wavelengths)
 
 
 ui.end_page()

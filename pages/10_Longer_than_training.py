@@ -7,8 +7,7 @@ from pe_core.lessons.longer_than_training.maths import far, inside
 from pe_core.lessons.rope.maths import METHOD_IN_LINK
 from pe_core.lessons.rope.pictures import METHOD_SERIES, UNSTRETCHED
 
-NAMES = {scheme: name for name, scheme in maths.SCHEME_IN_LINK.items()}
-SCHEMES = list(maths.SCHEME_IN_LINK)
+NAMES, SCHEMES = maths.SCHEME_NAMES, list(maths.SCHEME_IN_LINK)
 WHOLE_LAYER = {"layer": "", "head": ""}
 TEXT_LIMIT = results.MEASURED_LENGTH
 

@@ -3,8 +3,7 @@ from functools import partial
 from pe_core import attention, ui
 from pe_core.analysis import batches
 from pe_core.figures import Figure
-from pe_core.lessons.generating import maths as lesson
-from pe_core.lessons.generating import pictures
+from pe_core.lessons.generating import maths, pictures
 from pe_core.lessons.generating.pictures import REAL, percent
 from pe_core.ui.page import Place
 
@@ -23,15 +22,15 @@ def predict(question: str, options: dict[str, str], answer: str) -> Place:
 
 
 def chosen(
-    found: lesson.Results, few: tuple[str, ...] = ("sinusoidal", "rope", "alibi")
-) -> lesson.Results:
+    found: maths.Results, few: tuple[str, ...] = ("sinusoidal", "rope", "alibi")
+) -> maths.Results:
     """Keep the tiny models that a link asks for: all, or a `few` for a newcomer."""
     if ui.choice("models", "Models", ["all", "few"], shown=False) == "all":
         return found
     return found._replace(changes={name: found.changes[name] for name in (*few, *REAL)})
 
 
-def show(picture: Figure, found: lesson.Results, *, alt: str, caption: str) -> None:
+def show(picture: Figure, found: maths.Results, *, alt: str, caption: str) -> None:
     """Draw the strip with its bars, and beside it what the real models wrote."""
     changes = ", ".join(f"{pictures.NAMES[name]} {percent(c)}" for name, c in found.changes.items())
     left, right = ui.columns([4, 3], center=True)
@@ -40,7 +39,7 @@ def show(picture: Figure, found: lesson.Results, *, alt: str, caption: str) -> N
     with right:
         ui.caption(caption)
         ui.table(
-            ["Model", f"After “{lesson.recording()['models']['gpt2']['prompt']}” it writes"],
+            ["Model", f"After “{maths.recording()['models']['gpt2']['prompt']}” it writes"],
             [(REAL[name], " ".join(real.writes.split())) for name, real in found.real.items()],
             label="What two real models did with this kind of row",
         )
@@ -50,23 +49,23 @@ def perplexity(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.1f}"
 
 
-def worse(real: lesson.Recorded) -> str:
+def worse(real: maths.Recorded) -> str:
     return f"from {perplexity(real.plain_perplexity)} to **{perplexity(real.perplexity)}**"
 
 
-def row_0_control(gpt2: lesson.Recorded) -> str:
+def row_0_control(gpt2: maths.Recorded) -> str:
     return (
         f"GPT-2's perplexity goes {worse(gpt2)}, mostly for lack of row 0 of its table. Give the "
         f"first token that row, and it is {perplexity(gpt2.with_row_0 or 0)}."
     )
 
 
-def method(row: lesson.Row) -> None:
+def method(row: maths.Row) -> None:
     ui.prose(
         "A model's guess gives a chance to every possible next token. A bar shows what share of "
         "those chances moves, compared with reading the text alone and all at once. Our tiny "
         "models read the strip, one character to a token. GPT-2 and SmolLM2 read "
-        f"{lesson.recording()['n_passages']} short passages with the same kind of ids and mask. "
+        f"{maths.recording()['n_passages']} short passages with the same kind of ids and mask. "
         "So compare a bar with itself as you drag, and not a tiny model with a real one."
     )
     ui.chart(pictures.whole_mask(row), alt="The mask: which keys each query may look at.")
@@ -82,8 +81,8 @@ def cache() -> None:
         "A model writes one token at a time. It keeps the earlier keys in a KV cache, and is given "
         "only the new token and its position id. Drag the new token on, then change its id."
     )
-    row = lesson.cached(len(TEXT), len(PROMPT), new_id)
-    found = chosen(lesson.results(TEXT, row, lesson.key("cache", new_id), n_scored=written))
+    row = maths.cached(len(TEXT), len(PROMPT), new_id)
+    found = chosen(maths.results(TEXT, row, maths.key("cache", new_id), n_scored=written))
     gpt2, smollm2 = found.real.values()
     caption = {
         "next": "[identity] With the right id, the cache gives **the same** output as reading the "
@@ -117,12 +116,12 @@ def cache() -> None:
         }
     )
     ui.fold("The method, and the whole mask")(partial(method, row))
-    ui.show_source(attention.Cache.extend, lesson.guesses, lesson.change)
+    ui.show_source(attention.Cache.extend, maths.guesses, maths.change)
 
 
 @ui.scene("Padding")
 def padding() -> None:
-    n_pads = ui.slider("pads", "Pads", lesson.PADS, 0)
+    n_pads = ui.slider("pads", "Pads", maths.PADS, 0)
     skip = (
         ui.choice("pad_ids", "In the ids, pads are", {"count": "Counted", "skip": "Skipped"})
         == "skip"
@@ -132,8 +131,8 @@ def padding() -> None:
         "tokens, which a mask hides. Drag pads in on the left."
     )
     text = "my lord,"
-    row = lesson.padded(len(text), n_pads, skip)
-    found = chosen(lesson.results(" " * n_pads + text, row, lesson.key("padding", n_pads, skip)))
+    row = maths.padded(len(text), n_pads, skip)
+    found = chosen(maths.results(" " * n_pads + text, row, maths.key("padding", n_pads, skip)))
     if not n_pads:
         caption = "With no pads, the text has ids 0 to 7. Which models will notice when it moves?"
     elif skip:
@@ -169,7 +168,7 @@ def padding() -> None:
         }
     )
     ui.fold("The method, and the whole mask")(partial(method, row))
-    ui.show_source(batches.padding_mask, *[batches.padded_ids] * skip, lesson.padded)
+    ui.show_source(batches.padding_mask, *[batches.padded_ids] * skip, maths.padded)
 
 
 @ui.scene("Packing")
@@ -182,8 +181,8 @@ def packing() -> None:
     )
     other, text = "O Romeo", "my lord"
     switches = count == "again", between == "mask"
-    row = lesson.packed(len(text), len(other), *switches)
-    found = chosen(lesson.results(other + text, row, lesson.key("packing", *switches)))
+    row = maths.packed(len(text), len(other), *switches)
+    found = chosen(maths.results(other + text, row, maths.key("packing", *switches)))
     gpt2, smollm2 = found.real.values()
     if all(switches):
         caption = "[identity] With both, each text is read **exactly as if it were alone**."
@@ -225,25 +224,23 @@ def packing() -> None:
         }
     )
     ui.fold("The method, and the whole mask")(partial(method, row))
-    ui.show_source(lesson.packed, *[batches.packing_mask, batches.packed_ids] * all(switches))
+    ui.show_source(maths.packed, *[batches.packing_mask, batches.packed_ids] * all(switches))
 
 
 @ui.scene("A window")
 def window() -> None:
-    size = ui.slider("window", "Window", lesson.WINDOWS, 8)
+    size = ui.slider("window", "Window", maths.WINDOWS, 8)
     options = {"none": "None", "first": "First", "second": "Second"}
     keep = ui.choice("keep", "Old token kept", options)
     ui.prose(
         "A cache grows with the text. To save memory, a sliding window keeps only the latest "
         "tokens. These models were trained without one. Drag “keep” onto a token to save it."
     )
-    row = lesson.windowed(len(TEXT), size, keep)
-    found = chosen(lesson.results(TEXT, row, lesson.key("window", size, keep)), few=())
+    row = maths.windowed(len(TEXT), size, keep)
+    found = chosen(maths.results(TEXT, row, maths.key("window", size, keep)), few=())
     gpt2, smollm2 = found.real.values()
     said = f"[measured] Perplexity goes {worse(gpt2)} in GPT-2, and {worse(smollm2)} in SmolLM2."
-    shares = [
-        f"{model['first token share']:.0%}" for model in lesson.recording()["models"].values()
-    ]
+    shares = [f"{model['first token share']:.0%}" for model in maths.recording()["models"].values()]
     caption = {
         "none": f"{said} Did they lose only some old words?",
         "first": f"{said} With no window they put {' and '.join(shares)} of their attention on the "

@@ -140,8 +140,8 @@ def _check_options(
         arguments.refuse("turn", turn, "a function of the queries or the keys")
     if not isinstance(cache, Cache | None):
         arguments.refuse("cache", cache, "an `attention.Cache`")
-    if mask is not None and not (np.asarray(mask).dtype == bool and np.any(mask, axis=-1).all()):
-        arguments.refuse("mask", mask, "True or False for each key, with a True for every query")
+    if mask is not None and not (getattr(mask, "dtype", 0) == np.bool and mask.any(-1).all()):
+        arguments.refuse("mask", mask, "an array of True or False, with a True for every query")
     n_keys = n_pos + len(cache or ())
     for name, array, shape in [
         ("added", added, (n_pos, d_model)),

@@ -64,12 +64,14 @@ def rope_ids(parts: Sequence[int | tuple[int, int, int]]) -> Array:
     >>> rope_ids([1, (1, 2, 2), 1]).tolist()
     [[0, 0, 0], [1, 1, 1], [1, 1, 2], [1, 2, 1], [1, 2, 2], [3, 3, 3]]
     """
+    if not isinstance(parts, list | tuple):
+        arguments.refuse("parts", parts, "a list")
     ids = np.empty((0, 3), dtype=int)
     for part in parts:
         if np.shape(part) not in [(), (3,)]:
-            arguments.refuse("part", part, "a number of words, or (frames, height, width)")
+            arguments.refuse("parts", part, "each a number of words, or (frames, height, width)")
         for size in np.ravel(part):
-            arguments.whole("part", size)
+            arguments.whole("parts", size)
         places = np.argwhere(np.ones(part))  # in reading order
         start = ids.max(initial=-1) + 1
         ids = np.vstack([ids, start + np.broadcast_to(places, (len(places), 3))])
@@ -84,6 +86,8 @@ def rope_axes(sections: Sequence[int], *, interleaved: bool = False) -> Array:
     >>> rope_axes([3, 2, 2]).tolist(), rope_axes([3, 2, 2], interleaved=True).tolist()
     ([0, 0, 0, 1, 1, 2, 2], [0, 1, 2, 0, 1, 2, 0])
     """
+    arguments.shaped("sections", sections, "n_axes")
+    arguments.one_of("interleaved", interleaved, (True, False))
     for size in sections:
         arguments.whole("sections", size)
     if not interleaved:
@@ -101,4 +105,5 @@ def rope_angles(ids: Array, axes: Array, *, base: float) -> Array:
     [[3.0, 5.0]]
     """
     ids = arguments.shaped("ids", ids, "n_tokens", "n_axes")
+    arguments.shaped("axes", axes, "n_pairs")
     return ids[:, axes] * sinusoidal.frequencies(2 * len(axes), base=base)

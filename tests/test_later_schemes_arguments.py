@@ -1,4 +1,4 @@
-"""Every public function of the later schemes and of the lab refuses a bad argument by name."""
+"""Every documented function of the later schemes and of the lab refuses a bad argument by name."""
 
 import inspect
 
@@ -7,11 +7,9 @@ import pytest
 
 from pe_core import alibi, grid, learned, relative, rope
 from pe_core.analysis import anatomy
-from pe_core.lab import characters, measure, model, reading, results, trained
-from pe_core.lessons.images_and_audio import patches
+from pe_core.lab import characters, model, reading, trained
 
-MODULES = [rope, alibi, relative, grid, learned, anatomy, patches]
-MODULES += [characters, measure, model, reading, results, trained]
+MODULES = [rope, alibi, relative, grid, learned, anatomy, characters]
 FUNCTIONS = [
     function
     for module in MODULES
@@ -20,28 +18,22 @@ FUNCTIONS = [
     and inspect.isfunction(inspect.unwrap(function))
     and function.__module__ == module.__name__
 ]
+FUNCTIONS += [model.forward, reading.losses, reading.attention_maps, trained.weights]
 
 ROWS, TOKENS = np.arange(20.0).reshape(5, 4) ** 2, np.arange(5)
-RUN = model.forward(trained.weights("t5"), TOKENS[:-1], "t5")
 GOOD = {
-    **dict.fromkeys(["d_head", "d_model", "height", "width", "n_heads", "n_pos", "stop"], 4),
-    **dict.fromkeys(["pos", "patch", "start", "by", "degrees", "positions"], 1),
-    **dict.fromkeys(["x", "table", "losses", "attention", "curve"], ROWS),
-    **dict.fromkeys(["patches", "stream"], ROWS.reshape(2, 5, 2)),
+    **dict.fromkeys(["d_head", "d_model", "height", "width", "n_heads", "n_pos"], 4),
+    **dict.fromkeys(["pos", "degrees", "positions", "base"], 1),
+    **dict.fromkeys(["x", "table", "ids"], ROWS),
+    **dict.fromkeys(["parts", "sections", "axes"], (1, 2)),
+    "patches": ROWS.reshape(2, 5, 2),
     **dict.fromkeys(["tokens", "key_minus_query"], TOKENS),
-    "cosines": np.eye(4),
-    "factor": 2,
-    "log_probabilities": RUN.log_probabilities,
-    "method": "yarn",
     "model": "vit",
     "path": ROWS[:, :3],
-    "run": RUN,
     "scheme": "t5",
-    "targets": TOKENS[1:],
     "text": "To be",
     "weights": trained.weights("t5"),
 }
-EXCEPTIONS = {trained.load: {"path": trained.FOLDER / "t5.npz"}, results.in_bands: {"width": 2}}
 JUNK = [None, "junk", object(), float("nan"), {}, [[1], [1, 2]], np.array([[np.inf]]), 1j]
 JUNK += [np.array(["a", "b"])]
 
@@ -50,7 +42,6 @@ JUNK += [np.array(["a", "b"])]
 def test_junk_in_any_argument_is_refused_by_name(function):
     parameters = inspect.signature(function).parameters
     good = {name: GOOD[name] for name, p in parameters.items() if p.default is p.empty}
-    good |= EXCEPTIONS.get(function, {})
     function(**good)
     for name, parameter in parameters.items():
         for junk in JUNK:
@@ -74,7 +65,6 @@ def test_junk_in_any_argument_is_refused_by_name(function):
         (lambda: model.forward(trained.weights("learned"), np.arange(65), "learned"), "64 rows"),
         (lambda: anatomy.components(np.ones((3, 3))), "rows that are not all the same"),
         (lambda: anatomy.cosines(ROWS, 5), "rows must be a whole number from 0 to 4, not 5"),
-        (lambda: results.in_bands(ROWS, 3), "width must be a divisor of the 4 positions, not 3"),
     ],
 )
 def test_arguments_that_do_not_fit_each_other(call, message):

@@ -33,5 +33,7 @@ def shift(
 def blocks_of(pairs: Array, offset: float, d_model: int, *, base: float) -> tuple[Array, Array]:
     """Return these pairs' columns, and M at those rows and columns, with NaN outside the blocks."""
     columns = (2 * pairs[:, None] + [0, 1]).ravel()
-    part = sinusoidal.shift_matrix(offset, d_model, base=base)[np.ix_(columns, columns)]
-    return columns, np.where(columns[:, None] // 2 == columns // 2, part, np.nan)
+    part = np.full((len(pairs), 2, len(pairs), 2), np.nan)
+    diagonal = np.arange(len(pairs))
+    part[diagonal, :, diagonal] = sinusoidal.shift_blocks(offset, d_model, base=base)[pairs]
+    return columns, part.reshape(len(columns), -1)

@@ -25,7 +25,7 @@ def run(
     arguments.one_of("scheme", scheme, model.SCHEMES)
     arguments.positive("factor", factor)
     if scheme == "learned":
-        tokens = arguments.shaped("tokens", tokens, "...", "n_pos")[..., :TRAINED_LENGTH]
+        tokens = tokens[..., :TRAINED_LENGTH]
     if stretch is None:
         return model.forward(weights, tokens, scheme, base=base)
 
@@ -45,9 +45,6 @@ def run(
 
 def losses(run: Pass, tokens: Array) -> Array:
     """Return the surprise at tokens[pos + 1] for each position of a run: (..., n_pos)."""
-    if not isinstance(run, Pass):
-        arguments.refuse("run", run, "what `run` returns")
-    tokens = arguments.shaped("tokens", tokens, "...", "n_pos + 1")
     n_pos = run.log_probabilities.shape[-2]
     return model.surprise(run.log_probabilities, tokens[..., 1 : n_pos + 1])
 
@@ -58,7 +55,7 @@ def perplexity(losses: Array) -> Array:
     >>> perplexity(np.log([2, 8])).round(6).item()
     4.0
     """
-    return np.exp(arguments.shaped("losses", losses, "...", "n_pos").mean(axis=-1))
+    return np.exp(losses.mean(axis=-1))
 
 
 def far_share(attention: Array) -> Array:
@@ -67,7 +64,6 @@ def far_share(attention: Array) -> Array:
     >>> far_share(np.eye(66, k=-64))[62:].tolist(), far_share(np.eye(66, k=-63)).any().item()
     ([0.0, 0.0, 1.0, 1.0], False)
     """
-    attention = arguments.shaped("attention", attention, "...", "query", "key")
     return np.tril(attention, -TRAINED_LENGTH).sum(axis=-1)
 
 
@@ -78,9 +74,8 @@ def t5_bias(weights: Weights) -> Array:
 
 def raise_far_bucket(weights: Weights, by: float) -> Weights:
     """Return the T5 model with `by` added to the score of every key in its last bucket."""
-    model.check_weights(weights, "t5")
     table = weights["table"].copy()
-    table[:, -1] += arguments.shaped("by", by) / model.TABLE_SCALE
+    table[:, -1] += by / model.TABLE_SCALE
     return weights | {"table": table}
 
 
@@ -91,8 +86,6 @@ def arcs(pos: int, width: int, *, base: float = 10_000) -> tuple[Array, Array]:
     >>> swept.round(2).tolist(), outside.tolist()
     ([6.28, 0.63], [False, True])
     """
-    arguments.whole("pos", pos, least=0)
-    arguments.even("width", width)
     last, now = sinusoidal.angles([TRAINED_LENGTH - 1, pos], width, base=base)
     return np.minimum(last, 2 * np.pi), now % (2 * np.pi) > last
 
@@ -111,7 +104,6 @@ def position_share(stream: Array) -> float:
     >>> position_share(np.array([[[0], [1]], [[1], [2]]]))
     0.5
     """
-    stream = arguments.shaped("stream", stream, "n_passages", "n_pos", "d_model")
     return float(stream.mean(axis=0).var(axis=0).sum() / stream.var(axis=(0, 1)).sum())
 
 
@@ -123,10 +115,7 @@ def probe(stream: Array) -> float:
     >>> round(probe(np.array([[[5], [7], [9]], [[5], [7], [9]]])), 6)
     1.0
     """
-    stream = arguments.shaped("stream", stream, "n_passages", "n_pos", "d_model")
     n_passages, n_pos, d_model = stream.shape
-    if min(n_passages, n_pos) < 2:
-        arguments.refuse("stream's shape", stream.shape, "at least 2 passages of 2 positions")
     inputs = np.column_stack([stream.reshape(-1, d_model), np.ones(n_passages * n_pos)])
     positions = np.tile(np.arange(n_pos), n_passages)
     cut = n_passages // 2 * n_pos

@@ -58,6 +58,8 @@ def forward(
     each new one, by default 0, 1, 2 and so on. `mask` is that of `attention.attend`.
     """
     _check_run(weights, tokens, scheme, base, turn)
+    if not (caches is None or (isinstance(caches, list | tuple) and len(caches) == N_LAYERS)):
+        arguments.refuse("caches", caches, f"None, or a list of {N_LAYERS}")
     xp = weights["embedding"].__array_namespace__()
     n_pos = tokens.shape[-1]
     ids = _ids(ids, n_pos + (len(caches[0]) if caches else 0), scheme)
@@ -111,17 +113,12 @@ def forward(
 
 def t5_bias(weights: Weights, n_pos: int) -> Array:
     """Return what the T5 model adds to its scores: (n_heads, query, key)."""
-    check_weights(weights, "t5")
     table = weights["table"] * TABLE_SCALE
     return relative.t5_bias(table, n_pos, max_distance=T5_MAX_DISTANCE, bidirectional=False)
 
 
 def surprise(log_probabilities: Array, targets: Array) -> Array:
     """Return -log p of each token that really came next, in nats: (..., n_pos)."""
-    log_probabilities = arguments.shaped("log_probabilities", log_probabilities, "...", N_TOKENS)
-    targets = arguments.shaped(
-        "targets", _tokens("targets", targets), *log_probabilities.shape[:-1]
-    )
     xp = log_probabilities.__array_namespace__()
     return -xp.take_along_axis(log_probabilities, targets[..., None], axis=-1)[..., 0]
 
@@ -131,8 +128,7 @@ def _normalise(x: Array) -> Array:
     return x / ((x * x).mean(axis=-1, keepdims=True) + 1e-5) ** 0.5
 
 
-def check_weights(weights: Weights, scheme: str) -> None:
-    """Require a known scheme, and the arrays that it runs on."""
+def _check_run(weights: Weights, tokens: Array, scheme: str, base: float, turn: object) -> None:
     arguments.one_of("scheme", scheme, SCHEMES)
     roles = ("query", "key", "value", "merge", "up", "down")
     names = {"embedding", "readout"} | {f"{role}{i}" for role in roles for i in range(N_LAYERS)}
@@ -140,11 +136,11 @@ def check_weights(weights: Weights, scheme: str) -> None:
         arguments.refuse("weights", weights, "a model's arrays by name, as in `trained.weights`")
     if scheme in TABLES:
         arguments.shaped("weights' table", weights.get("table"), *TABLES[scheme])
-
-
-def _check_run(weights: Weights, tokens: Array, scheme: str, base: float, turn: object) -> None:
-    check_weights(weights, scheme)
-    _tokens("tokens", tokens)
+    is_whole = hasattr(tokens, "__array_namespace__") and tokens.dtype.kind in "iu"
+    # JAX traces the tokens before they have values.
+    if not is_whole or (isinstance(tokens, np.ndarray) and (tokens // N_TOKENS).any()):
+        arguments.refuse("tokens", tokens, f"an array of whole numbers from 0 to {N_TOKENS - 1}")
+    arguments.shaped("tokens", tokens, "...", "n_pos")
     arguments.positive("base", base)
     if not (turn is None or (callable(turn) and scheme == "rope")):
         arguments.refuse("turn", turn, 'None, or a function if the scheme is "rope"')
@@ -160,11 +156,3 @@ def _ids(ids: Array | None, n_tokens: int, scheme: str) -> Array:
     if not np.isin(ids, range(n_rows)).all():
         arguments.refuse("ids", ids, f"whole numbers from 0 to {n_rows - 1:,}")
     return ids.astype(int)
-
-
-def _tokens(name: str, tokens: Array) -> Array:
-    is_whole = hasattr(tokens, "__array_namespace__") and tokens.dtype.kind in "iu"
-    # JAX traces the tokens before they have values.
-    if not is_whole or (isinstance(tokens, np.ndarray) and (tokens // N_TOKENS).any()):
-        arguments.refuse(name, tokens, f"an array of whole numbers from 0 to {N_TOKENS - 1}")
-    return arguments.shaped(name, tokens, "...", "n_pos")

@@ -7,7 +7,7 @@ import numpy as np
 from pe_core import arguments
 from pe_core.arguments import Array
 from pe_core.lab import characters, measure, trained
-from pe_core.lab.model import MAX_CHARACTERS, N_HEADS, N_LAYERS, TRAINED_LENGTH
+from pe_core.lab.model import MAX_CHARACTERS, TRAINED_LENGTH
 
 # Written for this project in the manner of the training text, so no model has seen it.
 PASSAGE = """\
@@ -62,8 +62,6 @@ class Reading(NamedTuple):
 
     def perplexity(self, start: int, stop: int) -> float | None:
         """Return the perplexity at the known characters of a stretch, if it has any."""
-        arguments.whole("start", start, least=0)
-        arguments.whole("stop", stop, least=start)
         scored = self.losses[start:stop]
         known = scored[~self.unknown[start + 1 :][: len(scored)]]
         return float(measure.perplexity(known)) if known.size else None
@@ -76,9 +74,6 @@ class Reading(NamedTuple):
 
 def read(scheme: str, text: str, *, layer: int = 0, head: int | None = None) -> Reading:
     """Return the losses and one attention map from a single run. With no head, their mean."""
-    arguments.index("layer", layer, N_LAYERS)
-    if head is not None:
-        arguments.index("head", head, N_HEADS)
     tokens = _tokens(text)
     run = measure.run(trained.weights(scheme), tokens[:-1], scheme)
     heads = run.attention[layer] if head is None else run.attention[layer][[head]]

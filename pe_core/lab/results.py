@@ -49,19 +49,12 @@ def curve(
 
 def in_bands(curve: Array, width: int = 16) -> tuple[Array, Array]:
     """Return the middle of each band of positions, and its perplexity: (n_seeds, n_bands)."""
-    curve = arguments.shaped("curve", curve, "n_seeds", "n_pos")
-    arguments.whole("width", width)
-    if curve.shape[1] % width:
-        arguments.refuse("width", width, f"a divisor of the {curve.shape[1]} positions")
     bands = curve.reshape(len(curve), -1, width)
     return np.arange(bands.shape[1]) * width + (width - 1) / 2, measure.perplexity(bands)
 
 
 def between(curve: Array, start: int, stop: int) -> float:
     """Return the perplexity over positions start to stop - 1, all seeds together."""
-    curve = arguments.shaped("curve", curve, "n_seeds", "n_pos")
-    arguments.whole("start", start, least=0)
-    arguments.whole("stop", stop)
     if not start < stop <= curve.shape[-1]:
         arguments.refuse("start and stop", (start, stop), f"in order, in 0 to {curve.shape[-1]}")
     return float(measure.perplexity(curve[:, start:stop].ravel()))
@@ -74,7 +67,6 @@ def far_share(scheme: str) -> Array:
 
 def raised(by: int) -> tuple[Array, Array]:
     """Return the `curve` and the `far_share` of the shipped T5 after `measure.raise_far_bucket`."""
-    arguments.index("by", by, len(RAISES))
     return stored()[f"by-position/t5-raised-{by}"], stored()[f"far/t5-raised-{by}"]
 
 

@@ -27,15 +27,9 @@ def name(scheme: str, base: float = 10_000) -> str:
     return scheme if base == 10_000 else f"{scheme}-{base:.0f}"
 
 
+@lru_cache(maxsize=len(MODELS))
 def load(path: Path) -> Weights:
     """Return the weights in a file, which stores float16, as float32."""
-    if not (isinstance(path, Path) and path.suffix == ".npz" and path.is_file()):
-        arguments.refuse("path", path, "the Path of an .npz file")
-    return _load(path)
-
-
-@lru_cache(maxsize=len(MODELS))
-def _load(path: Path) -> Weights:
     with np.load(path) as stored:
         return {key: stored[key].astype(np.float32) for key in stored}
 

@@ -31,7 +31,7 @@ def test_type_a_formula_train_on_it_and_reopen_the_link(visit):
     even.fill("SIN(pos ÷ 100^i)")
     settle(page)
     good = picture(page)
-    odd.press_sequentially("np.cos(pos / 100**i")
+    odd.fill("np.cos(pos / 100**i")  # key by key, its first letter would be a formula: n
     expect(page.locator(".pe-slip mark")).to_have_text("(")
     assert picture(page) == good
     odd.press(")")

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pe_core import arguments, grid, learned, sinusoidal, tables
+from pe_core import grid, learned, sinusoidal, tables
 from pe_core.arguments import Array
 
 D_MODEL, N_POS = 384, 1500  # whisper-tiny
@@ -80,7 +80,6 @@ def export_stored(window: range) -> tables.Table:
 
 def formula(positions: ArrayLike, convention: str = "Whisper's") -> Array:
     """Return the sinusoid at Whisper's width: (n_pos, 384)."""
-    arguments.one_of("convention", convention, CONVENTIONS)
     layout, spacing = CONVENTIONS[convention]
     return sinusoidal.encode(positions, D_MODEL, layout=layout, spacing=spacing)
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pe_core import arguments, grid, learned
+from pe_core import grid, learned
 from pe_core.analysis import consecutive
 from pe_core.arguments import Array
 
@@ -34,9 +34,6 @@ def neighbours(patch: int, height: int, width: int) -> tuple[int, int]:
     >>> neighbours(13, 14, 14), neighbours(195, 14, 14)
     ((14, 27), (194, 181))
     """
-    arguments.whole("height", height, least=2)
-    arguments.whole("width", width)
-    arguments.index("patch", patch, height * width)
     following, below = (
         patch + step if patch + step < height * width else patch - step for step in (1, width)
     )

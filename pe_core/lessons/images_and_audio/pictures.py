@@ -5,10 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from pe_core.arguments import Array
+from pe_core.figures import curves, dots, grab, grab_column, heatmap, line
 from pe_core.figures.canvas import FACE, Canvas, around, box, faded
-from pe_core.figures.handles import grab, grab_column
-from pe_core.figures.heatmaps import heatmap
-from pe_core.figures.lines import curves, dots, line
 from pe_core.figures.marks import add, mark_cell
 from pe_core.figures.style import FIRST, INK, MUTED, SERIES, Figure
 from pe_core.lessons.images_and_audio import maths
@@ -89,41 +87,41 @@ def mosaic(cosines: Array, side: int, *, title: str) -> Figure:
 
 def three_hands(token: int, model: str) -> Figure:
     """Return words and a video, on which a dot sets `token`, above that token's three hands."""
-    sheet, ids = Canvas(), maths.TOKEN_IDS[token]
-    places = _words_and_video(sheet)
-    sheet.line(box(places[token] - 16 - 16j, 32 + 32j), FIRST, 2.5)
+    canvas, ids = Canvas(), maths.TOKEN_IDS[token]
+    places = _words_and_video(canvas)
+    canvas.line(box(places[token] - 16 - 16j, 32 + 32j), FIRST, 2.5)
     tokens, spoken = range(len(places)), maths.TOKEN_NAMES
-    sheet.handle("token", tokens, places + 9 + 11j, at=token, follow="nearest", spoken=spoken)
+    canvas.handle("token", tokens, places + 9 + 11j, at=token, follow="nearest", spoken=spoken)
     pairs, angles = maths.fastest_hands(model, ids)
     axes, _ = maths.QWEN[model]
     for axis, (name, colour) in enumerate(AXES.items()):
         centre = 64 + 116 * axis + 212j
-        sheet.text(centre - 58j, f"<b>{name} id {ids[axis]}</b>", colour, 15)
-        sheet.dial(centre, 42)
+        canvas.text(centre - 58j, f"<b>{name} id {ids[axis]}</b>", colour, 15)
+        canvas.dial(centre, 42)
         sweep = around(centre, 42, np.linspace(0, angles[axis] % (2 * np.pi), 31))
-        sheet.fill(np.append(centre, sweep), faded(colour, 0.2))
-        sheet.hand(centre, sweep[-1], colour)
-        sheet.line([centre + 42j, 22.5 + 5 * pairs[axis] + 288j], colour, 1, "dot")
+        canvas.fill(np.append(centre, sweep), faded(colour, 0.2))
+        canvas.hand(centre, sweep[-1], colour)
+        canvas.line([centre + 42j, 22.5 + 5 * pairs[axis] + 288j], colour, 1, "dot")
         for pair in np.flatnonzero(axes == axis):
-            sheet.fill(box(20 + 5 * pair + 288j, 4.2 + 16j), colour)
-    sheet.text(18 + 316j, "fast", MUTED, anchor="start")
-    sheet.text(180 + 316j, f"which id turns each of the {len(axes)} pairs")
-    sheet.text(342 + 316j, "slow", MUTED, anchor="end")
-    return sheet.figure()
+            canvas.fill(box(20 + 5 * pair + 288j, 4.2 + 16j), colour)
+    canvas.text(18 + 316j, "fast", MUTED, anchor="start")
+    canvas.text(180 + 316j, f"which id turns each of the {len(axes)} pairs")
+    canvas.text(342 + 316j, "slow", MUTED, anchor="end")
+    return canvas.figure()
 
 
-def _words_and_video(sheet: Canvas) -> Array:
+def _words_and_video(canvas: Canvas) -> Array:
     """Draw each token as a tile, and return their centres in reading order."""
     frame, row, column = np.indices(maths.VIDEO).reshape(3, -1)
     patches = 94 + 106 * frame + 32 * column + 1j * (44 + 32 * row)
     words = np.array([18, 54, 306, 342]) + 76j
     for centre in patches:
-        sheet.fill(box(centre - 15 - 15j, 30 + 30j), faded(SERIES[3], 0.2))
+        canvas.fill(box(centre - 15 - 15j, 30 + 30j), faded(SERIES[3], 0.2))
     for centre in words:
-        sheet.fill(box(centre - 17 - 15j, 34 + 30j), FACE)
-    sheet.text(words, maths.BEFORE + maths.AFTER, size=13)
-    sheet.text([126 + 16j, 232 + 16j], ["frame 0", "frame 1"], MUTED)
-    sheet.dots(patches[[0, -1]], SERIES[4], 18)  # a ball that falls
+        canvas.fill(box(centre - 17 - 15j, 34 + 30j), FACE)
+    canvas.text(words, maths.BEFORE + maths.AFTER, size=13)
+    canvas.text([126 + 16j, 232 + 16j], ["frame 0", "frame 1"], MUTED)
+    canvas.dots(patches[[0, -1]], SERIES[4], 18)  # a ball that falls
     return np.concatenate([words[:2], patches, words[2:]])
 
 

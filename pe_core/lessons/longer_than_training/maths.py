@@ -21,6 +21,7 @@ SCHEME_IN_LINK = {
     "Raw index": "raw",
     "No encoding": "none",
 }
+SCHEME_NAMES = {scheme: name for name, scheme in SCHEME_IN_LINK.items()}
 BASE_IN_LINK = {"Base 10": 10, "Base 10k": 10_000, "Base 10M": 10_000_000}
 
 read = lru_cache(maxsize=16)(reading.read)  # a class mostly reads the same passage

@@ -7,19 +7,15 @@ import numpy as np
 
 from pe_core import rope, stretching
 from pe_core.arguments import Array
-from pe_core.figures import dials
-from pe_core.figures.canvas import Canvas, around, faded
-from pe_core.figures.dials import BARE
-from pe_core.figures.handles import grab, grab_curve, grab_hand
-from pe_core.figures.lines import bars, curves, dots, line
-from pe_core.figures.style import INK, MUTED, PAPER, SERIES, Figure, Trace, axis, figure
-from pe_core.figures.windows import window
+from pe_core.figures import bars, curves, dials, dots, grab, grab_curve, grab_hand, line, window
+from pe_core.figures.canvas import Canvas, around, box, faded
+from pe_core.figures.style import INK, MUTED, SERIES, Figure, Trace
 from pe_core.lessons.rope.maths import ALPHA, BETA, D_HEAD, THETA, Port, hand_angles
 
 METHOD_SERIES = {method: series for series, method in enumerate(stretching.METHODS)}
 UNSTRETCHED = 6  # the grey series
 KNOB_RADIUS = 0.8  # inside the rim, to keep clear of the dial's label
-PANEL = 9.4 - 8.6j  # from one wiring diagram to the next, across and down
+UNIT, PANEL = 19, 180 + 165j  # pixels: between two columns, and of one wiring diagram
 
 
 def turning(
@@ -69,30 +65,30 @@ def score_parts(parts: Array) -> Figure:
 
 def one_pair(pos: int, offset: int) -> Figure:
     """Return one dial: where the query and the key start, how far each turns, and what is left."""
-    sheet, centre, radius = Canvas(), 180 + 165j, 104
-    sheet.dial(centre, radius)
+    canvas, centre, radius = Canvas(), 180 + 165j, 104
+    canvas.dial(centre, radius)
     along = np.linspace(0, 1, 61)
     query, key = ALPHA + pos * THETA, BETA + (pos + offset) * THETA
     between = around(centre, 44, np.radians(query + np.fmod(key - query, 360) * along))
-    sheet.fill(np.append(centre, between), faded(SERIES[2], 0.4))
-    sheet.text(centre + 1.4 * (between[30] - centre), f"<b>{key - query:,}°</b>", size=15)
+    canvas.fill(np.append(centre, between), faded(SERIES[2], 0.4))
+    canvas.text(centre + 1.4 * (between[30] - centre), f"<b>{key - query:,}°</b>", size=15)
     hands = [("α", "mθ", "query", ALPHA, query), ("β", "nθ", "key", BETA, key)]
     for series, (start_name, turn_name, name, start, end) in enumerate(hands):
         colour, rim = SERIES[series], radius + 14 + 30 * series
-        sheet.line(np.append(centre, around(centre, rim, np.radians(start))), colour, 1.2, "dot")
-        sheet.text(around(centre, 84, np.radians(start - 7)), start_name, colour, 16)
+        canvas.line(np.append(centre, around(centre, rim, np.radians(start))), colour, 1.2, "dot")
+        canvas.text(around(centre, 84, np.radians(start - 7)), start_name, colour, 16)
         if turn := np.fmod(end - start, 360):
             path = np.radians(start + turn * along)
-            sheet.arrow(around(centre, rim, path), colour, 2)
-            sheet.text(around(centre, rim + 14, path[15]), turn_name, colour, 14)
-        sheet.hand(centre, around(centre, radius, np.radians(end)), colour)
-        sheet.text(around(centre, 80, np.radians(end + 32 * series - 16)), name, colour, 14)
+            canvas.arrow(around(centre, rim, path), colour, 2)
+            canvas.text(around(centre, rim + 14, path[15]), turn_name, colour, 14)
+        canvas.hand(centre, around(centre, radius, np.radians(end)), colour)
+        canvas.text(around(centre, 80, np.radians(end + 32 * series - 16)), name, colour, 14)
     positions, offsets, for_query, for_key = _tracks(pos, offset)
     tips = around(centre, radius, np.radians(ALPHA + THETA * np.array(positions)))
-    sheet.handle("pos", positions, tips, follow="path", **for_query)
+    canvas.handle("pos", positions, tips, follow="path", **for_query)
     tips = around(centre, radius, np.radians(BETA + THETA * (pos + np.array(offsets))))
-    sheet.handle("offset", offsets, tips, follow="path", **for_key)
-    return sheet.figure()
+    canvas.handle("offset", offsets, tips, follow="path", **for_key)
+    return canvas.figure()
 
 
 def shifted(shifts: range, scores: Mapping[str, Array], *, at: int, title: str) -> Figure:
@@ -134,75 +130,32 @@ def wirings(ports: Mapping[str, Port], chosen: str, d_head: int) -> Figure:
 
     The query's columns stand above the hands and the key's below. All but `chosen` are faded.
     """
-    row, column = np.divmod(np.arange(len(ports)), 2)
-    corners = column * PANEL.real + 1j * row * PANEL.imag
-    parts = [_wiring(port, d_head) for port in ports.values()]
-    trained = np.concatenate([part[0] for part in parts])
-    wires, wedges = (
-        np.concatenate([corner + part[i] for corner, part in zip(corners, parts, strict=True)])
-        for i in (1, 2)
-    )
-    traces: list[Trace] = []
-    for pair in range(d_head // 2):
-        own, colour = trained // 2 == pair, SERIES[pair]
-        stroke = {"mode": "lines", "line": {"color": colour, "width": 2}}
-        fill = {"mode": "none", "fill": "toself", "fillcolor": colour}
-        box = {"symbol": "square", "size": 15, "color": PAPER}
-        tiles: Trace = {
-            "mode": "markers+text",
-            "marker": box | {"line": {"color": colour, "width": 2}},
-        }
-        tiles |= {"text": trained[own].tolist()}
-        traces += [_drawn(wires[own], stroke), _drawn(wedges[own], fill)]
-        traces.append({**BARE, **_points(wires[own, 0]), **tiles})
-    middle = (d_head - 1) / 2
-    names = {"mode": "text", "text": [f"<b>{name}</b>" for name in ports]}
-    traces.append({**BARE, **_points(corners + middle + 3.9j), **names, "cliponaxis": False})
-    frames = [
-        {"type": "rect", "x0": at.real - 1, "x1": at.real + d_head}
-        | {"y0": at.imag - 3.5, "y1": at.imag + 4.7}
-        | (
-            {"line": {"color": INK, "width": 2}}
-            if name == chosen
-            else {"line": {"width": 0}, "fillcolor": PAPER, "opacity": 0.35}
-        )
-        for name, at in zip(ports, corners.tolist(), strict=True)
-    ]
-    last = corners[-1]
-    return figure(
-        traces,
-        title="Query's columns above, hands between, key's below",
-        xaxis=axis(span=(-1.1, last.real + d_head + 0.1), visible=False, constrain="domain"),
-        yaxis=axis(span=(last.imag - 3.6, 4.8), visible=False, constrain="domain", scaleanchor="x"),
-        margin={"l": 0, "r": 0, "t": 4, "b": 4},
-        shapes=frames,
-    )
+    canvas = Canvas()
+    for index, (name, port) in enumerate(ports.items()):
+        corner = complex(PANEL.real * (index % 2), PANEL.imag * (index // 2))
+        _wiring(canvas, corner + PANEL / 2 + 10j, port, d_head, 1 if name == chosen else 0.5)
+        canvas.text(corner + PANEL.real / 2 + 16j, f"<b>{name}</b>", size=13)
+        if name == chosen:
+            canvas.line(box(corner + 2 + 2j, PANEL - 4 - 4j), INK, 2)
+    return canvas.figure("Query's columns above, hands between, key's below")
 
 
-def _wiring(port: Port, d_head: int) -> tuple[Array, Array, Array]:
-    """Return each column's trained number, its wire, and the quarter of a disc that it feeds."""
-    places, numbers = np.arange(d_head), port.columns(d_head)
-    hubs = places[::2] + 0.5
-    quarter = np.append(0, 0.78 * np.exp(0.5j * np.pi * np.linspace(0, 1, 7)))
-    trained, wires, wedges = [], [], []
-    for up, pairing in zip((1, -1), port.pairings, strict=True):
+def _wiring(canvas: Canvas, centre: complex, port: Port, d_head: int, strength: float) -> None:
+    """Draw each column as its trained number, wired to the quarter of a disc that it feeds."""
+    places, numbers = centre + UNIT * (np.arange(d_head) - (d_head - 1) / 2), port.columns(d_head)
+    quarter = np.append(0, 0.78 * UNIT * np.exp(0.5j * np.pi * np.linspace(0, 1, 7)))
+    for down, pairing in zip((-1, 1), port.pairings, strict=True):
         for right, members in zip((-1, 1), rope.columns(d_head, pairing=pairing), strict=True):
-            wedge = hubs[:, None] + right * quarter.real + 1j * up * quarter.imag
-            tile = places[members] + 2.6j * up
-            trained.append(numbers[members])
-            wires.append(np.column_stack([tile, tile - 0.5j * up, wedge[:, 4]]))
-            wedges.append(wedge)
-    return np.concatenate(trained), np.concatenate(wires), np.concatenate(wedges)
-
-
-def _points(points: Array) -> Trace:
-    return {"x": points.real, "y": points.imag}
-
-
-def _drawn(paths: Array, style: Trace) -> Trace:
-    """Return paths, (n_paths, n_points) of x + iy, as one trace with gaps between them."""
-    gaps = np.full(len(paths), complex(np.nan, np.nan))
-    return {**BARE, **_points(np.column_stack([paths, gaps]).ravel()), **style}
+            for hand, (place, number) in enumerate(
+                zip(places[members], numbers[members], strict=True)
+            ):
+                colour, tile = faded(SERIES[number // 2], strength), place + 2.6j * UNIT * down
+                hub = places[2 * hand] + UNIT / 2
+                wedge = hub + right * quarter.real + 1j * down * quarter.imag
+                canvas.fill(wedge, colour)
+                canvas.line([tile - 8j * down, wedge[4]], colour, 2)
+                canvas.line(box(tile - 8 - 8j, 16 + 16j), colour, 2)
+                canvas.text(tile, f"{number}")
 
 
 def ported_scores(distances: range, scores: Array, meant: Array) -> Figure:

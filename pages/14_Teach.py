@@ -68,6 +68,9 @@ def rope() -> None:
 @ui.scene("Handout", listed=False)
 def handout() -> None:
     source = ui.choice("of", "Deck", ["deck", *plans.decks()], shown=False)
+    if ui.presenting():
+        desk.agenda(source)
+        return
     copy = ui.choice("copy", "Copy for", {"students": "Students", "teacher": "You"})
     ui.prose(f"[Back to the deck]({ui.link(scene=source)}). Your copy has the notes and answers.")
     printing.handout(source, for_teacher=copy == "teacher" and slide_list.notes_shown())

@@ -163,7 +163,7 @@ def position_ids() -> None:
             mask = text.whole_numbers("The mask", typed_mask) if typed_mask.strip() else None
             found = check.positions(ids, mask)
         except ValueError as error:
-            ui.note(ui.plain(str(error)), kind="error")
+            ui.note(str(error), kind="error")
             return
         blocks.verdict(name, found)
         ui.chart(

@@ -24,6 +24,8 @@ PAIRED = 0.7  # a layout is tried if it pairs up this share of the columns that 
 PROBED_PAIRS = 12  # these fix a position; the other columns are checked afterwards
 # How far apart rows may lie. Further out, float32 excuses so much that any row fits somewhere.
 NARROW_REACH, WIDE_REACH, WIDE_PAIRS = (2048, 2**16), 2.0**20, 16
+NOISY = 0.8  # a last column that moves this much of what the first does is no slow wave
+SAME_COUNT = 0.05  # above any rounding, and far below what a position one off would change
 ROWS_AT_ONCE = 500  # so that a table that fits nowhere is given up early
 
 
@@ -78,7 +80,7 @@ def locate(view: View, layouts: list[Layout], meant: Intent) -> Iterator[tuple[P
         return  # binary digits
     if not most and view.transposed:
         return  # with no pairs, nothing suggests that the table lies on its side
-    if not most and len(values) > 3 and np.ptp(values[:8, -1]) > 0.8 * np.ptp(values[:8, 0]):
+    if not most and len(values) > 3 and np.ptp(values[:8, -1]) > NOISY * np.ptp(values[:8, 0]):
         return  # no pairs, and no slow column: noise
     ladders = [
         (layout, base)
@@ -214,7 +216,7 @@ def _every_row(
     if first % 1 == 0 and _fits(view, layout, ladder, counted, slowest):
         fastest = (view.table[view.filled, 0] - view.offset) / view.amplitude
         expected = np.sin(counted.positions + layout.is_cosine[0] * TURN / 4)
-        if np.abs(fastest - expected).max() < 0.05:  # in every row, not the sample alone
+        if np.abs(fastest - expected).max() < SAME_COUNT:  # in every row, not the sample alone
             return counted
     found = []
     for top in range(0, len(view.filled), ROWS_AT_ONCE):

@@ -13,6 +13,9 @@ from pe_core.check.reading.intent import MAX_WIDTH
 
 SAMPLED_ROWS = 28  # spread geometrically: early rows tell a frequency roughly, later ones refine it
 FITTED_ROWS = 200  # of one column, to fit a wave to
+FEWEST_ROWS = 6  # a wave has four unknowns, and two more cells test it
+ARC = 20  # times the rounding: a shorter arc fits circles of any size
+FASTEST = 0.5  # radians per row; a first column slower than this is not the fastest pair
 WAVE_FIT = 0.02  # of the amplitude: the most that a fitted wave may miss, above bfloat16's rounding
 NO_OFFSET, NO_SCALE = 0.01, 0.005  # a fitted offset or change of amplitude below this is its error
 PRODUCT_FIT = (
@@ -97,7 +100,7 @@ class View:
     def wave(self, column: int) -> Wave | None:
         """Fit a wave to the top of a column, assuming only that the rows are evenly spaced."""
         cells = precision.as_floats(self.table[self.filled[0] :, column][:FITTED_ROWS])
-        if len(cells) < 6:
+        if len(cells) < FEWEST_ROWS:
             return None
         # In any wave, a cell's two neighbours add up to 2 cos(frequency) times it, plus a constant.
         ones = np.ones(len(cells))
@@ -125,14 +128,14 @@ class View:
         ]
         if not half or any(np.median(np.abs(np.hypot(*xy) - 1)) < slack for xy in pairings):
             return 0, 1
-        for x, y in pairings if values.size >= 12 else []:
+        for x, y in pairings if values.size >= 2 * FEWEST_ROWS else []:
             centre = _least_squares([2 * (x + y), np.ones(len(x))], x**2 + y**2)[0]
             for offset in (0, centre):
                 radii = np.hypot(x - offset, y - offset)
-                if np.ptp(radii) < min(4 * slack, radii.mean() / 5) and np.ptp(x) > 20 * slack:
+                if np.ptp(radii) < min(4 * slack, radii.mean() / 5) and np.ptp(x) > ARC * slack:
                     return float(offset), float(radii.mean())
         fastest = self.wave(0)  # with no pairs, as in a cache of cosines
-        if fastest is None or fastest.frequency < 0.5:
+        if fastest is None or fastest.frequency < FASTEST:
             return 0, 1
         offset = fastest.offset if abs(fastest.offset) > NO_OFFSET * fastest.amplitude else 0
         is_plain = not offset and abs(fastest.amplitude - 1) < max(2 * slack, NO_SCALE)

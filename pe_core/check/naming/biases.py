@@ -130,9 +130,8 @@ def _is_halving(slopes: Array, room: Array) -> bool:
     """Say whether slopes are a series that starts at its own ratio, as no RoPE's usually does."""
     starts_so = len(slopes) > 2 and abs(slopes[0] ** 2 - slopes[1]) <= 3 * room[0]
     bits = -np.log2(slopes[-1])
-    return bool(starts_so and bits > 0.5 and abs(bits - np.round(bits)) < 0.02) and _is_geometric(
-        slopes, room
-    )
+    ends_so = bits > 0.5 and abs(bits - np.round(bits)) < 2 * GEOMETRIC  # at a power of two
+    return bool(starts_so and ends_so) and _is_geometric(slopes, room)
 
 
 def _period(slopes: Array, room: Array) -> int:

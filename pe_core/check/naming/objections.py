@@ -9,6 +9,7 @@ from pe_core.check.naming.layouts import COSINE_FIRST
 from pe_core.check.naming.readings import Reading
 from pe_core.check.reading.intent import Intent
 
+LARGEST_IN_USE = 1e6  # of the bases of sinusoid tables
 UNMEASURED = 100  # a span of bases whose ends are this many times apart says nothing
 LARGER = "check a larger table, with at least 16 rows and 32 columns, saved in float32."
 # What a table that should be a sinusoid is, when it reads as one of RoPE's caches.
@@ -130,7 +131,7 @@ def _made_by_a_slip(right: list[Reading], slip: str, reading: Reading) -> Object
     # At tiny widths, the other spacing has a usual base with the very same frequencies.
     for each in right:
         usual = next(filter(each.span.holds, bases.COMMON), None) or bases.chosen(each.span)
-        if usual and usual <= 1e6:
+        if usual and usual <= LARGEST_IN_USE:
             other = f"it has base {number(usual)} and {each.layout.spacing} spacing"
             return Objection(slip, evidence, other, settle)
     return Objection(slip, "The waves have base 100,000,000. If that is meant, give --base 1e8.")

@@ -17,6 +17,7 @@ LENGTHS = (
     *(3 * 2**power for power in range(8, 17)),
     *(digit * 10**power for power in (3, 4, 5) for digit in (1, 2, 3, 4, 5, 8)),
 )
+SURE = 1.001  # a factor measured within this ratio is taken as exact
 MOST_SLOWED = 1e4  # no config has a larger factor
 STEP_PAIRS, STEP_FACTOR = 16, 8  # with so many pairs, a config's ramp has some on it below this
 Rule = Callable[..., Array]  # takes `factor`
@@ -52,7 +53,7 @@ def name(low: Array, high: Array, base: float, d_head: int) -> Stretch | None:
             usual = [each for each in 2.0 ** np.arange(1, 8) if factors.holds(each)]
             factor, digits = (float(usual[0]), 0) if usual else (factor, digits)
             frequencies = rule(factor=factor)[: len(low)]
-            unsure = factors.high > 1.001 * factors.low or digits > 2
+            unsure = factors.high > SURE * factors.low or digits > 2
             margin = share * (kept.high - kept.low) * plain / frequencies * unsure
             # A small step, with no pair on a ramp, is more like a slip than like any config.
             is_step = (

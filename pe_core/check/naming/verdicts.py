@@ -23,6 +23,7 @@ USED_BY = {
     ("cos-then-sin", "endpoint"): "diffusers with flip_sin_to_cos",
 }
 FORMS = {"cos": "cosine cache", "sin": "sine cache", "angles": "angles"}
+SCALED = 1e-3  # a smaller change of amplitude does not show in four digits
 PAPERS = ["base 10,000", "interleaved layout", "paper spacing", "first position 0"]
 
 
@@ -101,7 +102,7 @@ def _describe(reading: Reading, kind: str, every: Array, factor: float, valid: b
     extras = {
         "transposed": view.transposed and "transposed",
         "padding-row": n_padded and f"rows of zeros for padding: {n_padded:,}",
-        "scaled": abs(view.amplitude - 1) > 1e-3 and f"scaled by {view.amplitude:.4g}",
+        "scaled": abs(view.amplitude - 1) > SCALED and f"scaled by {view.amplitude:.4g}",
         "shifted": view.offset and f"shifted by {view.offset:.4g}",
     }
     options += [str(words) for words in extras.values() if words]

@@ -107,7 +107,7 @@ def judge(given: Given, wanted: Meant, reference: Given | None) -> Diagnosis | N
             "a corner" if k == "corner" else f"{k} {getattr(wanted, k)}" for k in wanted.options()
         ]
     except ValueError as error:
-        ui.note(ui.plain(f"Not checked. Under “Say what you meant”, {error}."), kind="error")
+        ui.note(f"Not checked. Under “Say what you meant”, {error}.", kind="error")
         return None
     if wanted.like == "file" and reference is None:
         ui.note("Not checked yet. Give the file that it must match.")
@@ -179,7 +179,7 @@ def details(found: Diagnosis) -> None:
 
 def _box(name: str, word: str, headline: str, notes: list[str]) -> None:
     """All of it is plain text, since a name or a refusal may quote the user."""
-    lines = [t"<div>{note}</div>" for note in notes]
+    lines = [t"<div>{SEE.sub('', note)}</div>" for note in notes]
     ui.html(
         t'<div class="pe-verdict" role="status" data-verdict="{word}">{name}: '
         t"<b>{MARKS.get(word, '')}{word.capitalize()}.</b> {headline}{lines}</div>"

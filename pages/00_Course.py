@@ -36,11 +36,10 @@ def times() -> None:
 
 @ui.scene("A matrix moves a hand on", listed=False)
 def forward() -> None:
-    pos, by = ui.slider("old", "Position", range(13), 0), ui.slider("by", "Offset", (1, 2, 3), 1)
-    matrix = maths.turn(by)
+    pos, matrix = ui.slider("old", "Position", range(13), 0), maths.turn(1)
     ui.chart(
-        pictures.times(matrix, maths.hand(pos), [f"position {pos}", f"position {pos + by}"]),
-        alt=f"The matrix {matrix.round(2).tolist()} turns the hand from {pos} to {pos + by}.",
+        pictures.times(matrix, maths.hand(pos), [f"position {pos}", f"position {pos + 1}"]),
+        alt=f"The matrix {matrix.round(2).tolist()} turns the hand from {pos} to {pos + 1}.",
     )
 
 
@@ -54,10 +53,23 @@ def arrow() -> None:
 @ui.scene("A word in a sum", listed=False)
 def matches() -> None:
     width = ui.slider("numbers", "Numbers", [2**n for n in range(1, 10)], 2, step=2)
-    totals = maths.word_matches(width)
+    totals, title = maths.word_matches(width), "Dot product of (dog + row) with each word"
     ui.chart(
-        pictures.word_matches(maths.WORDS, totals),
+        pictures.dot_products(title, dict(zip(maths.WORDS, totals, strict=True)), ["dog"], totals),
         alt=f"The sum's dot products with {', '.join(maths.WORDS)}: {totals.round(1).tolist()}.",
+    )
+
+
+@ui.scene("The four parts of a score", listed=False)
+def parts() -> None:
+    places = range(21)
+    now = maths.score_parts(ui.slider("both", "Position", places, 0))
+    names = ["word · word", "row · row", "dog · man's row", "man · dog's row", "total"]
+    totals = dict(zip(names, [*now, now.sum()], strict=True))
+    reach = maths.score_parts(places).sum(axis=0)
+    ui.chart(
+        pictures.dot_products("(dog + row) · (man + row)", totals, names[2:], reach),
+        alt=", ".join(f"{name}: {total:z.1f}" for name, total in totals.items()),
     )
 
 

@@ -52,10 +52,9 @@ def attention() -> None:
     order = arranged()
     now, first = story.mix(order), story.mix(story.ORDERS[0])
     ui.prose(
-        "A transformer stores each word as a list of numbers. To learn what is around it, each "
-        "word takes a mix of all the lists. Similar lists get a bigger share. This is "
-        "**attention**. (A chatbot also hides later words from each word. That **mask** gives "
-        "some clues to order, and we leave it out until chapter 4.)\n\n"
+        "A transformer stores each word as a list of numbers. Then each word gets a new "
+        "list: a mix of all the lists, like a weighted average. Similar lists get a bigger "
+        "share. This is **attention**.\n\n"
         f"Reorder the words. Does the mix for {DOG} change?"
     )
     own, bites, man = first.shares
@@ -66,7 +65,9 @@ def attention() -> None:
         f"itself, and more like {MAN} than like {BITES}. Step 10 shows how that is measured."
         if order == story.ORDERS[0]
         else f"Still {own:.0%} {DOG}, {bites:.0%} {BITES} and {man:.0%} {MAN}. **The mix is the "
-        "same in every order**, so it cannot say who bites whom.",
+        "same in every order**, so it cannot say who bites whom.\n\n"
+        "A note: chatbots also use a **mask**, which hides the later words. A mask gives some "
+        "clues to order. Here we have none.",
     )
 
 
@@ -85,7 +86,7 @@ def count() -> None:
         caption="Each bar is one number of the list. Here the two words are easy to tell apart."
         if difference > 0.1
         else f"Now the bars of the two words differ by only **{difference:.1%}** of their "
-        "height. The position hides the word: so small a difference is hard to learn from.",
+        "height. The position hides the word: the difference is too small to use.",
     )
 
 
@@ -105,7 +106,7 @@ def hand() -> None:
         f"position {pos} is only **{twin[1]:.0f}°** from "
         f"{ui.tint(f'position {twin[0]}', start_hands.CLASH_SERIES)}, so they are easy to confuse."
         if twin
-        else "Each position leaves its number on the clock. So far, each has its own direction.",
+        else "We write each position's number on the clock. So far, each has its own direction.",
     )
 
 
@@ -113,10 +114,12 @@ def hand() -> None:
 def shadows() -> None:
     pos = ui.slider("traced", "Position", start_hands.TRACED, 2, step=None, play=True)
     ui.prose(
-        "We cannot add a hand to a list. So measure how far its tip is to the right (the "
-        "**sine**), and how far up (the **cosine**). At school, angles start at the right, so "
-        "the sine goes up. A clock starts at the top, so our sine goes sideways.\n\n"
-        "Turn the hand to draw two waves."
+        "We cannot add a hand to a list, but we can add numbers. Two numbers say where the "
+        "hand's tip is. The **sine** is how far it is to the side, and the **cosine** is how "
+        "far it is up.\n\n"
+        "In school the sine goes up, because angles start at 3 o'clock. Our angles start at "
+        "12 o'clock, so our sine goes sideways.\n\n"
+        "Turn the hand. Watch the two numbers fill the table."
     )
     sine, cosine = (number(value, 2) for value in story.rows(int(pos))[:2])
     ui.chart(
@@ -170,10 +173,11 @@ def formula() -> None:
     d_model = ui.slider("columns", "d_model", range(4, 13, 2), story.D_MODEL, step=2)
     base = ui.slider("slowing", "base", (2, 5, 10, 30, 100, 300, 1000, 10_000), story.BASE)
     ui.prose(
-        "Each hand's angle is the position divided by a number. In this formula from 2017, *i* "
-        "numbers the hands, **d_model** counts the columns (two for each hand), and **base** sets "
-        "how slow they get.\n\n"
-        "Touch a coloured symbol to find its part of the picture. Then change the base."
+        "Here is the same table as one formula, from 2017. It gives each hand's angle.\n\n"
+        "*pos* is the position. *i* says which hand: 0, 1, 2 or 3. **d_model** is the number "
+        "of columns. The **base** is a number that we choose. A hand that divides by more is "
+        "slower.\n\n"
+        "Raise the base. Which hands get slower? (Touch a symbol to find it in the picture.)"
     )
     ui.formula(start_hands.FORMULA)
     divisor = digits.rounded(story.slowing(d_model, base)[1])
@@ -181,9 +185,10 @@ def formula() -> None:
         start_hands.named_table(pos, d_model, base),
         alt=f"The table with {d_model} columns at base {base:,}. pos is the row, i numbers the "
         "hands from 0, d_model is the width, and base sets how much slower each hand is.",
-        caption=f"For $i = 1$, divide by ${base}^{{2/{d_model}}} = {divisor}$. At position {pos}, "
-        f"that hand has turned **{story.angles(pos, d_model, base)[1]:.2f}** radians. "
-        "The first transformer had d_model = 512 and base = 10,000.",
+        caption=f"Hand 0 always divides by 1. Hand 1 divides by "
+        f"${base}^{{2/{d_model}}} = {divisor}$. At position {pos}, that hand has turned "
+        f"{story.angles(pos, d_model, base)[1]:.2f} radians. "
+        "**A larger base slows every hand but the first.**",
     )
 
 
@@ -211,46 +216,52 @@ def add() -> None:
 def dot() -> None:
     pos, gap = two_words()
     ui.prose(
-        "Attention compares two lists like this: multiply them number by number, then add up. "
-        "The total is the **dot product**. Can it tell how far apart two rows of the table are?\n\n"
-        f"Drag {DOG} to move both. Drag {MAN} to change the {GAP}."
+        "How does attention measure that two lists are similar? It multiplies them number by "
+        "number, and adds up. The total is the **dot product**.\n\n"
+        f"Here we try it on two position rows, with no words added. The {GAP} says how far "
+        "apart the two positions are.\n\n"
+        f"Drag {DOG} to move both rows, with the same {GAP}. Does the total change?"
     )
     total = number(story.dot(pos, gap).total, 2)
     ui.chart(
         start_gaps.dot_product(pos, gap),
         alt=f"The dot product of rows {pos} and {pos + gap} is {total}.",
-        caption=f"**The gap rule:** any two rows with a {GAP} of {gap} give **{total}**, wherever "
-        "they are. That is useful, because “big dog” means the same anywhere in a text. Larger "
-        "gaps tend to give less, but not steadily.",
+        caption=f"Rows 4 and 7 give **{total}**."
+        if (pos, gap) == (4, 3)
+        else f"**The gap rule:** any two rows with a {GAP} of {gap} give **{total}**, wherever "
+        "they are. Only the gap changes the total. That is useful, because “big dog” means the "
+        "same anywhere in a text.",
     )
 
 
 @ui.scene("A gap is a turn")
 def turn() -> None:
     pos, gap = two_words()
-    seen = ui.choice("turns", "Show", {"angles": "Angles", "matrix": "Matrix"})
-    ui.prose(
-        f"Why does only the {GAP} matter? Here are the four hands, once for {DOG} and once for "
-        f"{MAN}. A hand turns by the same amount for every position. So the angle between its two "
-        f"copies depends only on the {GAP}.\n\n"
-        f"Drag {DOG}. Do the four angles change?"
+    seen = ui.choice(
+        "turns", "Show", {"angles": "Angles", "matrix": "Matrix"}, shown=ui.presenting()
     )
+    ui.prose(
+        f"Why does only the {GAP} matter? Each dial shows one hand twice: at angle *a* for "
+        f"{DOG}, and at angle *b* for {MAN}. The yellow angle between them is $b - a$.\n\n"
+        "In the dot product, each hand gives sine × sine + cosine × cosine. By the rule "
+        "below, from trigonometry, that is just the cosine of the yellow angle.\n\n"
+        f"Drag {DOG}. Do the yellow angles change?"
+    )
+    ui.formula(r"\small \sin a \sin b + \cos a \cos b = \cos(b - a)")
     alt = f"Four hands at positions {pos} and {pos + gap}, with the angle between them"
     if seen == "angles":
         ui.chart(
             start_gaps.turns(pos, gap),
             alt=f"{alt} and its cosine.",
-            caption=f"**A gap of {gap} is the same turn everywhere.** Each hand adds the cosine of "
-            "that angle to the dot product, so the total cannot change either. (The rule is "
-            "sin *a* sin *b* + cos *a* cos *b* = cos(*b* − *a*).)",
+            caption=f"**A gap of {gap} is the same turn everywhere.** So the four cosines stay the "
+            "same, and so does their total.",
         )
     else:
         ui.chart(
             start_gaps.turns_as_matrix(pos, gap),
             alt=f"{alt}, and four numbers for each.",
             caption="Each box stores one turn, as its angle's cosine and sine. This grid is a "
-            f"**rotation matrix**: one rule that moves any row back by {gap}. Chapter 2 "
-            "shows how.",
+            f"**rotation matrix**: one rule that moves any row back by {gap}.",
         )
 
 
@@ -258,18 +269,20 @@ def turn() -> None:
 def rope() -> None:
     pos, gap = two_words()
     ui.prose(
-        "The gap rule holds for two rows. But attention compares word + row, and for those sums "
-        "the rule breaks. So many newer transformers add nothing. When attention compares two "
-        "lists, they read each list as clock hands, two numbers to a hand. Then they turn the "
-        "hands by the word's position. This is **RoPE**, and chapter 3 shows it slowly.\n\n"
-        f"Drag {DOG}. In the graph at the bottom, which line is flat?"
+        "There is a second way to give a word its position. Any two numbers can be drawn as "
+        "a hand: (right, up). So a word with four numbers is two hands.\n\n"
+        "Now do not add a row. Instead, turn the word's hands: the first by one radian for "
+        "each position, and the second more slowly. This is **RoPE**. Most new transformers "
+        "use it inside attention.\n\n"
+        f"Drag {DOG}. Both words turn. Do the yellow angles change?"
     )
     turned = number(story.matches(pos, gap)[1].item(), 2)
     ui.chart(
         start_gaps.turned_words(pos, gap),
         alt=f"Turned to positions {pos} and {pos + gap}, the two words have dot product {turned}.",
-        caption="With rows added, the dot product depends on where the words stand. Turned, "
-        f"they give **{turned}** at every position with a {GAP} of {gap}: **the gap rule holds**.",
+        caption=f"The angles stay, so the two words give **{turned}** at every position with a "
+        f"{GAP} of {gap}. **With RoPE, the gap rule holds for whole words.** With rows added it "
+        "does not: chapter 3 shows why.",
     )
 
 
@@ -299,7 +312,7 @@ def questions() -> None:
             "To keep the numbers small": "Every hand stays between −1 and 1, fast or slow.",
             "To tell neighbours apart": "The fast hand does that. A slow hand hardly moves.",
             "To tell far positions apart": "The fast hand comes round again, and a slow one "
-            "shows which time round it is.",
+            "shows how many turns it has made.",
         },
         answer="To tell far positions apart",
     )

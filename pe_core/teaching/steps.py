@@ -46,6 +46,7 @@ class Step:
     link: str = ""  # the scene at its first settings, such as "RoPE?scene=shift&apart=2"
     picture: int = 0  # which of the scene's pictures, counted from 0
     controls: Mapping[str, Control] = frozendict()  # those that the reader has for that picture
+    trim: Callable[[dict[str, Any]], None] | None = None  # takes parts out of its Plotly layout
     task: str = ""  # Markdown: what to do
     goal: Callable[[Values], bool] | None = None  # whether that is done
     caption: Callable[[Values], str] | None = None  # Markdown, under that picture

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from pe_core.figures import Figure, marks
+from pe_core.figures.canvas import HEIGHT, WIDTH
 from pe_core.teaching import progress as kept
 from pe_core.teaching.steps import Bookmark, Chapter, Control, Link, Question, Step
 from pe_core.ui import blocks, charts, exercises, fields, links, recording, text
@@ -99,7 +100,12 @@ def _draw_picture(page: Page, step: Step, scene: Page) -> None:
     chart = scene.of_kind(blocks.Chart)[step.picture]
     page.controls = {name: _offered(scene.controls[name], step) for name in step.controls}
     caption = step.caption(page.values) if step.caption else ""
-    charts.chart(_with_handles(chart.figure, step.controls), alt=chart.alt, caption=caption)
+    figure = _with_handles(chart.figure, step.controls)
+    if step.trim:
+        step.trim(figure["layout"])
+    width, height = figure["layout"]["meta"].get("drawn_at", (WIDTH, HEIGHT))
+    share = min(height / width * WIDTH / HEIGHT, 1)
+    charts.chart(figure, alt=chart.alt, caption=caption, height=share)
 
 
 def _offered(control: blocks.Control, step: Step) -> blocks.Control:
@@ -117,12 +123,12 @@ def _offered(control: blocks.Control, step: Step) -> blocks.Control:
 
 
 def _with_handles(figure: Figure, names: Mapping[str, Control]) -> Figure:
-    """Return a copy in which only the handles of these controls move. The rest become marks."""
+    """Return a copy in which only the handles of these controls move. The rest become labels."""
     meta = figure["layout"].get("meta", {})
     handles = meta.get("handles", [])
     free = [handle for handle in handles if handle["name"] in names]
     copy = figure | {"layout": figure["layout"] | {"meta": meta | {"handles": free}}}
     for handle in handles:
         if handle["name"] not in names:
-            marks.add(copy, handle["marks"])
+            marks.add(copy, {"annotations": handle["marks"]["annotations"]})
     return copy

@@ -8,7 +8,8 @@ from urllib.parse import urlencode
 import pytest
 
 from pe_core import learned
-from pe_core.lessons.course import chapters, index, maths, why
+from pe_core.lessons.course import chapters, index, maths
+from pe_core.lessons.start import maths as story
 from pe_core.teaching import glossary
 from pe_core.ui import blocks, recording
 
@@ -32,7 +33,10 @@ def labels(page):
     for figure in page.figures:
         words += [figure["layout"]["title"]["text"]]
         for trace in figure["data"]:
-            words += [trace.get("name", ""), *trace.get("text", [])]
+            words += [trace.get("name", "")]
+            bottom = figure["layout"].get("meta", {}).get("drawn_at", [0, math.inf])[1]
+            placed = zip(trace.get("text", []), trace.get("y", []), strict=False)
+            words += [text for text, y in placed if y < bottom]  # a step may trim its picture
     return [word for word in words if isinstance(word, str)]
 
 
@@ -103,9 +107,7 @@ def test_no_term_is_used_before_a_step_has_put_it_in_bold():
         early |= {
             (step.name, t.name) for text in texts for _, t in glossary.uses(text) if t not in taught
         }
-    assert early == {
-        ("spoiled", "ALiBi")
-    }  # in the picture's legend, and announced as still to come
+    assert not early
 
 
 def test_the_matrices_do_what_their_captions_say():
@@ -135,10 +137,17 @@ def test_a_word_is_found_in_a_wide_sum_whatever_the_random_vectors():
     assert share_found(64) == 1
 
 
-def test_the_balanced_sizes_are_those_at_which_both_angles_are_over_30_degrees():
-    for size in opened("sizes").controls["scale"].stops:
-        angles = re.findall(r"(\d+)° apart", " ".join(labels(opened("sizes", scale=size))))
-        assert (min(map(int, angles)) > 30) == (why.BALANCED[0] <= size <= why.BALANCED[1])
+def test_only_the_mixed_parts_of_an_added_score_move():
+    parts = maths.score_parts(range(21))
+    assert (parts.std(axis=1) > 1e-9).tolist() == [False, False, True, True]
+    assert parts.sum(axis=0) == pytest.approx(story.matches(range(21), 3)[0])
+
+
+def test_the_rope_step_quotes_the_score_of_the_hands_that_it_shows():
+    angles = re.findall(r"(\d+)° apart", " ".join(labels(opened("offset", offset=7))))
+    said = re.search(r"to (-?[\d.]+)\. So", caption("offset", offset=7))[1]
+    score = sum(math.cos(math.radians(int(angle))) for angle in angles)
+    assert float(said) == pytest.approx(score, abs=0.03)
 
 
 @pytest.mark.parametrize(
@@ -146,14 +155,8 @@ def test_the_balanced_sizes_are_those_at_which_both_angles_are_over_30_degrees()
     [
         ("both", {"offset": 1}, f"{math.sin(2):.2f} and {abs(math.sin(355)):.2f}"),
         ("base", {"base": 10_000}, f"{math.tau * 1000:,.0f} tokens"),
-        (
-            "ten_thousand",
-            {"base": 10_000},
-            f"{sum(math.tau * 10 ** (i / 2) > 512 for i in range(8))} of 8",
-        ),
         ("length", {"right": 3, "up": 4}, "is 5."),
-        ("spoiled", {"shift": 100}, "23.5. At first it was 22.3"),
-        ("alibi", {"head": 7}, f"{64 / 256} off"),
+        ("alibi", {"head": 7}, f"{1 / 256:.2g}"),
         (
             "angles",
             {"at": 200},
@@ -206,7 +209,7 @@ def when_a_word_is_found(_values):
     few, many = (
         sum(maths.word_matches(d, seed=s).argmax() == 0 for s in range(20)) for d in (2, 64)
     )
-    return "With many" if many > few else "With only two"
+    return "Its dot product" if few < many == 20 else "?"
 
 
 def same_rope_score(_values):
@@ -240,9 +243,9 @@ KEYS = {
     "The cache holds the tokens": lambda _: f"{len(range(9 + 1))}",
     "Why does each pair hold a cosine": two_sines_part,
     "You raise the base": what_the_base_changes,
-    "When is a word easiest to find": when_a_word_is_found,
+    "Why can a word still be found": when_a_word_is_found,
     "With RoPE, two words": same_rope_score,
-    "Why does an added row spoil": the_part_that_moves,
+    "Why does an added row break": the_part_that_moves,
     "Which of these has no numbers": lambda _: (
         "GPT-2" if len(learned.table("gpt2")) < 5000 else "?"
     ),

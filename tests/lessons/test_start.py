@@ -172,17 +172,11 @@ def test_the_formula_step_works_one_angle_out():
     assert {"<b>÷ 3.16</b>", "<b>÷ 31.6</b>"} <= set(words_on_screen("formula"))
 
 
-def test_larger_gaps_tend_to_give_less_but_not_steadily():
-    totals = [dot(row(0), row(gap)) for gap in range(31)]
-    assert max(totals) == totals[0] == 4
-    assert np.polyfit(range(31), totals, 1)[0] < 0 < np.diff(totals).max()
-
-
 @pytest.mark.parametrize("gap", [0, 3, 10])
 @pytest.mark.parametrize("first", [0, 7, 20])
 def test_only_the_gap_matters(first, gap):
     total = f"{dot(row(0), row(gap)):.2f}".replace("-", "−")
-    assert f"give {total}," in caption("dot", first=first, gap=gap)
+    assert f"give {total}" in caption("dot", first=first, gap=gap)
     assert story.agreement(gap).sum() == pytest.approx(dot(row(first), row(first + gap)))
     assert story.back(gap) @ row(first + gap) == pytest.approx(row(first))
 

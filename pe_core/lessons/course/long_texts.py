@@ -2,30 +2,30 @@
 
 from pe_core import lab
 from pe_core.lab import measure, model, results
+from pe_core.lessons.course import trims
 from pe_core.lessons.generating import maths as writing
 from pe_core.lessons.longer_than_training import maths as long
 from pe_core.teaching.steps import Chapter, Control, Question, Step, Values
 
 SCHEMES = ("Sinusoid", "RoPE", "ALiBi")
-NEW_IDS = {"next": "Right", "zero": "Always 0"}
+NEW_IDS = {"next": "Correct", "zero": "Always 0"}
 WINDOW = 8
 MODELS = {"llama-3.1-8b": "Llama", "gemma-3-12b": "Gemma"}
 METHODS = {"Linear": "Linear", "YaRN": "YaRN"}
 
 
 def _edge(now: Values) -> str:
-    name = now["scheme"]
-    found = long.read(long.SCHEME_IN_LINK[name], lab.PASSAGE)
-    inside, past = (found.perplexity(*span) or 0 for span in [(0, 64), (64, len(lab.PASSAGE))])
+    found = long.read(long.SCHEME_IN_LINK[now["scheme"]], lab.PASSAGE)
+    # One over the perplexity is the geometric mean of the chances.
+    inside, past = (1 / (found.perplexity(*span) or 1) for span in [(0, 64), (64, 512)])
     verdict = (
-        "**It fails**, although its formula has numbers for every position."
-        if past > 2 * inside
-        else "**It keeps working.** ALiBi pushes far tokens down, so a long text looks to it like "
-        "a short one."
+        "**It fails**, although its formula works for any position."
+        if past < inside / 2
+        else "**It keeps working**, because it gives far letters little attention."
     )
     return (
-        f"Above the line, this model is as unsure as a choice among **{inside:.0f}** letters. "
-        f"Below it, among **{past:.0f}**. {verdict}"
+        "Above the line, this model gives the correct letter a typical chance of "
+        f"**{inside:.0%}**. Below the line it is **{past:.0%}**. {verdict}"
     )
 
 
@@ -37,40 +37,46 @@ def _angles(now: Values) -> str:
     if not (count := _n_new(now)):
         return "Every hand is in the grey. The model has learned what these angles mean."
     return (
-        f"Hands outside the grey: **{count} of 8**. The fast hands went all the way round in "
-        "training. **The slow hands now point where the model has never seen them.** The sinusoid "
-        "has the same trouble: its later rows are new to the model."
+        f"Hands outside the grey: **{count} of 8**. **Slow hands now point where the model "
+        "has never seen them**, so its guesses go wrong. The sinusoid has the same trouble: "
+        "its later rows are new to the model."
     )
 
 
 def _stretch(now: Values) -> str:
     is_yarn = now["method"] == "YaRN"
     curve = results.curve("rope", stretch="yarn" if is_yarn else "linear", factor=8)
+    plain, stretched = (1 / long.far(each) for each in (long.shipped_curve("rope"), curve))
     verdict = (
-        "**YaRN keeps the fastest hand as it was**, so neighbours are still easy to tell apart."
+        "**YaRN helps.** The fastest hand still tells neighbours apart."
         if is_yarn
-        else "No help: with the fast hands slowed too, neighbours are hard to tell apart."
+        else "**That is no help.** Neighbours are now hard to tell apart."
     )
     return (
-        f"Far into a long text, the model was as unsure as a choice among "
-        f"{long.far(long.shipped_curve('rope')):.0f} letters. Now it is **{long.far(curve):.0f}**. "
-        f"{verdict}"
+        f"Near the end of very long texts, the correct letter had a chance of {plain:.0%}. "
+        f"With this stretching it is **{stretched:.0%}**. {verdict}"
     )
 
 
 def _gpt2_writes(*settings: object) -> str:
     gpt2 = writing.recording()["models"]["gpt2"]
-    start = gpt2["prompt"].split()[-1] + gpt2["rows"][writing.key(*settings)]["writes"]
-    return f"GPT-2 goes on with a story: “{' '.join(start.split()[:8])}…”"
+    words = (gpt2["prompt"].split()[-1] + gpt2["rows"][writing.key(*settings)]["writes"]).split()
+    return f"Asked to continue a story about a baker, GPT-2 writes: “{' '.join(words[:8])} …”"
 
 
 def _cache(now: Values) -> str:
+    if now["written"] == 2:
+        return "The green tokens are in the cache. The purple one is new."
+    return "**The old keys stay as they are.** Only the new token's key is computed and turned."
+
+
+def _ids(now: Values) -> str:
     story = _gpt2_writes("cache", now["new_id"])
     if now["new_id"] == "next":
-        return f"With the right ids, the cache changes nothing. {story}"
+        return f"With the correct ids, all is well. {story}"
     return (
-        "Each new token is told that it comes first, so it gets the wrong row, or the wrong "
-        f"offsets. **Every model changes, with no warning.** {story}"
+        "Each written token seems to come first, so **all three models guess wrongly**. The "
+        f"program shows no warning. {story}"
     )
 
 
@@ -88,11 +94,9 @@ def _padding(now: Values) -> str:
 def _sink(now: Values) -> str:
     story = _gpt2_writes("window", WINDOW, now["keep"])
     return {
-        "none": f"The window breaks both models. {story}",
-        "second": f"The second token does not help. {story}",
-        "first": f"**The first token repairs most of the harm.** {story} Shares must add up to "
-        "100%, and these models learned to put any share that they do not need on the first "
-        "token. It is called an **attention sink**.",
+        "none": f"With no sink, the spare share spoils the mix. {story}",
+        "second": f"The second token is not the sink, so both models stay broken. {story}",
+        "first": f"**With the first token kept, most of the harm is gone.** {story}",
     }[now["keep"]]
 
 
@@ -113,11 +117,12 @@ STEPS = (
     Step(
         "edge",
         "Past its training length, a model can fail",
-        "We trained three tiny models to guess the next letter of a play, so here a token is one "
-        "letter. They saw only texts of 64 tokens: that is their **training length**. One adds the "
-        "sinusoid, one uses RoPE, and one uses ALiBi.\n\n"
-        "Now each reads a longer text. The more orange a letter is, the worse the model guessed "
-        "it. The dashed line comes after 64 tokens.",
+        "We trained three tiny models to guess the next letter of a text. They saw only "
+        "texts of 64 letters: that is their **training length**. One adds the sinusoid, one "
+        "uses RoPE, and one uses ALiBi.\n\n"
+        "Now each gets a longer text. You do not need to read it: look at the colours. "
+        "Orange marks a letter that the model guessed badly. The dashed line comes after 64 "
+        "letters.",
         "Longer_than_training?scene=text",
         controls={"scheme": Control("Model", options={name: name for name in SCHEMES})},
         task="Try all three. Which has the least orange below the line?",
@@ -127,25 +132,27 @@ STEPS = (
     Step(
         "angles",
         "Slow hands reach angles that training never showed",
-        "Why does RoPE fail, when it sees only offsets? In texts of 64 tokens, no offset is larger "
-        "than 63. A model learns only what its examples show.\n\n"
-        "Here are the eight hands of our RoPE model, fastest first. Each shows how far one offset "
-        "turns it. Grey marks the angles that it reached in training. For the slowest hands, that "
-        "is a very thin slice.",
+        "Why does RoPE fail? A model learns only what its examples show. In texts of 64 "
+        "tokens, the offset is never more than 63. A slow hand turns only a little in 63 "
+        "tokens.\n\n"
+        "Here are our model's eight hands, fastest first, at the offset that you choose. "
+        "Grey marks the angles that the model saw in training. For the last hands, the grey "
+        "slice is too thin to see.",
         "Longer_than_training?scene=angles&at=40",
-        controls={"at": Control("Offset", range(0, 501, 10))},
-        task="Raise the offset to 200. Which hands leave the grey?",
+        controls={"at": Control("Offset", (*range(0, 61, 10), 100, 130, 160))},
+        trim=trims.no_handles,
+        task="Raise the offset to 160. Watch hands 3 and 4.",
         goal=lambda now: _n_new(now) > 0,
         caption=_angles,
     ),
     Step(
         "stretch",
         "Slowing the slow hands fits a longer text",
-        "If new angles are the trouble, avoid them. For a text 8 times longer, make the hands 8 "
-        "times slower. Then they stay in the grey. This is called **stretching**.\n\n"
-        "The *linear* way slows all the hands. **YaRN** slows mainly the slow ones, "
-        "since the fast ones have no new angles. Each bar shows how much one hand is slowed. We "
-        "test both ways with no new training.",
+        "New angles are the trouble, so let us avoid them. For a text 8 times longer, make a "
+        "hand 8 times slower. Then it stays in the grey. This is called **stretching**.\n\n"
+        "*Linear* stretching slows every hand. **YaRN** slows the slow hands fully, the "
+        "middle ones a little, and the fastest not at all. Each bar shows how much one hand "
+        "is slowed. The sentence under it says how well that works.",
         "Longer_than_training?scene=stretch&method=Linear",
         picture=1,
         controls={"method": Control("Method", options=METHODS)},
@@ -155,29 +162,46 @@ STEPS = (
     ),
     Step(
         "cache",
-        "A new token must be told its position",
-        "A chatbot writes one token at a time. A mask lets each token see only earlier ones, so "
-        "old keys never change. The model keeps them in a store, the **KV cache**, and reads only "
-        "the new token.\n\n"
-        "But one token alone does not show where it stands. The program must give it a **position "
-        "id**. The bars compare each model's guesses with those from reading the whole text again. "
-        "**SmolLM2** is a real model with RoPE.",
-        "Generating?scene=cache&models=few",
-        controls={"new_id": Control("Id of each new token", options=NEW_IDS)},
-        task="Make a common mistake: give every new token the id 0.",
-        goal=lambda now: now["new_id"] == "zero",
+        "A model stores its old keys",
+        "A chatbot writes one token at a time. Each new token compares its query with the "
+        "keys of all the earlier tokens. To compute those keys again every time would be "
+        "slow.\n\n"
+        "So the model stores them, in the **KV cache**. (K is for keys. V is for values: the "
+        "vectors that go into the mix.) Each small dial below is one key, already turned by "
+        "RoPE. A token's **id** is its position.",
+        "Generating?scene=cache&written=2",
+        controls={"written": Control("Tokens written", range(2, 7))},
+        trim=trims.top(110),
+        task="Write more tokens. Do the old keys change?",
+        goal=lambda now: now["written"] > 2,
         caption=_cache,
     ),
     Step(
+        "ids",
+        "A new token must be told its position",
+        "With a cache, the model reads only the new token. One token alone does not show "
+        "where it stands. So the program must tell the model the token's id.\n\n"
+        "Here the last three tokens were written one by one. Under them, we check our three "
+        "tiny models. “Same” means that a model's guess is just what it should be. A red bar "
+        "shows how much of the guess has changed.",
+        "Generating?scene=cache&models=few",
+        controls={"new_id": Control("Id of each written token", options=NEW_IDS)},
+        trim=trims.top(230),
+        task="Make a common mistake: give every written token the id 0.",
+        goal=lambda now: now["new_id"] == "zero",
+        caption=_ids,
+    ),
+    Step(
         "padding",
-        "Padding moves a text, and RoPE does not mind",
+        "Padding moves a text, but not its offsets",
         "To save time, a computer runs many texts together, and they must all have one length. So "
         "a short text gets empty tokens in front of it. This is **padding**, and each empty token "
         "(×) is a pad.\n\n"
-        "The mask hides the pads, so no token looks at them. But if the position ids count the "
+        "A mask hides the pads, so no token looks at them. But if the ids count the "
         "pads, the text no longer starts at id 0. Remember the gap rule: which models should care?",
         "Generating?scene=padding&models=few",
         controls={"pads": Control("Pads"), "pad_ids": Control("Pads in the ids")},
+        trim=trims.top(230),
         task="Add some pads. Which models change?",
         goal=lambda now: now["pads"] > 0,
         caption=_padding,
@@ -185,27 +209,30 @@ STEPS = (
     Step(
         "sink",
         "A model needs its first token",
-        "The cache grows with every token, and memory runs out. An easy fix is to keep only the "
-        "latest tokens, and forget the rest. This is a **sliding window**.\n\n"
-        f"Here the window holds {WINDOW} tokens, and the curves show what the newest token can "
-        "see. The two real models were trained with no window. We allow each to keep one old "
-        "token as well. A shorter bar means less harm.",
+        "Shares must add up to 100%, even when a token finds nothing useful to look at. Big "
+        "models learn to give that spare share to the first token. We call it an **attention "
+        "sink**.\n\n"
+        "To save memory, we may want to forget old tokens and keep only the latest 8. This "
+        "is a **sliding window**. But then the sink is gone. We test this on two real "
+        "models, GPT-2 and **SmolLM2**. A shorter bar means less harm.",
         f"Generating?scene=window&models=few&window={WINDOW}",
-        controls={"keep": Control("Old token kept")},
-        task="Keep the second token. Then keep the first. Which helps?",
+        controls={"keep": Control("Old token to keep")},
+        trim=trims.top(205),
+        task="Keep the first token too. To compare, try the second.",
         goal=lambda now: now["keep"] == "first",
         caption=_sink,
     ),
     Step(
         "today",
-        "Today's models use all of these ideas",
-        "A real transformer runs attention many times, one round after another. Each round is a "
-        "**layer**, and RoPE turns the queries and keys again in each one.\n\n"
-        "Here are two recent models that read over 100,000 tokens: **Llama** 3.1 and Gemma 3. Each "
-        "bar is one layer. Its height shows how many tokens back that layer can see. A layer that "
-        "is trained with a window learns to work with it.",
+        "Two recent models, Llama and Gemma",
+        "A real transformer runs attention many times, one round after another. Each round "
+        "is a **layer**, and RoPE turns the queries and keys in each one.\n\n"
+        "**Llama** and Gemma can both read 131,072 tokens. Each bar below is one layer. A "
+        "tall bar sees the whole text. A short bar sees only a sliding window, which these "
+        "layers had in training too. (The scale is squeezed: read the numbers at the left.)",
         "Real_models?scene=layers",
         controls={"model": Control("Model", options=MODELS)},
+        trim=trims.no_head_strip,
         task="Choose Gemma. How do its layers differ from Llama's?",
         goal=lambda now: now["model"] == "gemma-3-12b",
         caption=_layers,
@@ -219,7 +246,7 @@ STEPS = (
                 "Its slow hands reach new angles",
                 {
                     "Its slow hands reach new angles": "They never came full circle in training, "
-                    "so it never learned what those angles mean.",
+                    "so the model never learned those angles.",
                     "Its table has no more rows": "That is a learned table. RoPE has a formula.",
                     "Its vectors grow too long": "Turning never changes a length.",
                 },

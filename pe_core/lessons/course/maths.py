@@ -1,10 +1,12 @@
 """The numbers behind the course's own pictures: a matrix at work, and a matrix being trained."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pe_core import sinusoidal
 from pe_core.analysis import words
 from pe_core.arguments import Array
+from pe_core.lessons.start import maths as story
 
 HAND = np.array([0.6, 0.8])  # (right, up)
 MATRICES = {
@@ -33,6 +35,14 @@ def word_matches(d_model: int, *, seed: int = SEED) -> Array:
     """Add a position's row to the first of WORDS, and return the sum's dot product with each."""
     vectors = words.vectors(WORDS, d_model, seed=seed)
     return vectors @ (vectors[0] + sinusoidal.encode(POSITION, d_model))
+
+
+def score_parts(pos: ArrayLike, offset: int = 3) -> Array:
+    """Return the four dot products in (“dog” + its row) · (“man” + its row): (4, ...)."""
+    dog, man = (story.WORDS[word] for word in ("dog", "man"))
+    own, other = story.short_rows(pos), story.short_rows(np.add(pos, offset))
+    parts = [dog @ man, np.vecdot(own, other), other @ dog, own @ man]
+    return np.array(np.broadcast_arrays(*parts))
 
 
 def trained(n_rounds: int) -> Array:

@@ -1,9 +1,10 @@
-"""The ideas that no lesson draws: a matrix times a vector, and a vector's length."""
+"""The ideas that no lesson draws: a matrix times a vector, a length, and dot products."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pe_core.arguments import Array
 from pe_core.figures.canvas import Canvas, box, faded, number
@@ -58,19 +59,20 @@ def length(right: int, up: int, most: int) -> Figure:
     return sheet.figure()
 
 
-def word_matches(words: Sequence[str], totals: Array) -> Figure:
-    """Return a bar for each word's dot product with one sum."""
-    sheet = Canvas(height=270)
-    sheet.text(180 + 12j, f"<b>Dot product of (“{words[0]}” + a row) with each word</b>", size=14)
-    low, high = min(totals.min(), 0), max(totals.max(), 0)
-    scale = 220 / (high - low)
-    zero = 66 - low * scale
-    for row, (word, total) in enumerate(zip(words, totals, strict=True)):
-        colour, top = MUTED if row else FIRST, 38j + 38j * row
-        sheet.fill(box(zero + top, total * scale + 26j), faded(colour, 0.8))
-        sheet.text(56 + top + 13j, f"<b>{word}</b>", colour, 14, "end")
-        sheet.text(
-            zero + max(total, 0) * scale + 3 + top + 13j, number(total), size=13, anchor="start"
-        )
-    sheet.line(zero + np.array([32j, 260j]), MUTED)
+def dot_products(
+    title: str, totals: Mapping[str, float], marked: Collection[str], reach: ArrayLike
+) -> Figure:
+    """Return a bar for each named dot product. The scale has room for the values in `reach`."""
+    sheet = Canvas(height=40 + 36 * len(totals))
+    sheet.text(180 + 12j, f"<b>{title}</b>", size=14)
+    low, high = np.min(reach, initial=0), np.max(reach, initial=0)
+    left = 16 + 7 * max(map(len, totals))
+    scale = (310 - left) / (high - low)
+    zero = left + 8 - low * scale
+    for row, (name, total) in enumerate(totals.items()):
+        colour, middle = FIRST if name in marked else MUTED, 50j + 36j * row
+        sheet.fill(box(zero + middle - 12j, total * scale + 24j), faded(colour, 0.8))
+        sheet.text(left + middle, f"<b>{name}</b>", colour, 13, "end")
+        sheet.text(zero + max(total, 0) * scale + 3 + middle, number(total), anchor="start")
+    sheet.line(zero + 1j * np.array([32, sheet.height - 6]), MUTED)
     return sheet.figure()

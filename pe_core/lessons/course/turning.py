@@ -2,12 +2,12 @@
 
 from pe_core import alibi, learned
 from pe_core.figures.canvas import number
-from pe_core.lessons.course import maths
+from pe_core.lessons.course import maths, trims
 from pe_core.lessons.rope import maths as rope_maths
 from pe_core.lessons.why_order.maths import Asking, ask
 from pe_core.teaching.steps import Chapter, Control, Question, Step, Values
 
-TURN = Control("Turn the query", range(0, 361, 5))
+TURN = Control("Turn the query (degrees)", range(0, 361, 5))
 EVEN_SHARE = 0.7
 
 
@@ -34,41 +34,48 @@ def _share(now: Values) -> str:
 
 
 def _spoiled(now: Values) -> str:
-    scores = rope_maths.shifted(range(121), 3)[0]
-    if not now["shift"]:
-        return f"At first the score is {scores[0]:.1f}. The two flat lines are the cures, next."
+    first, total = (number(maths.score_parts(pos).sum()) for pos in (0, now["both"]))
+    if not now["both"]:
+        return f"With “dog” at position 0 and “man” at 3, the score is {first}."
     return (
-        f"The same two words, still 3 apart, now score **{scores[now['shift']]:.1f}**. At first it "
-        f"was {scores[0]:.1f}. **With rows added, the score depends on where they stand.** The two "
-        "flat lines are the cures, which come next."
+        "The grey parts stay the same. But **the parts that mix a word with a row change**. "
+        f"So the score is now {total}, not {first}, although the words are still 3 apart."
     )
 
 
 def _rope(now: Values) -> str:
     if now["pos"] == 2:
-        return "Under each dial is the angle between the query's hand and the key's."
+        return "Under each dial is the angle between its two hands."
     return (
-        "The hands moved, but **no angle between them changed**. Turning keeps lengths too, so "
-        "the dot product is the same. The gap rule holds exactly, for any two words."
+        "Both hands turned by the same amount, so **no angle changed**, and no length. The "
+        "score is the same. The gap rule holds exactly, for any two words."
     )
 
 
 def _offset(now: Values) -> str:
+    first, score = (_rope_score(offset) for offset in (3, now["offset"]))
     if now["offset"] == 3:
-        return "The last bar is the sum of the other four."
+        return f"At offset 3, the score is {first}."
     return (
-        "A new offset gives a new score. So **RoPE's score depends on the words and their offset, "
-        "and not on their place**. It also adds nothing that could hide a word. Most of today's "
-        "language models use it."
+        f"The angles changed, and the score went from {first} to {score}. So **RoPE's score "
+        "depends on the offset, and not on the place in the text**. That is why it is "
+        "preferred to adding rows."
     )
 
 
+def _rope_score(offset: int) -> str:
+    query, key = rope_maths.unit_pairs(4, seed=1)
+    return number(rope_maths.rotary(query, key, 0, offset, base=100).item(), 2)
+
+
 def _alibi(now: Values) -> str:
-    head = now["head"]
-    kind = "sees only near words" if head < 4 else "can still see far words"
+    said = f"This head's amount is **{alibi.slopes(8)[now['head']]:.2g}**."
+    if now["head"] < 4:
+        return f"{said} Far words lose many points."
     return (
-        f"Head {head} takes **{64 * alibi.slopes(8)[head]:g}** off the score of a key 64 tokens "
-        f"away, so it {kind}. Only the distance counts, so the gap rule holds here too."
+        f"{said} But even here, a far word always loses points, however important it is. RoPE "
+        "has no such fixed rule: it can give a high score near or far. Most new transformers "
+        "use RoPE."
     )
 
 
@@ -81,14 +88,16 @@ def _training(now: Values) -> str:
         return "The guess does not point where it should yet."
     return (
         "The guess is right. **Training found the rotation of chapter 2 from examples alone.** A "
-        "real model learns all its matrices and word vectors so, by guessing the next token."
+        "real model learns all its matrices and word vectors in this way."
     )
 
 
 def _learned(now: Values) -> str:
     n_rows = len(learned.table("gpt2"))
     if now["length"] <= 100:
-        return "Follow one column down. Orange and blue take turns: training found waves by itself."
+        return (
+            "Follow one column down. It goes orange, blue, orange: training found waves by itself."
+        )
     return (
         f"The grey positions have no row. **A learned table ends**, so GPT-2 cannot read more "
         f"than {n_rows:,} tokens at once. A formula has a row for any position. Is that enough? "
@@ -100,27 +109,27 @@ STEPS = (
     Step(
         "query",
         "A word asks with a query, and is found by its key",
-        "Most new models no longer add our table. To see why, look closer at attention. In chapter "
-        "1, a word looked at similar words. But “bites” needs to find who bites, not another "
-        "verb.\n\n"
-        "So two matrices make two new vectors from each word. Its **query** says what it looks "
-        "for. Its **key** says what it offers. The dot product of a query and a key is their "
-        "**score**. It is high when they point the same way.",
+        "To see why RoPE is better, we look closer at attention. In chapter 1, a word looked "
+        "at similar words. But in “dog bites man”, “bites” must find the dog and the man.\n\n"
+        "So two matrices make two new vectors from each word. Its **query** says what it "
+        "looks for. Its **key** says what it offers. The dot product of a query and a key is "
+        "their **score**. It is high when they point the same way.",
         "Why_order?scene=attention",
         controls={"turn": TURN},
-        task="Turn the query of “bites” until it points at the key of “man”.",
+        task="“bites” now looks at “dog”. Turn its query until it looks at “man”.",
         goal=lambda now: _asking(now).favourites == ["man"],
         caption=_query,
     ),
     Step(
         "share",
         "A higher score gets a larger share",
-        "Remember the mix of chapter 1: each word takes a share of every word. The scores set "
-        "those shares. But a score can be negative, and shares must be positive and add up to "
+        "Remember the mix of chapter 1: a word takes a share of every word. The scores "
+        "decide those shares.\n\n"
+        "A rule called **softmax** changes scores into shares. You do not need its formula, "
+        "only two facts. A higher score always gets a larger share. And the shares add up to "
         "100%.\n\n"
-        "A rule called **softmax** does this. It raises the number *e* to the power of each score "
-        "(scaled down a little), which is always positive. Then it divides by the total. Here are "
-        "the same query and keys.",
+        "On the left are the three scores from the last step. On the right are their shares, "
+        "rounded.",
         "Why_order?scene=attention",
         picture=1,
         controls={"turn": TURN},
@@ -130,70 +139,75 @@ STEPS = (
     ),
     Step(
         "spoiled",
-        "An added row spoils the gap rule",
-        "“Big dog” should get the same score anywhere in a text. Our table, which papers call the "
-        "**sinusoid**, obeys that gap rule. But attention compares word + row with word + row. "
-        "That multiplies out into four parts, as (*a* + *b*)(*c* + *d*) does.\n\n"
-        "Word × word ignores position. Row × row depends only on the offset. But the two "
-        "word × row parts each depend on where one word stands.",
-        "RoPE?scene=shift",
-        controls={"shift": Control("Shift both words by")},
-        task="Shift both words along the text, and watch the top line.",
-        goal=lambda now: now["shift"] != 0,
+        "An added row breaks the gap rule",
+        "Two words that are 3 apart should get the same score anywhere in a text. That is "
+        "the gap rule. Does it hold when we add rows from our table, which papers call the "
+        "**sinusoid**?\n\n"
+        "To keep it simple, let the query be dog + its row, and the key be man + its row. "
+        "Their dot product has four parts, just as (*a* + *b*)(*c* + *d*) has. Each bar is "
+        "one part.",
+        "Course?scene=parts",
+        controls={"both": Control("Move both words", range(21))},
+        task="Move both words along the text. Which bars change?",
+        goal=lambda now: now["both"] != 0,
         caption=_spoiled,
     ),
     Step(
         "rope",
         "RoPE turns the query and the key instead",
-        "The first cure is **RoPE**, short for rotary position embedding. It adds nothing. It "
-        "reads the numbers of a query two at a time, as hands. Then it turns each hand by the "
-        "word's position: some hands fast, and some slowly, as in our table. It does the same to "
-        "the key.\n\n"
-        "Here the query and the key have eight numbers each, so each has four hands.",
+        "**RoPE** repairs this: it adds no row, so there are no mixed parts. As at the end "
+        "of chapter 1, it reads numbers two at a time, as hands. Now you can see which "
+        "numbers: those of the query and the key.\n\n"
+        "Each hand turns by position × its speed. Each dial shows one hand of the query "
+        "(solid) and one of the key (dashed). Their dot product depends on their lengths and "
+        "on the angle between them.",
         "RoPE?scene=turning&pos=2&offset=3&base=100",
         controls={"pos": Control("Move both words", range(41))},
+        trim=trims.no_handles,
         task="Move both words. Do the angles between the hands change?",
         goal=lambda now: now["pos"] != 2,
         caption=_rope,
     ),
     Step(
         "offset",
-        "With RoPE, only the offset changes the score",
-        "A score that never changed would say nothing about order. So now keep the query where it "
-        "is, and move only the key. Its hands turn, and the four angles change.\n\n"
-        "Each pair adds the cosine of its angle to the score, as in chapter 1. That is 1 when its "
-        "two hands agree, and −1 when they point opposite ways. The bars show these four parts.",
+        "With RoPE, a new offset gives a new score",
+        "A score that never changed would say nothing about order. So now we keep the query "
+        "at position 2, and move only the key. That changes the offset: the gap between the "
+        "two words.\n\n"
+        "These are the same four dials. The solid hands belong to the query, so they stay "
+        "still. The dashed hands belong to the key, so they turn.",
         "RoPE?scene=turning&pos=2&offset=3&base=100",
-        picture=1,
-        controls={"offset": Control("Offset", range(-10, 11))},
-        task="Change the offset. Does the score change now?",
+        controls={"offset": Control("Offset", range(11))},
+        trim=trims.no_handles,
+        task="Change the offset. Do the angles change now?",
         goal=lambda now: now["offset"] != 3,
         caption=_offset,
     ),
     Step(
         "alibi",
-        "ALiBi takes the distance off the score",
-        "The second cure is simpler. **ALiBi** leaves all the vectors alone. It lowers each score "
-        "by a fixed amount for every token between the two words. So near words get larger shares "
-        "than far ones.\n\n"
-        "A model runs several copies of attention side by side, called **heads**. ALiBi gives "
-        "each head its own amount. Each line below is one head. The steeper it falls, the more a "
-        "far word loses.",
+        "ALiBi subtracts points for distance",
+        "There is an even simpler way to keep the gap rule. **ALiBi** does not change any "
+        "vector. It changes the score:\n\n"
+        "new score = score − amount × distance\n\n"
+        "So far words get smaller shares. A transformer runs several copies of attention at "
+        "once, called **heads**, and each has its own amount. Each line below shows what one "
+        "head subtracts.",
         "Attention_bias?scene=slopes",
         controls={"head": Control("Head", range(8))},
-        task="Find a head that can still see far words.",
+        trim=trims.no_handles,
+        task="Find a head that subtracts only a little from far words.",
         goal=lambda now: now["head"] >= 4,
         caption=_alibi,
     ),
     Step(
         "training",
         "Training finds the numbers from examples",
-        "Who chooses the numbers in a model's matrices? Nobody does. They start as random numbers. "
-        "The model makes guesses on examples whose answers are known. After each round, every "
-        "number moves a little, in the direction that makes the error smaller. This is "
-        "**training**.\n\n"
-        "This matrix must learn to move a hand on by one position. It sees only examples: a hand, "
-        "and the hand that comes next.",
+        "A transformer with all its numbers is called a *model*. Nobody chooses those "
+        "numbers: they start as random ones. The model makes guesses on examples whose "
+        "answers are known. After each round, every number moves a little, to make the error "
+        "smaller. This is **training**.\n\n"
+        "This matrix must learn to move a hand forward by one position. It sees only "
+        "examples: a hand, and the hand that comes next.",
         "Course?scene=learning",
         controls={"rounds": Control("Rounds of training")},
         task="Train it until its guess covers the dashed line.",
@@ -229,7 +243,7 @@ STEPS = (
                 },
             ),
             Question(
-                "Why does an added row spoil that rule?",
+                "Why does an added row break the gap rule?",
                 "Each word also meets the other word's row",
                 {
                     "Later rows are longer": "Every row has the same length.",
@@ -244,7 +258,7 @@ STEPS = (
                 {
                     "GPT-2's learned table": "It has 1,024 rows, and no formula for more.",
                     "RoPE": "A hand can turn to any position.",
-                    "ALiBi": "It can multiply any distance by its fixed amount.",
+                    "ALiBi": "It can multiply any distance by its amount.",
                 },
             ),
         ),

@@ -3,15 +3,13 @@
 import math
 
 from pe_core import sinusoidal
-from pe_core.analysis import hands
 from pe_core.figures.canvas import number
 from pe_core.figures.digits import rounded
 from pe_core.lessons.course import maths
 from pe_core.lessons.rotation.maths import twins
 from pe_core.teaching.steps import Chapter, Control, Question, Step, Values
 
-BASES = (10, 30, 100, 300, 1000, 3000, 10_000, 30_000, 100_000, 1_000_000)
-BALANCED = (0.3, 1)  # the word sizes at which both angles are over 30°
+BASES = (10, 30, 100, 300, 1000, 3000, 10_000)
 
 
 def _matrix(now: Values) -> str:
@@ -24,12 +22,12 @@ def _matrix(now: Values) -> str:
 
 
 def _shift(now: Values) -> str:
-    pos, offset = now["old"], now["by"]
-    if not pos:
-        return f"This matrix takes position 0 to position {offset}."
+    if not (pos := now["old"]):
+        return "This matrix takes position 0 to position 1."
     return (
-        f"The matrix that took 0 to {offset} also takes {pos} to {pos + offset}. Only the offset "
-        "changes it. **Moving forward is a rotation**, so one matrix works all through a text."
+        f"The same matrix takes {pos} to {pos + 1}. **Moving forward is a rotation**, so one "
+        "matrix means “the next word” everywhere. Each other gap has a matrix too. Papers "
+        "call a gap an **offset**."
     )
 
 
@@ -45,24 +43,27 @@ def _both(now: Values) -> str:
 
 def _base(now: Values) -> str:
     fastest, *_, slowest = sinusoidal.wavelengths(8, base=now["base"])
+    said = (
+        f"At base {now['base']:,}, the slowest hand needs **{rounded(slowest)}** tokens per turn."
+    )
+    if now["base"] == BASES[0]:
+        return said
     return (
-        f"At base {now['base']:,}, the slowest hand needs **{rounded(slowest)}** tokens for a "
-        f"turn. Pair 0 needs {rounded(fastest)} at every base. A larger base makes the other hands "
-        "slower, which suits longer texts."
+        f"{said} Pair 0 needs {rounded(fastest)} at every base. **A larger base makes the "
+        "other hands slower**, which suits longer texts."
     )
 
 
-def _n_unfinished(now: Values) -> int:
-    return hands.unfinished(512, 16, base=now["base"])
-
-
 def _which_base(now: Values) -> str:
-    if not (count := _n_unfinished(now)):
-        return "All eight hands come full circle within the text."
+    if now["base"] < 300:
+        return "Too small: all the stripes are thin. Every hand repeats within the text."
+    if now["base"] > 10**6:
+        return (
+            "Too large: most columns are one colour. Those hands hardly move, so they say little."
+        )
     return (
-        f"Hands too slow to come full circle in this text: **{count} of 8**. Many bases give such "
-        "a mix of fast and slow, so **10,000 is one good choice among many**. Some models for "
-        "longer texts use 500,000."
+        "There are thin stripes and wide ones. A base of 5,000 or 20,000 looks much the "
+        "same, so **10,000 is one good choice among many**."
     )
 
 
@@ -70,32 +71,20 @@ def _length(now: Values) -> str:
     if (now["right"], now["up"]) == (1, 2):
         return "The arrow is the long side of a triangle with a right angle."
     return (
-        f"Its length is **{rounded(math.hypot(now['right'], now['up']))}**. A hand always has "
-        "length 1, because sin² + cos² = 1. So a row of 32 hands has length √32 = "
-        f"{rounded(hands.row_length(64))} at every position. **It never grows.**"
+        f"Its length is **{rounded(math.hypot(now['right'], now['up']))}**. In a row of our "
+        "table, each hand adds $\\sin^2 + \\cos^2 = 1$ under the root. So a row of four "
+        "hands has length 2 at every position. **A row never grows.** The words can be made "
+        "just as long, so a row does not hide them."
     )
 
 
 def _found(now: Values) -> str:
     own, *others = maths.word_matches(now["numbers"])
     if own < max(others):
-        return f"With only {now['numbers']} numbers, a wrong word wins by chance."
+        return f"With only {now['numbers']} numbers, too little cancels, and a wrong word wins."
     return (
-        f"“dog” gets **{number(own)}**, and the best other word {number(max(others))}. Real models "
-        "have hundreds of numbers in a vector, so **the word is still easy to find in the sum**."
-    )
-
-
-def _sizes(now: Values) -> str:
-    size = now["scale"]
-    lengths = f"A word has length about {8 * size:.2g}, and a row {hands.row_length(64):.2g}."
-    if size < BALANCED[0]:
-        return f"{lengths} The row hides the word, so “cat” and “dog” look alike."
-    if size > BALANCED[1]:
-        return f"{lengths} The word hides the row, so positions 3 and 30 look alike."
-    return (
-        f"{lengths} **With similar lengths, both can be read.** The first transformer multiplied "
-        "its words by a fixed number before adding, which has this effect."
+        f"“dog” gets **{number(own)}**, and the best other word {number(max(others))}. Real "
+        "transformers have hundreds of numbers in a vector, so **the word is still easy to find**."
     )
 
 
@@ -117,13 +106,13 @@ STEPS = (
     Step(
         "shift",
         "One matrix moves any position forward",
-        "Papers call a gap an **offset**. A transformer often needs one fixed offset, such as "
-        "“the next word”. But it uses the same matrix at every position. Can one matrix find the "
-        "next position everywhere?\n\n"
-        "With hands it can. One position further is always the same turn, and a matrix can turn a "
-        "hand. This one is filled with the cosine and sine of that turn.",
+        "In “big dog”, the word “big” should look at the next word. It has the hand of its "
+        "own position. To find the next word, it needs the hand of the next position.\n\n"
+        "A matrix can make that hand. One position further is always a turn of 1 radian, and "
+        "this matrix makes that turn. Its numbers are cos 1 = 0.54 and sin 1 = 0.84. But "
+        "does the same matrix work everywhere in a text?",
         "Course?scene=forward",
-        controls={"old": Control("Position"), "by": Control("Offset")},
+        controls={"old": Control("Position")},
         task="Move Position. Do the matrix's four numbers change?",
         goal=lambda now: now["old"] != 0,
         caption=_shift,
@@ -137,21 +126,21 @@ STEPS = (
         "are two positions whose hands have the same sine.",
         "Rotation?scene=sine&offset=0",
         picture=1,
-        controls={"offset": Control("Move both on by", range(4))},
-        task="Move both on by 1. Are their sines still equal?",
+        controls={"offset": Control("Move both forward by", range(4))},
+        task="Move both forward by 1. Are their sines still equal?",
         goal=lambda now: now["offset"] != 0,
         caption=_both,
     ),
     Step(
         "base",
         "The base sets how slow the slow hands are",
-        "Papers call a hand a **pair**, because it fills two columns, and they call its speed a "
-        "**frequency**. They count a text in **tokens**: words, or parts of words. Each token has "
-        "one position.\n\n"
-        "The formula in chapter 1 had one number that we may choose: the **base**. What does it "
-        "do? Under each hand, see how many tokens one whole turn takes.",
+        "You met the **base** in the formula of chapter 1. Now see what it does to each "
+        "hand. The number under a dial says how many **tokens** one whole turn takes. A "
+        "token is a word, or a part of a word, and each token has one position.\n\n"
+        "Papers call a hand a **pair**, because it fills two columns. They call its speed a "
+        "**frequency**.",
         "Wavelengths?scene=clocks&d_model=8&base=10",
-        controls={"base": Control("Base", BASES[:7])},
+        controls={"base": Control("Base", BASES)},
         task="Raise the base to 10,000. Which hand does not change?",
         goal=lambda now: now["base"] >= 1000,
         caption=_base,
@@ -159,15 +148,15 @@ STEPS = (
     Step(
         "ten_thousand",
         "10,000 is a choice, not a law",
-        "The 2017 paper gives no reason for base 10,000. But we can see what a base must do. Fast "
-        "hands tell neighbours apart. Slow hands say roughly where a token is, if they do not "
-        "come full circle within the text. With a huge base, most hands hardly move, and are "
-        "wasted.\n\n"
-        "Each dot is one hand. Higher is slower: 1k is a thousand tokens, and 1M a million.",
-        "Wavelengths?scene=ladder&d_model=16&n_pos=512&base=30",
-        controls={"base": Control("Base", BASES)},
-        task="The line is a text of 512 tokens. Raise the base until some dots are above it.",
-        goal=lambda now: _n_unfinished(now) > 0,
+        "The 2017 paper uses base 10,000, and gives no reason for it. But we can see why a "
+        "very small or very large base is worse.\n\n"
+        "Here is our table again, with eight hands and 384 positions. A good table has both "
+        "kinds of column. Thin stripes are fast hands, which tell neighbours apart. Wide "
+        "stripes are slow hands, which tell far positions apart.",
+        "Wavelengths?scene=bases&d_model=16&n_pos=384&base=10",
+        controls={"base": Control("Base", (10, 10_000, 10**8))},
+        task="Try all three bases. Which one has a good mix of stripes?",
+        goal=lambda now: now["base"] > 10,
         caption=_which_base,
     ),
     Step(
@@ -186,31 +175,17 @@ STEPS = (
     Step(
         "found",
         "The word can still be found in the sum",
-        "From a 7 alone, you cannot tell whether it was 3 + 4 or 5 + 2. A vector of many numbers "
-        "is different. We give six words random vectors, and add a row to “dog”. Then we take the "
-        "dot product of that sum with each word.\n\n"
-        "Against “dog”, each of its numbers meets itself. Those products are positive, so they "
-        "add up. Against another word, some are positive and some negative, so they mostly cancel.",
+        "We give six words random vectors, and add a position row to “dog”. Is “dog” still "
+        "in that sum? To test it, take the dot product (·) of the sum with “dog”:\n\n"
+        "(dog + row) · dog = dog · dog + row · dog\n\n"
+        "The first part is a sum of squares, so it is large. In the second, some products "
+        "are positive and some negative, so they mostly cancel. With any other word, both "
+        "parts mostly cancel.",
         "Course?scene=matches",
         controls={"numbers": Control("Numbers in each vector")},
         task="Give each vector 64 numbers or more. Which word wins?",
         goal=lambda now: now["numbers"] >= 64,
         caption=_found,
-    ),
-    Step(
-        "sizes",
-        "The word and the row need similar lengths",
-        "There is one condition. Add a long arrow and a short one, and the sum points almost the "
-        "same way as the long one. The short one is hidden.\n\n"
-        "Each arrow below is a word plus its row. On the left are two words at one position. On "
-        "the right is one word at two positions. The wider an angle is, the easier its two arrows "
-        "are to tell apart.",
-        "Adding_to_words?scene=drowning&scale=0.05",
-        picture=1,
-        controls={"scale": Control("Word size", (0.05, 0.1, 0.2, 0.3, 0.5, 1, 2, 5, 10))},
-        task="The words start too short. Raise their size until both angles are over 30°.",
-        goal=lambda now: BALANCED[0] <= now["scale"] <= BALANCED[1],
-        caption=_sizes,
     ),
     Step(
         "why_questions",
@@ -236,13 +211,13 @@ STEPS = (
                 },
             ),
             Question(
-                "When is a word easiest to find after a row is added to it?",
-                "With many numbers, and similar lengths",
+                "Why can a word still be found after a row is added to it?",
+                "Its dot product with the sum is still large",
                 {
-                    "With many numbers, and similar lengths": "Its own products add up, the "
-                    "others mostly cancel, and the row is not long enough to hide it.",
-                    "With only two numbers": "Then a wrong word often wins by chance: see step 7.",
-                    "With a row much longer than the word": "Then the row hides it: see step 8.",
+                    "Its dot product with the sum is still large": "Its own squares add up, and "
+                    "the products with the row mostly cancel.",
+                    "The row is all zeros": "A row holds sines and cosines: its length is not 0.",
+                    "The row goes into other columns": "It is added to the word's own numbers.",
                 },
             ),
         ),

@@ -6,7 +6,7 @@ from pe_core.arguments import Array
 from pe_core.figures.canvas import Canvas, around, box, faded, number
 from pe_core.figures.style import INK, MUTED, SERIES, Figure
 from pe_core.lessons.start import maths as story
-from pe_core.lessons.start.pictures.marks import COLOURS, DOG, MAN, pinned, ruler
+from pe_core.lessons.start.pictures.marks import DOG, MAN, pinned, ruler
 
 PLACES, GAPS = range(21), range(11)
 GAP_SERIES = 2  # like "bites", it lies between "dog" and "man"
@@ -112,34 +112,27 @@ def turned_words(pos: int, gap: int) -> Figure:
     """Return two words turned by their positions, and their dot product wherever they stand."""
     sheet = Canvas()
     marks = _two_words(sheet, pos, gap)
-    centres, radius, unit = np.array([60, 236]) + 150j, 50, 40
-    for centre in centres:
+    centres, radius, unit = np.array([100, 260]) + 148j, 50, 44
+    # A word's numbers are (right, up), and the sheet's y runs down.
+    dog, man = (
+        np.conj(story.turned(*at).view(complex)) for at in [("dog", pos), ("man", pos + gap)]
+    )
+    for centre, first, second, which in zip(centres, dog, man, ["first", "last"], strict=True):
+        between = np.angle(second / first)
         sheet.dial(centre, radius)
-
-    def tips(word: str, place: int) -> Array:
-        return np.conj(story.turned(word, place).view(complex))  # right, then up
-
-    dog, man = tips("dog", pos), tips("man", pos + gap)
-    for centre, first, second in zip(centres, dog, man, strict=True):
-        _wedge(sheet, centre, 22, np.angle(1j * first), np.angle(second / first))
-    for word, now, down in [("dog", dog, -2j), ("man", man, 14j)]:
-        colour, pairs = COLOURS[word], story.WORDS[word].reshape(-1, 2)
-        for centre, before, after, pair in zip(centres, tips(word, 0), now, pairs, strict=True):
-            sheet.line([centre, centre + unit * before], colour, 1.8, "dot")
-            sheet.hand(centre, centre + unit * after, colour)
-            numbers = ", ".join(map(number, pair))
-            sheet.text(centre + 56 + down, f"<b>{numbers}</b>", colour, anchor="start")
-    sheet.text(centres + 56 - 26j, ["first two<br>numbers", "last two<br>numbers"], anchor="start")
-    sheet.text(180 + 210j, "Dotted hands show these numbers. Solid hands are turned.")
+        _wedge(sheet, centre, 26, np.angle(1j * first), between)
+        sheet.hand(centre, centre + unit * first, DOG)
+        sheet.hand(centre, centre + unit * second, MAN)
+        sheet.text(centre + 62j, f"{which} two numbers: <b>{abs(np.degrees(between)):.0f}°</b>")
 
     added, turned = story.matches(np.array(PLACES), gap)
     low, high = min(added.min(), turned.min()), max(added.max(), turned.max())
     xs = marks.real[: len(PLACES)]
-    sheet.text(20 + 234j, "<b>The dot product of the two words</b>", anchor="start")
-    sheet.line([xs[0] + 246j, xs[0] + 313j, xs[-1] + 313j], MUTED, 0.8)
-    sheet.text(xs.mean() + 322j, "position of “dog” →")
-    heights = 306 - 56 * (np.array([added, turned]) - low) / (high - low)
-    lines = [("rows added", added, INK, 1.2, 11), ("words turned", turned, GAP, 3, 7)]
+    sheet.text(20 + 238j, "<b>The dot product of the two words</b>", anchor="start")
+    sheet.line([xs[0] + 248j, xs[0] + 313j, xs[-1] + 313j], MUTED, 0.8)
+    sheet.text(xs.mean() + 322j, f"position of “dog”, from 0 to {PLACES[-1]}")
+    heights = 306 - 54 * (np.array([added, turned]) - low) / (high - low)
+    lines = [("rows added", added, INK, 1.2, 11), ("with RoPE", turned, GAP, 3, 7)]
     for (name, values, colour, width, size), ys in zip(lines, heights, strict=True):
         sheet.line(xs + 1j * ys, colour, width)
         sheet.dots(xs[pos] + 1j * ys[pos], colour, size)

@@ -179,3 +179,12 @@ test("a reply about a place that the reader has left is not drawn, but what it r
   const { orders, view } = world.requests.receive(reply, 0, world.state);
   assert.deepEqual([view, orders[0].destination, orders[0].remembered.log[0]], [undefined, "", " 1"]);
 });
+
+test("the shortcut is not asked for a page that the reader has left", () => {
+  const world = new World();
+  world.settle();
+  world.fields.exact_width = "8"; // so that the next page's first reply will not do
+  world.reopen();
+  world.deliver(world.down.shift());
+  assert.equal(world.requests.next(world.now, world.state, true).page, undefined);
+});

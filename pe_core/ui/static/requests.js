@@ -95,6 +95,7 @@ export class Requests {
     this.#actions.unshift(...this.#flying.flatMap(({ action }) => (action ? [{ ...action, files: undefined }] : [])));
     this.#flying = [];
     this.#answered = this.#ahead = this.#wantedAhead = null;
+    this.#stateless = undefined;
     this.#isOpen = false;
   }
 

@@ -54,7 +54,7 @@ def test_a_verdict_stands_only_beside_its_own_input(visit):
     expect(verdict(page)).to_contain_text(re.compile("large.npy: .*over the limit of 11 MB"))
     upload(page, "tutorial.npy", npy(table(5000, 512, dtype=np.float32)[None]))
     expect(verdict(page)).to_contain_text("tutorial.npy: ✓ Paper.")
-    expect(page.locator("textarea")).to_have_value("")
+    expect(page.locator("textarea")).to_have_value(re.compile("^tensor"))  # a paste is never lost
     present(page)
     expect(page.locator("textarea")).to_have_count(0)
     expect(verdict(page)).to_contain_text("tutorial.npy: ✓ Paper.")

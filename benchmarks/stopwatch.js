@@ -16,21 +16,37 @@
   document.addEventListener("load", (event) => event.target.localName === "image" && afterPaint(), true);
   new MutationObserver((changes) => {
     const elements = changes.map(({ target }) => (target.closest ? target : target.parentElement));
-    const shown = elements.some((element) => element?.closest(".main-svg, .pe-slot-scene, .st-key-scene :is(.stMarkdown, .stHtml)"));
+    const shown = elements.some((element) =>
+      element?.closest(".main-svg, .pe-slot-scene, .st-key-scene :is(.stMarkdown, .stHtml)"),
+    );
     if (shown) afterPaint();
-  }).observe(document.querySelector(".stMain"), { subtree: true, childList: true, characterData: true, attributes: true });
+  }).observe(document.querySelector(".stMain"), {
+    subtree: true,
+    childList: true,
+    characterData: true,
+    attributes: true,
+  });
 
   // For drags: count the frames in which an answer has changed a picture, and those with an empty
   // picture. Handles move by themselves, with no answer from the server, so they do not count.
   let last;
   window.countFrames = () => {
     const pictures = [...document.querySelectorAll(PICTURES)];
-    const marks = pictures.map((picture) => [...picture.querySelectorAll("canvas, image, .js-line, .js-fill, .point, .shapelayer path")]);
-    const now = marks.flat().map((mark) => mark.dataset.paints ?? mark.getAttribute("href") ?? mark.getAttribute("d") + mark.getAttribute("transform")).join();
+    const marks = pictures.map((picture) => [
+      ...picture.querySelectorAll("canvas, image, .js-line, .js-fill, .point, .shapelayer path"),
+    ]);
+    const now = marks
+      .flat()
+      .map(
+        (mark) =>
+          mark.dataset.paints ?? mark.getAttribute("href") ?? mark.getAttribute("d") + mark.getAttribute("transform"),
+      )
+      .join();
     watch.frames++;
     watch.blank += !marks.length || marks.some((found) => !found.length);
-    if (last !== undefined && now !== last) Object.assign(watch, { pictures: watch.pictures + 1, changed: performance.now() });
+    if (last !== undefined && now !== last)
+      Object.assign(watch, { pictures: watch.pictures + 1, changed: performance.now() });
     last = now;
     requestAnimationFrame(countFrames);
   };
-}
+};

@@ -21,7 +21,15 @@ function answer({ id, query, fields, presses, files, have }, opened = 0) {
   const now = { ...query, ...order.amended };
   const texts = { bar: `width ${now.width}`, scene: `${now.scene} at ${now.pos}` };
   const pieces = Object.entries(texts).map(([name, text]) => [name, have.includes(text) ? [text] : [text, text]]);
-  return { id, opened, query, reads: ["exact_width"], stateless: "", pieces: Object.fromEntries(pieces), orders: [order] };
+  return {
+    id,
+    opened,
+    query,
+    reads: ["exact_width"],
+    stateless: "",
+    pieces: Object.fromEntries(pieces),
+    orders: [order],
+  };
 }
 
 class World {

@@ -66,7 +66,8 @@ function track({ type }) {
   pointerIsDown = type.endsWith("down");
   if (!pointerIsDown && typing.size) setTimeout(() => sendTyped(document.activeElement)); // in case no click follows
 }
-for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "pointercancel"]) addEventListener(type, track, true);
+for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "pointercancel"])
+  addEventListener(type, track, true);
 
 addEventListener("paste", (event) => {
   const text = event.clipboardData.getData("text");

@@ -1,7 +1,16 @@
 // A figure from Python, made ready for one theme and one size of screen.
 export const LEAST_TEXT = 11; // px
 const [INK, PAPER] = ["#010203", "#fefdfc"]; // as in figures/style.py
-const TYPES = { f4: Float32Array, f8: Float64Array, i1: Int8Array, i2: Int16Array, i4: Int32Array, u1: Uint8Array, u2: Uint16Array, u4: Uint32Array };
+const TYPES = {
+  f4: Float32Array,
+  f8: Float64Array,
+  i1: Int8Array,
+  i2: Int16Array,
+  i4: Int32Array,
+  u1: Uint8Array,
+  u2: Uint16Array,
+  u4: Uint32Array,
+};
 
 function bytesOf(base64) {
   const text = atob(base64);
@@ -47,13 +56,18 @@ export function fit(figure, { spec, theme }, size) {
   const font = { family: theme.font, color: INK, size: 13, ...rest.font };
   const isCells = (trace) => trace.type === "image" && trace.meta?.shades;
   // Left to itself, Plotly shrinks a cell's digits until they fit, however small that is.
-  const sized = (trace) => (trace.type === "heatmap" ? { ...trace, textfont: { size: font.size, ...trace.textfont } } : trace);
+  const sized = (trace) =>
+    trace.type === "heatmap" ? { ...trace, textfont: { size: font.size, ...trace.textfont } } : trace;
   const traces = data.filter((trace) => !isCells(trace)).map(sized);
   return {
     data: adapt(traces.length ? traces : [{ x: [], y: [] }], look),
     layout: { ...adapt({ paper_bgcolor: clear, plot_bgcolor: clear, ...rest, font }, look), ...size },
     cells: data.filter(isCells),
-    handles: (meta.handles ?? []).map((handle) => ({ ...handle, color: adapt(handle.color, look, "color"), inked: handle.color === INK })),
+    handles: (meta.handles ?? []).map((handle) => ({
+      ...handle,
+      color: adapt(handle.color, look, "color"),
+      inked: handle.color === INK,
+    })),
     meta: { ...meta, columns: meta.columns && { ...meta.columns, order: numbers(meta.columns.order) } },
     zoom,
   };

@@ -1,7 +1,7 @@
 // Parts of a picture that can be dragged: see figures/handles.py. They lie over the plot, so they
 // move at once, and the picture follows when the server has answered.
 import { isLocked, numbers, pointOf, position } from "./chart-figure.js";
-import { GRIP, arrangeLabels, widthOf } from "./chart-labels.js";
+import { arrangeLabels, GRIP, widthOf } from "./chart-labels.js";
 import { commit, hold, whenShown } from "./server.js";
 
 const MARKUP = `<i class="pe-rule"></i><span class="pe-grip" role="slider" tabindex="0"></span><span class="pe-dot-label" aria-hidden="true"></span>`;
@@ -9,9 +9,11 @@ const kindOf = ({ track, word }) => (!track.x ? "row" : !track.y ? "column" : wo
 
 // The grips of rows and columns stand in the margins, where they hide no data.
 export function roomForGrips({ layout, handles, zoom }) {
-  const widen = (side, room) => (layout.margin = { ...layout.margin, [side]: Math.max(layout.margin?.[side] ?? 0, room * zoom) });
+  const widen = (side, room) =>
+    (layout.margin = { ...layout.margin, [side]: Math.max(layout.margin?.[side] ?? 0, room * zoom) });
   for (const handle of handles) {
-    if (kindOf(handle) === "row") widen("r", handle.label ? Math.max(64, ...handle.label.split(" ").map(widthOf)) : GRIP + 6);
+    if (kindOf(handle) === "row")
+      widen("r", handle.label ? Math.max(64, ...handle.label.split(" ").map(widthOf)) : GRIP + 6);
     if (kindOf(handle) !== "column") continue;
     widen("t", GRIP + 4);
     if (layout.legend?.y === 1) layout.legend.y += ((GRIP + 2) * zoom) / (layout.height - 100);
@@ -22,7 +24,12 @@ export function roomForGrips({ layout, handles, zoom }) {
 function distance(old, fresh) {
   if (old.name !== fresh.name || old.word !== fresh.word || old.kind !== fresh.kind) return Infinity;
   const apart = old.word ? Math.abs(old.stop - fresh.index) : 0;
-  return (old.stops === fresh.stops ? 0 : 1e9) + (old.color === fresh.color ? 0 : 1e6) + 1e3 * apart + Math.abs(old.order - fresh.order);
+  return (
+    (old.stops === fresh.stops ? 0 : 1e9) +
+    (old.color === fresh.color ? 0 : 1e6) +
+    1e3 * apart +
+    Math.abs(old.order - fresh.order)
+  );
 }
 
 function heldPoint(handle) {
@@ -34,20 +41,34 @@ function heldPoint(handle) {
 export function placeHandles(chart) {
   const layer = chart.find(".pe-handles");
   const fresh = (chart.axes ? chart.figure.handles : []).map((handle, order) => {
-    const points = Object.entries(handle.track).map(([name, values]) => [name, Array.from(numbers(values), chart.axes[name].pixel)]);
-    return { ...handle, order, kind: kindOf(handle), stops: handle.word && String(handle.values), points: Object.fromEntries(points) };
+    const points = Object.entries(handle.track).map(([name, values]) => [
+      name,
+      Array.from(numbers(values), chart.axes[name].pixel),
+    ]);
+    return {
+      ...handle,
+      order,
+      kind: kindOf(handle),
+      stops: handle.word && String(handle.values),
+      points: Object.fromEntries(points),
+    };
   });
   const inUse = ({ element, held }) => held !== undefined || element.contains(document.activeElement);
   const kept = [];
   const dragged = chart.handles.find(({ offset }) => offset);
   const was = heldPoint(dragged);
   for (const handle of chart.handles.sort((a, b) => inUse(b) - inUse(a))) {
-    const [match] = fresh.filter((one) => distance(handle, one) < Infinity).sort((a, b) => distance(handle, a) - distance(handle, b));
+    const [match] = fresh
+      .filter((one) => distance(handle, one) < Infinity)
+      .sort((a, b) => distance(handle, a) - distance(handle, b));
     if (match) kept.push(Object.assign(handle, ...fresh.splice(fresh.indexOf(match), 1)));
     else handle.element.remove();
   }
   for (const handle of fresh) {
-    handle.element = Object.assign(document.createElement("div"), { className: `pe-handle pe-handle-${handle.kind}`, innerHTML: MARKUP });
+    handle.element = Object.assign(document.createElement("div"), {
+      className: `pe-handle pe-handle-${handle.kind}`,
+      innerHTML: MARKUP,
+    });
     handle.grip = handle.element.querySelector(".pe-grip");
     layer.append(handle.element);
   }
@@ -102,7 +123,8 @@ function arrange(chart) {
     if (beyond && kind === "dot" && handle.follow === "x") handle.y = y.low;
     const label = resting ? handle.label : labelAt(handle);
     handle.text = handle.word || (beyond ? `${label} ${arrow(handle)}` : label);
-    const length = kind === "row" ? { left: x.low, width: x.high - x.low } : kind === "column" ? { height: y.high - y.low } : {};
+    const length =
+      kind === "row" ? { left: x.low, width: x.high - x.low } : kind === "column" ? { height: y.high - y.low } : {};
     position(element, chart, { left: handle.x, top: handle.y, ...length });
     element.classList.toggle("pe-beyond", beyond);
     const holder = kind === "dot" ? element.lastChild : grip;
@@ -131,7 +153,9 @@ function stopAfterKey({ points, follow, stop, values }, { key, shiftKey }) {
   // An arrow along the track moves the handle that way on the screen.
   const onScreen = (name) => Math.sign(points[name][last] - points[name][0]);
   const [right, up] = [follow === "x" ? onScreen("x") : 1, follow === "y" ? -onScreen("y") : 1];
-  const step = { ArrowRight: right, ArrowLeft: -right, ArrowUp: up, ArrowDown: -up, Home: -Infinity, End: Infinity }[key];
+  const step = { ArrowRight: right, ArrowLeft: -right, ArrowUp: up, ArrowDown: -up, Home: -Infinity, End: Infinity }[
+    key
+  ];
   if (step === undefined) return undefined;
   const from = step > 0 ? Math.floor(stop) : Math.ceil(stop);
   return Math.max(0, Math.min(last, from + step * (shiftKey ? 10 : 1)));
@@ -162,10 +186,15 @@ export function enableHandles(chart) {
     // A finger's worth of room round each grip may overlap the next, so the nearest one wins.
     const gap = ({ grip }) => {
       const { x, y, width, height } = grip.getBoundingClientRect();
-      return Math.hypot(Math.max(x - event.clientX, event.clientX - x - width, 0), Math.max(y - event.clientY, event.clientY - y - height, 0));
+      return Math.hypot(
+        Math.max(x - event.clientX, event.clientX - x - width, 0),
+        Math.max(y - event.clientY, event.clientY - y - height, 0),
+      );
     };
     const touched = chart.handles.find(({ element }) => element.contains(event.target));
-    const handle = event.target.matches(".pe-rule") ? touched : chart.handles.reduce((a, b) => (gap(b) < gap(a) ? b : a), touched);
+    const handle = event.target.matches(".pe-rule")
+      ? touched
+      : chart.handles.reduce((a, b) => (gap(b) < gap(a) ? b : a), touched);
     const { x, y } = pointOf(chart, event);
     drag = { handle, pointerId: event.pointerId };
     handle.offset = { x: handle.x - x, y: handle.y - y };

@@ -24,7 +24,10 @@ function showMoment(chart, moment) {
   chart.moment = moment;
   const scrubber = chart.find(".pe-player input");
   scrubber.value = moment;
-  scrubber.setAttribute("aria-valuetext", currentFigure(chart).layout?.title?.text || `${moment + 1} of ${count(chart)}`);
+  scrubber.setAttribute(
+    "aria-valuetext",
+    currentFigure(chart).layout?.title?.text || `${moment + 1} of ${count(chart)}`,
+  );
 }
 
 function seek(chart, moment) {
@@ -43,7 +46,8 @@ function setTimer(charts, timer) {
   }
 }
 
-const pause = (chart) => setTimer([...players].filter((other) => other === chart || (chart.timer && other.timer === chart.timer)));
+const pause = (chart) =>
+  setTimer([...players].filter((other) => other === chart || (chart.timer && other.timer === chart.timer)));
 
 function play(chart) {
   const { seconds, loop } = options(chart);
@@ -65,7 +69,10 @@ export function enablePlayer(chart) {
     pause(chart);
     seek(chart, Number(target.value));
   };
-  chart.inView = new IntersectionObserver((entries) => entries.at(-1).isIntersecting && chart.waitsToPlay && play(chart), { threshold: 0.5 });
+  chart.inView = new IntersectionObserver(
+    (entries) => entries.at(-1).isIntersecting && chart.waitsToPlay && play(chart),
+    { threshold: 0.5 },
+  );
 }
 
 // A new figure starts from its own first moment.

@@ -3,7 +3,8 @@ import { LEAST_TEXT, numbers, scale } from "./chart-figure.js";
 
 const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
 const POINTS = ["x", "y", "text", "customdata", "hovertext"];
-const isArray = (value) => Boolean(Array.isArray(value) ? value.length : value?.bdata && !String(value.shape).includes(","));
+const isArray = (value) =>
+  Boolean(Array.isArray(value) ? value.length : value?.bdata && !String(value.shape).includes(","));
 
 // A trace's arrays, and the rest of it. Both are text, to be compared with the last ones drawn.
 function split(trace) {
@@ -11,7 +12,12 @@ function split(trace) {
   const names = POINTS.filter((name) => isArray(trace[name]));
   const look = JSON.stringify({ ...entries, ...Object.fromEntries(names.map((name) => [name, true])) });
   const isPlain = trace.type === "scatter" && !trace.stackgroup && !trace.zorder;
-  return { names, look, points: JSON.stringify([z, names.map((name) => trace[name])]), movable: isPlain && isArray(trace.x) && isArray(trace.y) };
+  return {
+    names,
+    look,
+    points: JSON.stringify([z, names.map((name) => trace[name])]),
+    movable: isPlain && isArray(trace.x) && isArray(trace.y),
+  };
 }
 
 // All that the margins, axes and legend depend on. An axis with no range depends on everything.
@@ -19,10 +25,15 @@ function frameOf({ data, layout }, traces) {
   const { shapes, annotations, ...rest } = layout;
   const axes = Object.keys({ xaxis: 0, yaxis: 0, ...layout }).filter((key) => /^[xy]axis/.test(key));
   const hasWords = ({ x, y }) => typeof x?.[0] === "string" || typeof y?.[0] === "string";
-  const hasBar = (trace) => trace.marker?.showscale || (trace.type === "heatmap" && (trace.showscale ?? layout.coloraxis?.showscale) !== false);
+  const hasBar = (trace) =>
+    trace.marker?.showscale || (trace.type === "heatmap" && (trace.showscale ?? layout.coloraxis?.showscale) !== false);
   if (!axes.every((key) => layout[key]?.range) || data.some(hasWords) || data.some(hasBar)) return null;
   const listed = data.map((trace, i) => layout.showlegend !== false && trace.showlegend !== false && traces[i].look);
-  return JSON.stringify([rest, listed.filter(Boolean), [...new Set(data.map(({ xaxis, yaxis }) => `${xaxis} ${yaxis}`))]]);
+  return JSON.stringify([
+    rest,
+    listed.filter(Boolean),
+    [...new Set(data.map(({ xaxis, yaxis }) => `${xaxis} ${yaxis}`))],
+  ]);
 }
 
 export async function plot(chart, Plotly) {
@@ -35,12 +46,18 @@ export async function plot(chart, Plotly) {
   const looks = JSON.stringify([layout, traces.map(({ look }) => look)]);
   const frame = frameOf(chart.figure, traces);
   Object.assign(chart, { Plotly, plotted: { traces, looks, frame, room } });
-  const moved = looks === before?.looks ? [...traces.keys()].filter((i) => traces[i].points !== before.traces[i].points) : null;
+  const moved =
+    looks === before?.looks ? [...traces.keys()].filter((i) => traces[i].points !== before.traces[i].points) : null;
   if (moved?.length === 0) return;
   if (!Plotly.redrawData || !frame || frame !== before?.frame) {
     await Plotly.react(chart.plot, data, layout, CONFIG);
   } else if (moved?.every((i) => traces[i].movable) && !data.some(({ fill }) => /^tonext/.test(fill))) {
-    for (const i of moved) Plotly.movePoints(chart.plot, i, Object.fromEntries(traces[i].names.map((name) => [name, numbers(data[i][name])])));
+    for (const i of moved)
+      Plotly.movePoints(
+        chart.plot,
+        i,
+        Object.fromEntries(traces[i].names.map((name) => [name, numbers(data[i][name])])),
+      );
   } else {
     await Plotly.redrawData(chart.plot, data, layout);
   }
@@ -64,7 +81,9 @@ export function axesOf({ _fullLayout: { xaxis, yaxis } }) {
 
 // A cell's digits shrink to fit it, down to a size that can be read. Past that, a tap shows them.
 function fitDigits({ plot, figure }) {
-  const table = figure.data.find(({ type, texttemplate, text }) => type === "heatmap" && texttemplate && Array.isArray(text));
+  const table = figure.data.find(
+    ({ type, texttemplate, text }) => type === "heatmap" && texttemplate && Array.isArray(text),
+  );
   const axes = table && axesOf(plot);
   plot.classList.toggle("pe-digits", Boolean(axes));
   if (!axes) return;
@@ -81,7 +100,8 @@ function fitDigits({ plot, figure }) {
 // Paper is laid out with no chance to redraw, so each picture scales to the room that it gets.
 const drawings = () => document.querySelectorAll(".pe-plot .main-svg");
 addEventListener("beforeprint", () => {
-  for (const svg of drawings()) svg.setAttribute("viewBox", `0 0 ${svg.getAttribute("width")} ${svg.getAttribute("height")}`);
+  for (const svg of drawings())
+    svg.setAttribute("viewBox", `0 0 ${svg.getAttribute("width")} ${svg.getAttribute("height")}`);
 });
 addEventListener("afterprint", () => {
   for (const svg of drawings()) svg.removeAttribute("viewBox");

@@ -24,7 +24,8 @@ function points(pen, trace, { x, y }, { font, colorway }, order) {
   Object.assign(pen, { strokeStyle: colour, fillStyle: trace.fillcolor ?? colour, lineWidth: line.width ?? 2 });
   if (trace.type === "bar") {
     const width = 0.8 * Math.abs(xs[1] - xs[0]) || 20;
-    if (trace.orientation !== "h") for (const [i, at] of xs.entries()) pen.fillRect(at - width / 2, ys[i], width, y.pixel(0) - ys[i]);
+    if (trace.orientation !== "h")
+      for (const [i, at] of xs.entries()) pen.fillRect(at - width / 2, ys[i], width, y.pixel(0) - ys[i]);
     return;
   }
   pen.beginPath();
@@ -45,7 +46,8 @@ function points(pen, trace, { x, y }, { font, colorway }, order) {
   for (const [i, text] of trace.text.entries()) pen.fillText(firstLine(text), xs[i], ys[i] - lift);
 }
 
-const firstLine = (markup) => new DOMParser().parseFromString(String(markup).split("<br>")[0], "text/html").body.textContent;
+const firstLine = (markup) =>
+  new DOMParser().parseFromString(String(markup).split("<br>")[0], "text/html").body.textContent;
 
 function table(pen, { z, x0 = 0, dx = 1, y0 = 0, dy = 1 }, { x, y }, { coloraxis }) {
   if (!z?.shape || !Array.isArray(coloraxis?.colorscale)) return;

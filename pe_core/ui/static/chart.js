@@ -106,7 +106,8 @@ async function draw(chart) {
   figure.cells = figure.cells.map((trace) => withTable(chart, trace));
   roomForGrips(figure);
   writeHead(chart, source.layout ?? {});
-  for (const [name, value] of Object.entries({ ...size, zoom: figure.zoom })) stage.style.setProperty(`--pe-${name}`, value);
+  for (const [name, value] of Object.entries({ ...size, zoom: figure.zoom }))
+    stage.style.setProperty(`--pe-${name}`, value);
   const Plotly = plotlyFor(figure.data);
   holder.toggleAttribute("data-still", !Plotly);
   if (Plotly) {

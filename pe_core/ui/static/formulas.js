@@ -9,9 +9,13 @@ async function load() {
   const at = (file) => new URL(`vendor/katex/${file}`, import.meta.url).href;
   const add = (tag, properties) =>
     new Promise((onload, onerror) =>
-      document.head.append(Object.assign(document.createElement(tag), properties, { onload, onerror })));
+      document.head.append(Object.assign(document.createElement(tag), properties, { onload, onerror })),
+    );
   try {
-    await Promise.all([add("link", { rel: "stylesheet", href: at("katex.min.css") }), add("script", { src: at("katex.min.js") })]);
+    await Promise.all([
+      add("link", { rel: "stylesheet", href: at("katex.min.css") }),
+      add("script", { src: at("katex.min.js") }),
+    ]);
     isLoaded = true;
   } finally {
     loading = undefined;
@@ -23,7 +27,10 @@ export function typeset(slot) {
   if (!waiting.length) return;
   if (!isLoaded) {
     loading ??= load();
-    loading.then(() => typeset(slot), () => setTimeout(typeset, 3000, slot)); // on bad Wi-Fi, keep trying
+    loading.then(
+      () => typeset(slot),
+      () => setTimeout(typeset, 3000, slot),
+    ); // on bad Wi-Fi, keep trying
     return;
   }
   for (const element of waiting) {

@@ -4,8 +4,12 @@ const [folder, plotlyFolder, styles, scripts, name] = SETTINGS;
 const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
 // Relative to the address that the tab first loaded, so that it works under any base path.
 const at = (path) => new URL(`component/${path}`, visit.name).href;
-const add = (rel, file) => new Promise((onload) => document.head.append(
-  Object.assign(document.createElement("link"), { rel, href: at(`${folder}/${file}`), onload, onerror: onload })));
+const add = (rel, file) =>
+  new Promise((onload) =>
+    document.head.append(
+      Object.assign(document.createElement("link"), { rel, href: at(`${folder}/${file}`), onload, onerror: onload }),
+    ),
+  );
 window.pe ??= {
   fullPlotly: at(`${plotlyFolder}/plotly.min.js`),
   loadPlotly: () => import(at(`${folder}/plotly.js`)).then(({ loadPlotly }) => loadPlotly()),
@@ -16,10 +20,12 @@ window.pe ??= {
 export default async (component) => {
   pe.plotly ??= pe.loadPlotly();
   // A browser never asks again for a module that bad Wi-Fi lost, until the page is loaded afresh.
-  const again = (error) => new Promise(() => {
-    if (visit.type !== "reload") setTimeout(() => location.reload(), 3000);
-    else component.parentElement.textContent = `The page could not start. Check your connection and reload. (${error})`;
-  });
+  const again = (error) =>
+    new Promise(() => {
+      if (visit.type !== "reload") setTimeout(() => location.reload(), 3000);
+      else
+        component.parentElement.textContent = `The page could not start. Check your connection and reload. (${error})`;
+    });
   pe.frame ??= Promise.all([import(at(`${folder}/frame.js`)).catch(again), ...pe.styles]);
   return (await pe.frame)[0][name](component);
 };

@@ -23,7 +23,8 @@ const persist = (address) =>
   download(address).catch(() => new Promise((resume) => setTimeout(resume, 3000)).then(() => persist(address)));
 
 // Any other kind of trace needs the whole library, which comes from the installed Python package.
-const addressFor = (traces) => (traces.every(({ type = "scatter" }) => TRACES.includes(type)) ? SMALL : window.pe.fullPlotly);
+const addressFor = (traces) =>
+  traces.every(({ type = "scatter" }) => TRACES.includes(type)) ? SMALL : window.pe.fullPlotly;
 
 export function loadPlotly(traces = []) {
   const address = addressFor(traces);

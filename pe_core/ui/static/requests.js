@@ -111,7 +111,8 @@ export class Requests {
     const page = hasShortcut ? this.#stateless : undefined;
     const waiting = this.#waitingFor;
     if (!this.#isOpen || waiting.some(({ action }) => action)) return null;
-    if (this.#actions.length) return waiting.length ? null : this.#send(now, state(), { action: this.#actions.shift() });
+    if (this.#actions.length)
+      return waiting.length ? null : this.#send(now, state(), { action: this.#actions.shift() });
     if (this.#moved) {
       const hasRoom = waiting.length < this.#window && now - (waiting.at(-1)?.at ?? -Infinity) >= FRAME;
       return hasRoom ? this.#send(now, state(), { page }) : null;
@@ -153,7 +154,8 @@ export class Requests {
     const stands = (/** @type {string} */ key) => (this.#edits.get(key) ?? 0) <= sent.number;
     const here = stands("place");
     /** @template T @param {string} kind @param {Record<string, T>} all */
-    const standing = (kind, all) => Object.fromEntries(Object.entries(all).filter(([name]) => stands(`${kind} ${name}`)));
+    const standing = (kind, all) =>
+      Object.fromEntries(Object.entries(all).filter(([name]) => stands(`${kind} ${name}`)));
     const orders = reply.orders.slice(sent.obeyed).map((order) => ({
       ...order,
       amended: here ? standing("setting", order.amended) : {},

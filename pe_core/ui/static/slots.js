@@ -1,6 +1,7 @@
 // Puts a reply on screen. Each slot is HTML from Python, changed in place where it differs.
-import { drop, show } from "./chart.js";
+
 import { fill, typing } from "./boxes.js";
+import { drop, show } from "./chart.js";
 import { isLocked } from "./chart-figure.js";
 import { inHand } from "./controls.js";
 import { typeset } from "./formulas.js";

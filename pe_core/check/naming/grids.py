@@ -91,7 +91,7 @@ def of_one_axis(patches: Array, meant: Intent, n_class: int = 0) -> Diagnosis | 
     if d_model < 4 or meant.kind == "rope" or not np.array_equal(first[-1, -1], second[-1, -1]):
         return None
     for name, line in (("row", first[:, :1]), ("column", first[:1])):
-        if (first == line).all() and (second == line).all():
+        if (first[-1, -1] == line[-1, -1]).all() and ((first == line) & (second == line)).all():
             half = waves.diagnose(line.squeeze(), Intent("sinusoid", meant.base), axis=True)
             if half.ok:
                 notes = [f"A grid of {height} by {width} patches."]

@@ -17,7 +17,7 @@ def test_the_qr_code_is_the_link_to_what_is_on_screen(visit, server):
     slider(page, "offset").press("ArrowRight")
     settle(page)
     link = share(page)
-    assert link == f"{server.url}/Rotation?scene=error&offset=11&signs=Textbook"
+    assert link == f"{server.url}/Rotation?scene=error&signs=Textbook&offset=11"
     assert scanned(page) == link
     expect(page.get_by_text("Phones cannot reach this address")).to_be_visible()
 
@@ -35,16 +35,17 @@ def test_a_clicker_steps_through_scenes_and_lessons(visit):
     page = visit("Similarity?scene=pairs&d_model=8&view=present")
     slider(page, "d_model").focus()  # the lecturer has just used a slider
     for key, heading in [
-        ("PageDown", "Far apart"),
+        ("PageUp", "Two positions"),
+        ("PageDown", "Pair by pair"),
         ("PageDown", "Hands turn"),
-        ("PageUp", "Far apart"),
+        ("PageUp", "Pair by pair"),
     ]:
         page.keyboard.press(key)
         expect(page.get_by_role("heading", name=heading)).to_be_visible()
         settle(page)
     assert value(page, "d_model") == "8"
     follow(page, "Exit")
-    assert query(page) == {"scene": "landmarks", "d_model": "8"}
+    assert query(page) == {"scene": "pairs", "d_model": "8"}
 
 
 def test_a_swipe_on_a_chart_scrolls_and_a_tap_picks(visit):

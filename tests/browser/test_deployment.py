@@ -160,7 +160,7 @@ def test_a_teachers_own_pages_work_when_dropped_in(visit, tmp_path):
         expect(page.locator(".stColumn .pe-plot:has(.main-svg)")).to_have_count(2)
         page.get_by_text("More").click()
         expect(page.get_by_text("in a fold")).to_be_visible()
-        expect(page.get_by_text("Row 21 of 4")).to_be_visible()
+        expect(page.locator("p").get_by_text("Row 21 of 4")).to_be_visible()
         harness.go(page, "./My_lesson")
         expect(page.locator(".pe-plot:has(.main-svg)")).to_have_count(1)
 

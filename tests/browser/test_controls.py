@@ -11,7 +11,7 @@ def test_a_deep_link_can_be_a_fresh_servers_first_request(visit):
     with harness.serve() as fresh:
         page = visit("Similarity?scene=compare&d_model=8&pos=0&offset=6283", at=fresh.url)
         expect(page.get_by_role("heading", name="How alike are two positions?")).to_be_visible()
-        expect(page.get_by_text("distance 0.186")).to_be_visible()
+        expect(page.locator(".pe-slot").get_by_text("distance 0.186")).to_be_visible()
         assert [value(page, name) for name in ("d_model", "pos", "offset")] == ["8", "0", "6283"]
 
 
@@ -119,7 +119,9 @@ def test_an_illegal_typed_value_is_explained_and_changes_nothing(visit):
 @pytest.mark.parametrize("spelling", ["5e5", "500000.0", "500,000"])
 def test_other_spellings_in_a_link(visit, spelling):
     page = visit(f"?base={spelling}")
-    expect(page.get_by_text("2,084,764.8")).to_be_visible()  # 2 pi * 500000 ** (62 / 64)
+    expect(
+        page.locator(".pe-slot").get_by_text("2,084,764.8")
+    ).to_be_visible()  # 2 pi * 500000 ** (62 / 64)
     open_lesson(page, "Wavelengths")
     assert value(page, "base") == "500000"
 
@@ -134,9 +136,13 @@ def test_a_cell_is_picked_by_click_and_by_keyboard(visit):
     page = visit("Wavelengths?d_model=8&n_pos=8&pos=0")
     area = page.locator(".pe-plot .nsewdrag").first.bounding_box()
     page.mouse.click(area["x"] + area["width"] * 2.5 / 8, area["y"] + area["height"] * 3.5 / 8)
-    expect(page.get_by_text(re.compile(r"Column 2 .*position 3,.*= 0\.30"))).to_be_visible()
+    expect(
+        page.locator(".pe-slot").get_by_text(re.compile(r"Column 2 .*position 3,.*= 0\.30"))
+    ).to_be_visible()
     page.locator(".pe-plot").first.press("ArrowRight")
-    expect(page.get_by_text(re.compile(r"Column 3 .*position 3,.*= 0\.96"))).to_be_visible()
+    expect(
+        page.locator(".pe-slot").get_by_text(re.compile(r"Column 3 .*position 3,.*= 0\.96"))
+    ).to_be_visible()
     assert query(page) == {"d_model": "8", "n_pos": "8", "pos": "3", "column": "3"}
 
 

@@ -53,7 +53,7 @@ def sinusoids() -> Iterator[Case]:
     }
     usual = {"kind": "sinusoid", "base": 10_000}
     for name, f in functions.items():
-        yield f"{name}, as a function", check.function(f, odd_width=name != "GPT-J"), usual
+        yield f"{name}, as a function", check.function(f), usual
         for size, dtype in itertools.product(
             [(37, 24), (448, 384)], [torch.float32, torch.bfloat16]
         ):
@@ -80,8 +80,8 @@ def rotations() -> Iterator[Case]:
             yield f"{name}: cos from {start}, {dtype}", check.diagnose(cos), wanted
             yield f"{name}: both from {start}, {dtype}", check.diagnose((cos, sin)), wanted
 
-        def turn(x: Any, positions: Any, rotary: Any = rotary) -> Any:
-            return llama.apply_rotary_pos_emb(x, x, *rotary(x, positions))[0]
+        def turn(q: Any, k: Any, positions: Any, rotary: Any = rotary) -> Any:
+            return llama.apply_rotary_pos_emb(q, k, *rotary(q, positions))
 
         found = check.rotation(turn, d_head=d_head)
         yield f"{name}: as a function", found, wanted | {"pairing": "half-split"}

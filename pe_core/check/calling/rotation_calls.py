@@ -153,7 +153,9 @@ def _signs_of_a_rotation(way: Way) -> tuple[bool, bool, bool]:
     is_apart = close(turned[:, -1, -1, 3], among_others[:, -1, -1, 3])
     follows = not way.is_told_positions
     with contextlib.suppress(Exception):  # `rotations` makes such a call again, and reports it
-        follows = follows or close(way(same[..., 2:, :], positions[2:]), turned[..., 2:, :])
+        first = turned[..., :1, :]  # changes are compared, because slow angles change little
+        later = way(same[..., 2:, :], positions[2:]) - first
+        follows = follows or close(later, turned[..., 2:, :] - first)
     return is_alike and is_apart, not np.array_equal(turned[..., 0, :], turned[..., 5, :]), follows
 
 

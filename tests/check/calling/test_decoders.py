@@ -66,6 +66,16 @@ def test_a_rope_that_turns_only_the_query_fails(monkeypatch):
     assert (found.ok, found.offset_only) == (False, False)
 
 
+def test_an_alibi_that_is_reversed_while_decoding_fails():
+    model = MODELS["ALiBi"]()
+
+    def reverse(_, args, given):
+        return args, given | {"alibi": given["alibi"].flip(-1)} if args[0].shape[1] == 1 else given
+
+    model.transformer.h[0].register_forward_pre_hook(reverse, with_kwargs=True)
+    assert check.decoder(model).findings == ["cached-differs"]
+
+
 def test_an_encoder_is_not_causal():
     config = transformers.BertConfig(vocab_size=60, hidden_size=24, num_hidden_layers=1)
     config.initializer_range = 0.2

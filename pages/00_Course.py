@@ -62,11 +62,11 @@ def matches() -> None:
 
 @ui.scene("The four parts of a score", listed=False)
 def parts() -> None:
-    now = maths.score_parts(ui.slider("both", "Position", range(21), 0))
+    places = range(21)
+    now = maths.score_parts(ui.slider("both", "Position", places, 0))
     names = ["word · word", "row · row", "dog · man's row", "man · dog's row", "total"]
-    totals = dict(zip(names, [*now, now.sum()], strict=True))
-    every = maths.score_parts(range(21))
-    reach = [*every, every.sum(axis=0)]
+    totals = dict(zip(names, now, strict=True))
+    reach = maths.score_parts(places)
     ui.chart(
         pictures.dot_products("(dog + row) · (man + row)", totals, names[2:], reach),
         alt=", ".join(f"{name}: {total:z.1f}" for name, total in totals.items()),

@@ -139,8 +139,8 @@ def test_a_word_is_found_in_a_wide_sum_whatever_the_random_vectors():
 
 def test_only_the_mixed_parts_of_an_added_score_move():
     parts = maths.score_parts(range(21))
-    assert (parts.std(axis=1) > 1e-9).tolist() == [False, False, True, True]
-    assert parts.sum(axis=0) == pytest.approx(story.matches(range(21), 3)[0])
+    assert (parts.std(axis=1) > 1e-9).tolist() == [False, False, True, True, True]
+    assert parts[-1] == pytest.approx(story.matches(range(21), 3)[0])
 
 
 def test_the_rope_step_quotes_the_score_of_the_hands_that_it_shows():

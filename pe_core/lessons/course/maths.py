@@ -38,11 +38,11 @@ def word_matches(d_model: int, *, seed: int = SEED) -> Array:
 
 
 def score_parts(pos: ArrayLike, offset: int = 3) -> Array:
-    """Return the four dot products in (“dog” + its row) · (“man” + its row): (4, ...)."""
+    """Return the four parts of (“dog” + its row) · (“man” + its row), then their sum: (5, ...)."""
     dog, man = (story.WORDS[word] for word in ("dog", "man"))
     own, other = story.short_rows(pos), story.short_rows(np.add(pos, offset))
     parts = [dog @ man, np.vecdot(own, other), other @ dog, own @ man]
-    return np.array(np.broadcast_arrays(*parts))
+    return np.array(np.broadcast_arrays(*parts, sum(parts)))
 
 
 def trained(n_rounds: int) -> Array:

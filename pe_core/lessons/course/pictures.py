@@ -4,7 +4,6 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from pe_core.arguments import Array
 from pe_core.figures.canvas import Canvas, box, faded, number
@@ -60,12 +59,12 @@ def length(right: int, up: int, most: int) -> Figure:
 
 
 def dot_products(
-    title: str, totals: Mapping[str, float], marked: Collection[str], reach: ArrayLike
+    title: str, totals: Mapping[str, float], marked: Collection[str], reach: Array
 ) -> Figure:
     """Return a bar for each named dot product. The scale has room for the values in `reach`."""
     sheet = Canvas(height=40 + 36 * len(totals))
     sheet.text(180 + 12j, f"<b>{title}</b>", size=14)
-    low, high = np.min(reach, initial=0), np.max(reach, initial=0)
+    low, high = min(reach.min(), 0), max(reach.max(), 0)
     left = 16 + 7 * max(map(len, totals))
     scale = (310 - left) / (high - low)
     zero = left + 8 - low * scale

@@ -34,7 +34,7 @@ def _share(now: Values) -> str:
 
 
 def _spoiled(now: Values) -> str:
-    first, total = (number(maths.score_parts(pos).sum()) for pos in (0, now["both"]))
+    first, total = (number(maths.score_parts(pos)[-1]) for pos in (0, now["both"]))
     if not now["both"]:
         return f"With “dog” at position 0 and “man” at 3, the score is {first}."
     return (

@@ -63,7 +63,7 @@ def title_of(page: Page) -> str:
 
 def as_poll(asked: blocks.Question | steps.Question) -> Poll:
     options = list(asked.options)
-    answer = options.index(asked.answer) + 1 if options else asked.answer
+    answer = options.index(asked.answer) + 1 if isinstance(asked.answer, str) else asked.answer
     return Poll(asked.text, options, answer, asked.why, is_markdown=True, marking=asked.marking)
 
 

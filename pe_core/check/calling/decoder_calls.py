@@ -35,13 +35,14 @@ class Decoder:
             self.widened = {name: w.float() for name, w in every.items() if w.dtype == self.dtype}
             self.dtype = torch.float32
         self.takes = inspect.signature(model.forward).parameters
+        self.cache_name = "cache" if "cache" in self.takes else "past_key_values"  # its older name
 
     def offers(self, name: str) -> bool:
         return name in self.takes or any(p.kind == p.VAR_KEYWORD for p in self.takes.values())
 
     def has_cache(self) -> bool:
         cache = self.run(self.text[None], use_cache=True)[1]
-        return self.offers("past_key_values") and cache is not None
+        return self.offers(self.cache_name) and cache is not None
 
     def run(self, tokens: Array, **options: Any) -> tuple[Array, Any]:
         """Return the logits of the batch's first row, and the cache."""
@@ -53,7 +54,8 @@ class Decoder:
         logits = getattr(out, "logits", fields.get("logits", parts[0]))
         if logits.shape[:-1] != tokens.shape:
             raise ValueError(f"it returned {tuple(logits.shape)}, not (batch, seq, vocab)")
-        cache = fields.get("past_key_values") if fields else (*parts, None)[1]
+        name = "cache" if "cache" in fields else "past_key_values"
+        cache = fields.get(name) if fields else (*parts, None)[1]
         return logits[0].double().cpu().numpy(), cache
 
     def _tensor(self, value: Any) -> Any:
@@ -74,10 +76,8 @@ class Decoder:
         ids, cache, start, results = batches.padded_ids(mask), None, 0, list[Array]()
         for end in (step.stop + n_pads for step in steps):
             told = {IDS: ids[:, start:end], MASK: mask[:, :end]}
-            told = {name: told[name] for name in passed}
-            logits, cache = self.run(
-                tokens[:, start:end], past_key_values=cache, use_cache=len(steps) > 1, **told
-            )
+            told = {name: told[name] for name in passed} | {self.cache_name: cache}
+            logits, cache = self.run(tokens[:, start:end], use_cache=len(steps) > 1, **told)
             start, results = end, [*results, logits]
         return np.vstack(results)[n_pads:]
 

@@ -27,7 +27,7 @@ SHIFT = 9  # small enough for a table of 32 positions
 # that depend on the weights' bytes. Each is a share of the logits' spread.
 MARGIN, BOUNDS = 20, {2: (0.1, 0.2), 4: (2e-5, 3e-3), 8: (2e-5, 3e-3)}
 ADVICE = """Wrap it to be called as transformers' models are: model(input_ids, attention_mask=,
-position_ids=, past_key_values=, use_cache=), returning .logits and .past_key_values."""
+position_ids=, cache=, use_cache=), returning .logits and .cache; or past_key_values for cache."""
 
 type Feed = Callable[[list[str]], Array]  # from the arguments that are passed to the text's logits
 
@@ -123,20 +123,23 @@ class Trials:
     def cache(self) -> Score:
         fed = self.fed
         if not fed.has_cache():
-            return _score("cache", None, "It does not take and return past_key_values.")
+            return _score("cache", None, "It does not take and return a cache.")
 
         def blame(logits: Array) -> Objection:
             restarted = np.hstack([np.arange(step.stop - step.start) for step in STEPS])
             if self.same(logits, fed.whole(restarted)):
                 return Objection("cache-position-lost")
             first = next(n for n in range(N_TOKENS) if not self.same(logits[: n + 1]))
-            steps = ", ".join(str(step.stop - step.start) for step in STEPS)
-            return Objection("cached-differs", f"Fed {steps} tokens, token {first} differs first.")
+            evidence = f"After a prompt of {STEPS[0].stop}, token {first} is the first to differ."
+            if first < STEPS[-1].start:
+                return Objection("cached-differs", evidence)
+            right_if, settle = "it only ever gets one new token", "see how your code calls it."
+            return Objection("cached-differs", f"{evidence} It came with others.", right_if, settle)
 
         recipes = {
-            "past_key_values alone": [],
-            f"past_key_values and {MASK}": [MASK],
-            f"past_key_values, {MASK} and {IDS} that continue the cache": [MASK, IDS],
+            f"{fed.cache_name} alone": [],
+            f"{fed.cache_name} and {MASK}": [MASK],
+            f"{fed.cache_name}, {MASK} and {IDS} that continue the cache": [MASK, IDS],
         }
         return self.score("cache", fed.cached, recipes, blame)
 

@@ -4,7 +4,7 @@ import torch
 
 
 def n_cached(given):
-    cache = given.get("past_key_values")
+    cache = given.get("cache")
     return 0 if cache is None else cache.get_seq_length()
 
 
@@ -33,7 +33,7 @@ def drops_the_mask(tokens, given):
 
 def drops_the_cache(tokens, given):
     if n_cached(given):
-        given["past_key_values"] = given["attention_mask"] = None
+        given["cache"] = given["attention_mask"] = None
 
 
 def drops_what_parts_packed_texts(tokens, given):

@@ -76,6 +76,19 @@ def test_an_alibi_that_is_reversed_while_decoding_fails():
     assert check.decoder(model).findings == ["cached-differs"]
 
 
+def test_a_model_may_call_its_cache_past_key_values_and_return_a_tuple():
+    class Older(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.inner = MODELS["a table"]()
+
+        def forward(self, input_ids, past_key_values=None, position_ids=None, **others):
+            out = self.inner(input_ids, cache=past_key_values, position_ids=position_ids, **others)
+            return out.logits, out.cache
+
+    assert [score.passed for score in check.decoder(Older()).scores] == [True, True, True, False]
+
+
 def test_an_encoder_is_not_causal():
     config = transformers.BertConfig(vocab_size=60, hidden_size=24, num_hidden_layers=1)
     config.initializer_range = 0.2

@@ -132,6 +132,11 @@ def test_a_wrong_rotation_is_named(f, axes, finding):
     assert (found.verdict, found.findings[0]) == ("mistake", finding), found
 
 
+def test_an_offset_is_not_taken_for_positions_where_angles_are_small():
+    found = check.rotation(lambda x, start_pos: llama(x, (start_pos + np.arange(len(x))) / 128))
+    assert (found.ok, found.stretching) == (True, "linear")
+
+
 def test_a_variant_whose_scores_depend_on_the_offset_alone_is_not_accused():
     def xpos(q, k, positions):
         decay = 0.999 ** positions[..., None]

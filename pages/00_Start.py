@@ -173,11 +173,12 @@ def formula() -> None:
     d_model = ui.slider("columns", "d_model", range(4, 13, 2), story.D_MODEL, step=2)
     base = ui.slider("slowing", "base", (2, 5, 10, 30, 100, 300, 1000, 10_000), story.BASE)
     ui.prose(
-        "Here is the same table as one formula, from 2017. It gives each hand's angle.\n\n"
-        "*pos* is the position. *i* says which hand: 0, 1, 2 or 3. **d_model** is the number "
-        "of columns. The **base** is a number that we choose. A hand that divides by more is "
-        "slower.\n\n"
-        "Raise the base. Which hands get slower? (Touch a symbol to find it in the picture.)"
+        "In our table, each hand's angle is the position (*pos*) divided by some number. A "
+        "bigger number makes a slower hand. The formula below, from 2017, gives that number "
+        "as a power of the **base**, which we choose.\n\n"
+        "The hands are *i* = 0, 1, 2, 3, and **d_model** counts the columns. With 8 columns, "
+        "the powers are 0, ¼, ½ and ¾.\n\n"
+        "Raise the base. Which hands get slower?"
     )
     ui.formula(start_hands.FORMULA)
     divisor = digits.rounded(story.slowing(d_model, base)[1])
@@ -197,8 +198,9 @@ def add() -> None:
     order = arranged()
     now, first = story.mix(order, encoded=True), story.mix(story.ORDERS[0], encoded=True)
     ui.prose(
-        "Back to our sentence. Add each position's row to the word that stands there, then mix as "
-        "before. Our words have four numbers, so we take the first four of each row.\n\n"
+        "Back to our sentence. Add each position's row to the word that stands there, then "
+        "mix as before. A real word has as many numbers as a row. Ours have only four, so we "
+        "take the first four of each row.\n\n"
         f"Drag {DOG} to the other end. Does its mix change now?"
     )
     own = order.index("dog")
@@ -218,8 +220,8 @@ def dot() -> None:
     ui.prose(
         "How does attention measure that two lists are similar? It multiplies them number by "
         "number, and adds up. The total is the **dot product**.\n\n"
-        f"Here we try it on two position rows, with no words added. The {GAP} says how far "
-        "apart the two positions are.\n\n"
+        "Here we try it on the two position rows alone, without the words' own lists. The "
+        f"{GAP} says how far apart the two positions are.\n\n"
         f"Drag {DOG} to move both rows, with the same {GAP}. Does the total change?"
     )
     total = number(story.dot(pos, gap).total, 2)
@@ -269,11 +271,12 @@ def turn() -> None:
 def rope() -> None:
     pos, gap = two_words()
     ui.prose(
-        "There is a second way to give a word its position. Any two numbers can be drawn as "
-        "a hand: (right, up). So a word with four numbers is two hands.\n\n"
-        "Now do not add a row. Instead, turn the word's hands: the first by one radian for "
-        "each position, and the second more slowly. This is **RoPE**. Most new transformers "
-        "use it inside attention.\n\n"
+        "So far, a hand stood for a position. But any two numbers can be drawn as a hand. "
+        f"The list for {DOG} begins −0.6, 0.8: a hand that points left and up. Its last two "
+        "numbers make a second hand.\n\n"
+        "This gives another way to mark position. Add nothing, but turn the word's own "
+        "hands, further for each position. This is **RoPE**, which most new transformers use "
+        "inside attention.\n\n"
         f"Drag {DOG}. Both words turn. Do the yellow angles change?"
     )
     turned = number(story.matches(pos, gap)[1].item(), 2)
@@ -281,7 +284,7 @@ def rope() -> None:
         start_gaps.turned_words(pos, gap),
         alt=f"Turned to positions {pos} and {pos + gap}, the two words have dot product {turned}.",
         caption=f"The angles stay, so the two words give **{turned}** at every position with a "
-        f"{GAP} of {gap}. **With RoPE, the gap rule holds for whole words.** With rows added it "
+        f"{GAP} of {gap}. **With RoPE, the gap rule holds for words too.** With rows added it "
         "does not: chapter 3 shows why.",
     )
 

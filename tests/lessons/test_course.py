@@ -156,6 +156,8 @@ def test_the_rope_step_quotes_the_score_of_the_hands_that_it_shows():
         ("both", {"offset": 1}, f"{math.sin(2):.2f} and {abs(math.sin(355)):.2f}"),
         ("base", {"base": 10_000}, f"{math.tau * 1000:,.0f} tokens"),
         ("length", {"right": 3, "up": 4}, "is 5."),
+        ("both", {"offset": 1}, f"{math.cos(1):.2f} and {math.cos(354):.2f}"),
+        ("stretch", {}, f"{math.degrees(1 / 8):.0f}° per token"),
         ("alibi", {"head": 7}, f"{1 / 256:.2g}"),
         (
             "angles",

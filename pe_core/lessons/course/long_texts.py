@@ -21,7 +21,8 @@ def _edge(now: Values) -> str:
     verdict = (
         "**It fails**, although its formula works for any position."
         if past < inside / 2
-        else "**It keeps working**, because it gives far letters little attention."
+        else "**It keeps working**, because far letters lose points. The price: it is hard for "
+        "it to use something far back."
     )
     return (
         "Above the line, this model gives the correct letter a typical chance of "
@@ -44,17 +45,19 @@ def _angles(now: Values) -> str:
 
 
 def _stretch(now: Values) -> str:
-    is_yarn = now["method"] == "YaRN"
-    curve = results.curve("rope", stretch="yarn" if is_yarn else "linear", factor=8)
-    plain, stretched = (1 / long.far(each) for each in (long.shipped_curve("rope"), curve))
-    verdict = (
-        "**YaRN helps.** The fastest hand still tells neighbours apart."
-        if is_yarn
-        else "**That is no help.** Neighbours are now hard to tell apart."
+    plain, linear, yarn = (
+        1 / long.far(results.curve("rope", stretch=method)[:1])
+        for method in (None, "linear", "yarn")
     )
+    if now["method"] == "Linear":
+        return (
+            "**Linear does not help our model.** The fastest hand now turns only 7° per "
+            "token, not 57°, so neighbours look alike."
+        )
     return (
-        f"Near the end of very long texts, the correct letter had a chance of {plain:.0%}. "
-        f"With this stretching it is **{stretched:.0%}**. {verdict}"
+        "Pair 0 keeps its speed, and **the model guesses much better**. Far into long texts, "
+        f"the correct letter gets a chance of {yarn:.0%}. It gets {plain:.0%} with no "
+        f"stretching, and {linear:.0%} with linear."
     )
 
 
@@ -86,15 +89,15 @@ def _padding(now: Values) -> str:
     if now["pad_ids"] == "skip":
         return "The cure: **give the first real token id 0**. Now no model notices the pads."
     return (
-        f"Every id grew by {now['pads']}, and no offset changed. So **only the models that add a "
-        "row notice**: each token gets another row. Choose Skipped to see the cure."
+        f"Every id grew by {now['pads']}, and no offset changed. So **only the model that adds a "
+        "row changes**: each token gets another row. Choose Skipped to see the cure."
     )
 
 
 def _sink(now: Values) -> str:
     story = _gpt2_writes("window", WINDOW, now["keep"])
     return {
-        "none": f"With no sink, the spare share spoils the mix. {story}",
+        "none": f"The first token is outside the window. {story}",
         "second": f"The second token is not the sink, so both models stay broken. {story}",
         "first": f"**With the first token kept, most of the harm is gone.** {story}",
     }[now["keep"]]
@@ -117,12 +120,12 @@ STEPS = (
     Step(
         "edge",
         "Past its training length, a model can fail",
-        "We trained three tiny models to guess the next letter of a text. They saw only "
-        "texts of 64 letters: that is their **training length**. One adds the sinusoid, one "
-        "uses RoPE, and one uses ALiBi.\n\n"
-        "Now each gets a longer text. You do not need to read it: look at the colours. "
-        "Orange marks a letter that the model guessed badly. The dashed line comes after 64 "
-        "letters.",
+        "We trained three tiny models to guess the next letter of a text, so here a token is "
+        "one letter. A guess gives each possible letter a chance. They saw only texts of 64 "
+        "tokens: that is their **training length**. One adds the sinusoid, one uses RoPE, "
+        "and one uses ALiBi.\n\n"
+        "Now each gets a longer text. Just look at the colours: orange marks a letter that "
+        "the model guessed badly. The dashed line comes after 64 tokens.",
         "Longer_than_training?scene=text",
         controls={"scheme": Control("Model", options={name: name for name in SCHEMES})},
         task="Try all three. Which has the least orange below the line?",
@@ -148,15 +151,16 @@ STEPS = (
     Step(
         "stretch",
         "Slowing the slow hands fits a longer text",
-        "New angles are the trouble, so let us avoid them. For a text 8 times longer, make a "
-        "hand 8 times slower. Then it stays in the grey. This is called **stretching**.\n\n"
-        "*Linear* stretching slows every hand. **YaRN** slows the slow hands fully, the "
-        "middle ones a little, and the fastest not at all. Each bar shows how much one hand "
-        "is slowed. The sentence under it says how well that works.",
+        "New angles are the trouble, so let us avoid them. If a hand turns 8 times more "
+        "slowly, a text 8 times longer reaches only the old angles. This is called "
+        "**stretching**.\n\n"
+        "*Linear* stretching slows every hand. But we need the fastest hand to tell "
+        "neighbours apart, and it has no new angles anyway. So **YaRN** leaves it alone, and "
+        "slows mainly the slow hands. The bars show how much each hand is slowed.",
         "Longer_than_training?scene=stretch&method=Linear",
         picture=1,
         controls={"method": Control("Method", options=METHODS)},
-        task="Read the result for linear. Then choose YaRN.",
+        task="Choose YaRN. What happens to the fastest hand, pair 0?",
         goal=lambda now: now["method"] == "YaRN",
         caption=_stretch,
     ),
@@ -209,27 +213,28 @@ STEPS = (
     Step(
         "sink",
         "A model needs its first token",
-        "Shares must add up to 100%, even when a token finds nothing useful to look at. Big "
-        "models learn to give that spare share to the first token. We call it an **attention "
-        "sink**.\n\n"
-        "To save memory, we may want to forget old tokens and keep only the latest 8. This "
-        "is a **sliding window**. But then the sink is gone. We test this on two real "
-        "models, GPT-2 and **SmolLM2**. A shorter bar means less harm.",
+        "The cache grows with every token. To save memory, we can keep only the latest 8 "
+        "tokens. This is a **sliding window**. But two real models, GPT-2 and **SmolLM2**, "
+        "then write nonsense. Why?\n\n"
+        "Shares must add up to 100%, even when there is nothing useful to look at. These "
+        "models learned to put the unused share on the first token. That token is called the "
+        "**attention sink**. Without it, the share goes to the wrong tokens.",
         f"Generating?scene=window&models=few&window={WINDOW}",
         controls={"keep": Control("Old token to keep")},
         trim=trims.top(205),
-        task="Keep the first token too. To compare, try the second.",
+        task="Choose First, to keep that token. Do the red bars shrink?",
         goal=lambda now: now["keep"] == "first",
         caption=_sink,
     ),
     Step(
         "today",
         "Two recent models, Llama and Gemma",
-        "A real transformer runs attention many times, one round after another. Each round "
-        "is a **layer**, and RoPE turns the queries and keys in each one.\n\n"
+        "A real transformer runs attention many times, one after another. Each time is a "
+        "**layer**, and RoPE turns the queries and keys in each one.\n\n"
         "**Llama** and Gemma can both read 131,072 tokens. Each bar below is one layer. A "
-        "tall bar sees the whole text. A short bar sees only a sliding window, which these "
-        "layers had in training too. (The scale is squeezed: read the numbers at the left.)",
+        "tall bar sees the whole text. A short bar sees only a sliding window. That works, "
+        "because the layer was trained with its window. (The scale is squeezed: read the "
+        "numbers at the left.)",
         "Real_models?scene=layers",
         controls={"model": Control("Model", options=MODELS)},
         trim=trims.no_head_strip,
@@ -245,7 +250,7 @@ STEPS = (
                 "A RoPE model was trained on 64 tokens. Why does it fail at 500?",
                 "Its slow hands reach new angles",
                 {
-                    "Its slow hands reach new angles": "They never came full circle in training, "
+                    "Its slow hands reach new angles": "They never made a whole turn in training, "
                     "so the model never learned those angles.",
                     "Its table has no more rows": "That is a learned table. RoPE has a formula.",
                     "Its vectors grow too long": "Turning never changes a length.",

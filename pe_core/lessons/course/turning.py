@@ -38,8 +38,8 @@ def _spoiled(now: Values) -> str:
     if not now["both"]:
         return f"With “dog” at position 0 and “man” at 3, the score is {first}."
     return (
-        "The grey parts stay the same. But **the parts that mix a word with a row change**. "
-        f"So the score is now {total}, not {first}, although the words are still 3 apart."
+        "The grey parts stay the same. But **the two “word · row” parts change**. So the "
+        f"score is now {total}, not {first}, although the words are still 3 apart."
     )
 
 
@@ -69,9 +69,9 @@ def _rope_score(offset: int) -> str:
 
 
 def _alibi(now: Values) -> str:
-    said = f"This head's amount is **{alibi.slopes(8)[now['head']]:.2g}**."
+    said = f"This head subtracts **{alibi.slopes(8)[now['head']]:.2g}** points per token."
     if now["head"] < 4:
-        return f"{said} Far words lose many points."
+        return f"{said} It sees only near words."
     return (
         f"{said} But even here, a far word always loses points, however important it is. RoPE "
         "has no such fixed rule: it can give a high score near or far. Most new transformers "
@@ -109,8 +109,8 @@ STEPS = (
     Step(
         "query",
         "A word asks with a query, and is found by its key",
-        "To see why RoPE is better, we look closer at attention. In chapter 1, a word looked "
-        "at similar words. But in “dog bites man”, “bites” must find the dog and the man.\n\n"
+        "A word *looks at* the words that get its large shares. In chapter 1, those were "
+        "similar words. But in “dog bites man”, “bites” must look at the dog and the man.\n\n"
         "So two matrices make two new vectors from each word. Its **query** says what it "
         "looks for. Its **key** says what it offers. The dot product of a query and a key is "
         "their **score**. It is high when they point the same way.",
@@ -140,12 +140,12 @@ STEPS = (
     Step(
         "spoiled",
         "An added row breaks the gap rule",
-        "Two words that are 3 apart should get the same score anywhere in a text. That is "
-        "the gap rule. Does it hold when we add rows from our table, which papers call the "
+        "The gap rule says: the same two words, at the same gap, get the same score "
+        "anywhere. Does it hold when we add rows from our table, which papers call the "
         "**sinusoid**?\n\n"
-        "To keep it simple, let the query be dog + its row, and the key be man + its row. "
-        "Their dot product has four parts, just as (*a* + *b*)(*c* + *d*) has. Each bar is "
-        "one part.",
+        "Let the query be dog + its row, and the key be man + its row. (As before, we add "
+        "four numbers of each row.) Their dot product has four parts, just as (*a* + "
+        "*b*)(*c* + *d*) has. The last bar is their total.",
         "Course?scene=parts",
         controls={"both": Control("Move both words", range(21))},
         task="Move both words along the text. Which bars change?",
@@ -155,9 +155,9 @@ STEPS = (
     Step(
         "rope",
         "RoPE turns the query and the key instead",
-        "**RoPE** repairs this: it adds no row, so there are no mixed parts. As at the end "
-        "of chapter 1, it reads numbers two at a time, as hands. Now you can see which "
-        "numbers: those of the query and the key.\n\n"
+        "**RoPE** (rotary position embedding) repairs this: it adds no row. As at the end of "
+        "chapter 1, it reads numbers two at a time, as hands. Now you can see which numbers: "
+        "those of the query and the key.\n\n"
         "Each hand turns by position × its speed. Each dial shows one hand of the query "
         "(solid) and one of the key (dashed). Their dot product depends on their lengths and "
         "on the angle between them.",
@@ -187,11 +187,10 @@ STEPS = (
         "alibi",
         "ALiBi subtracts points for distance",
         "There is an even simpler way to keep the gap rule. **ALiBi** does not change any "
-        "vector. It changes the score:\n\n"
-        "new score = score − amount × distance\n\n"
-        "So far words get smaller shares. A transformer runs several copies of attention at "
-        "once, called **heads**, and each has its own amount. Each line below shows what one "
-        "head subtracts.",
+        "vector. It subtracts a few points from the score for each token of distance. At 0.5 "
+        "points per token, a word 10 tokens away loses 5 points, so its share gets small.\n\n"
+        "A transformer runs several copies of attention, called **heads**. Some should look "
+        "near and some far, so each head subtracts at its own rate. Each line is one head.",
         "Attention_bias?scene=slopes",
         controls={"head": Control("Head", range(8))},
         trim=trims.no_handles,
@@ -202,10 +201,10 @@ STEPS = (
     Step(
         "training",
         "Training finds the numbers from examples",
-        "A transformer with all its numbers is called a *model*. Nobody chooses those "
-        "numbers: they start as random ones. The model makes guesses on examples whose "
-        "answers are known. After each round, every number moves a little, to make the error "
-        "smaller. This is **training**.\n\n"
+        "A transformer with all its numbers is called a *model*. Nobody chooses the numbers "
+        "in its matrices: they start as random ones. The model makes guesses on examples "
+        "whose answers are known. After each round, every number moves a little, to make the "
+        "error smaller. This is **training**.\n\n"
         "This matrix must learn to move a hand forward by one position. It sees only "
         "examples: a hand, and the hand that comes next.",
         "Course?scene=learning",
@@ -258,7 +257,7 @@ STEPS = (
                 {
                     "GPT-2's learned table": "It has 1,024 rows, and no formula for more.",
                     "RoPE": "A hand can turn to any position.",
-                    "ALiBi": "It can multiply any distance by its amount.",
+                    "ALiBi": "It can multiply any distance by its rate.",
                 },
             ),
         ),

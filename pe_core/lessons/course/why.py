@@ -7,6 +7,7 @@ from pe_core.figures.canvas import number
 from pe_core.figures.digits import rounded
 from pe_core.lessons.course import maths
 from pe_core.lessons.rotation.maths import twins
+from pe_core.lessons.start import maths as story
 from pe_core.teaching.steps import Chapter, Control, Question, Step, Values
 
 BASES = (10, 30, 100, 300, 1000, 3000, 10_000)
@@ -25,7 +26,7 @@ def _shift(now: Values) -> str:
     if not (pos := now["old"]):
         return "This matrix takes position 0 to position 1."
     return (
-        f"The same matrix takes {pos} to {pos + 1}. **Moving forward is a rotation**, so one "
+        f"Yes: it also takes {pos} to {pos + 1}. **Moving forward is a rotation**, so one "
         "matrix means “the next word” everywhere. Each other gap has a matrix too. Papers "
         "call a gap an **offset**."
     )
@@ -37,7 +38,8 @@ def _both(now: Values) -> str:
         return f"Two different hands, and one sine: {before[0]}."
     return (
         f"One sine, {before[0]}, became two: {after[0]} and {after[1]}. No matrix can give two "
-        "answers for one input. **The cosine tells the two hands apart**, so a matrix needs both."
+        "answers for one input. **Their cosines were different** (0.54 and −0.54), so a matrix "
+        "that gets both numbers can tell the hands apart."
     )
 
 
@@ -58,9 +60,7 @@ def _which_base(now: Values) -> str:
     if now["base"] < 300:
         return "Too small: all the stripes are thin. Every hand repeats within the text."
     if now["base"] > 10**6:
-        return (
-            "Too large: most columns are one colour. Those hands hardly move, so they say little."
-        )
+        return "Too large: most columns barely change. Those hands say very little."
     return (
         "There are thin stripes and wide ones. A base of 5,000 or 20,000 looks much the "
         "same, so **10,000 is one good choice among many**."
@@ -70,11 +70,11 @@ def _which_base(now: Values) -> str:
 def _length(now: Values) -> str:
     if (now["right"], now["up"]) == (1, 2):
         return "The arrow is the long side of a triangle with a right angle."
+    own = math.hypot(*story.WORDS["dog"])
     return (
-        f"Its length is **{rounded(math.hypot(now['right'], now['up']))}**. In a row of our "
-        "table, each hand adds $\\sin^2 + \\cos^2 = 1$ under the root. So a row of four "
-        "hands has length 2 at every position. **A row never grows.** The words can be made "
-        "just as long, so a row does not hide them."
+        f"Its length is **{rounded(math.hypot(now['right'], now['up']))}**. By the same rule, "
+        f"our vector for “dog” has length {own:.1f}. **A row, at length 2, is about the same "
+        "size.** Four 500s had length 1,000."
     )
 
 
@@ -106,14 +106,15 @@ STEPS = (
     Step(
         "shift",
         "One matrix moves any position forward",
-        "In “big dog”, the word “big” should look at the next word. It has the hand of its "
-        "own position. To find the next word, it needs the hand of the next position.\n\n"
-        "A matrix can make that hand. One position further is always a turn of 1 radian, and "
-        "this matrix makes that turn. Its numbers are cos 1 = 0.54 and sin 1 = 0.84. But "
-        "does the same matrix work everywhere in a text?",
+        "Why is a turning matrix useful? In “big dog”, the word “big” should take a large "
+        "share of the next word. Attention gives large shares to similar vectors. So “big” "
+        "needs a copy of the next position's hand.\n\n"
+        "A matrix can make that copy, because the next hand is always 1 radian further on. "
+        "This matrix turns a hand by 1 radian. Its numbers are cos 1 = 0.54 and sin 1 = "
+        "0.84.",
         "Course?scene=forward",
         controls={"old": Control("Position")},
-        task="Move Position. Do the matrix's four numbers change?",
+        task="Move Position. Does the same matrix always give the next position?",
         goal=lambda now: now["old"] != 0,
         caption=_shift,
     ),
@@ -156,31 +157,33 @@ STEPS = (
         "Wavelengths?scene=bases&d_model=16&n_pos=384&base=10",
         controls={"base": Control("Base", (10, 10_000, 10**8))},
         task="Try all three bases. Which one has a good mix of stripes?",
-        goal=lambda now: now["base"] > 10,
+        goal=lambda now: now["base"] == 10_000,
         caption=_which_base,
     ),
     Step(
         "length",
-        "A vector has a length",
-        "One worry is left. In chapter 1, adding 500 to a word hid the word. Why does adding a "
-        "row not hide it too? First we need a way to say how big a vector is.\n\n"
-        "Draw the vector as an arrow. Its **length** comes from Pythagoras: square each number, "
-        "add up, and take the square root. The same rule works for a vector of 64 numbers.",
+        "A row is too short to hide a word",
+        "In chapter 1, adding 500 to a word hid the word. Why does adding a row not hide it "
+        "too? Because a row is small.\n\n"
+        "The size of a vector is its **length**: square each number, add up, and take the "
+        "square root. For two numbers, that is Pythagoras.\n\n"
+        "Each hand gives $\\sin^2 + \\cos^2 = 1$. So a row of four hands has length "
+        "$\\sqrt{1+1+1+1} = 2$, at every position.",
         "Course?scene=arrow",
         controls={"right": Control("Right"), "up": Control("Up")},
-        task="Set 3 right and 4 up. How long is the arrow?",
+        task="Try the rule: set 3 right and 4 up. How long is the arrow?",
         goal=lambda now: math.hypot(now["right"], now["up"]) == 5,
         caption=_length,
     ),
     Step(
         "found",
         "The word can still be found in the sum",
-        "We give six words random vectors, and add a position row to “dog”. Is “dog” still "
-        "in that sum? To test it, take the dot product (·) of the sum with “dog”:\n\n"
-        "(dog + row) · dog = dog · dog + row · dog\n\n"
-        "The first part is a sum of squares, so it is large. In the second, some products "
-        "are positive and some negative, so they mostly cancel. With any other word, both "
-        "parts mostly cancel.",
+        "We add a position row to “dog”. Can we still find “dog” in that sum? Take the dot "
+        "product of the sum with six words, and see which is largest.\n\n"
+        "The sum contains dog's own numbers. So with “dog”, each number is multiplied by "
+        "itself. Squares are positive, and many of them make a large total.\n\n"
+        "All the other products are like coin tosses: some positive, some negative. Their "
+        "total stays small.",
         "Course?scene=matches",
         controls={"numbers": Control("Numbers in each vector")},
         task="Give each vector 64 numbers or more. Which word wins?",

@@ -96,7 +96,7 @@ def shadows(pos: float) -> Figure:
             sheet.text(axis[whole] + clear, f"<b>{int(pos)}</b>", DOG)
     sheet.text(centre.real - 6 + 137j, "<b>sine</b>: left and right")
     sheet.text(
-        np.array([292 + 26j, 78 + 322j]), ["position →", "position ↓"], MUTED, anchor="start"
+        np.array([236 + 134j, 78 + 322j]), ["position →", "position ↓"], MUTED, anchor="start"
     )
     sheet.text(252 + 8j, "<b>cosine</b>: up and down")
     sheet.text(centre + radius * np.array([-1, 0, 1]) + 83j, ["−1", "0", "1"])
@@ -140,7 +140,7 @@ def more_hands(pos: int, n_hands: int) -> Figure:
                 box(lane[could] + 0.4, step - 0.8 + 24j), colours.get(could, faded(MUTED, 0.6))
             )
         name = ("the fast hand", "a slower hand", "the slowest hand")[hand]
-        sheet.text(lane[0] - 11j, f"Where {name} points this way", anchor="start")
+        sheet.text(lane[0] - 11j, f"Positions that match {name}", anchor="start")
     verdict = "So it is at:" if len(by_all) == 1 else "It could be at:"
     sheet.text(44 + 312j, f"<b>{verdict}</b>", size=13)
     for twin, colour in colours.items():

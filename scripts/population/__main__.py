@@ -11,8 +11,6 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
-import jax
-
 from pe_core import check
 from scripts.population.implementations import MAKERS, Code, rotation
 from scripts.population.libraries import LIBRARIES, SAVINGS
@@ -75,7 +73,6 @@ def _outcome(found: check.Diagnosis, slip: str) -> str:
 
 
 def main(seed: int = 0, count: int = 500) -> int:
-    jax.config.update("jax_disable_most_optimizations", True)  # they cost more than they save
     totals = Counter[str]()
     for index in range(count):
         for about, outcome, report in cases(seed, index):

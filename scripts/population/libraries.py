@@ -57,7 +57,7 @@ def _printed(table: Any) -> bytes:
     return text.encode()
 
 
-SAVINGS = {
+SAVINGS: dict[str, Callable[[Any], bytes]] = {
     "np.save": _written(np.save),
     "np.savetxt": _written(np.savetxt, delimiter=",", fmt="%.6g"),
     "print": _printed,

@@ -75,8 +75,8 @@ class Decoder:
         mask[0, :n_pads] = 0
         ids, cache, start, results = batches.padded_ids(mask), None, 0, list[Array]()
         for end in (step.stop + n_pads for step in steps):
-            told = {IDS: ids[:, start:end], MASK: mask[:, :end]}
-            told = {name: told[name] for name in passed} | {self.cache_name: cache}
+            every = {IDS: ids[:, start:end], MASK: mask[:, :end]}
+            told = {name: every[name] for name in passed} | {self.cache_name: cache}
             logits, cache = self.run(tokens[:, start:end], use_cache=len(steps) > 1, **told)
             start, results = end, [*results, logits]
         return np.vstack(results)[n_pads:]

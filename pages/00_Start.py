@@ -189,7 +189,8 @@ def formula() -> None:
         caption=f"Hand 0 always divides by 1. Hand 1 divides by "
         f"${base}^{{2/{d_model}}} = {divisor}$. At position {pos}, that hand has turned "
         f"{story.angles(pos, d_model, base)[1]:.2f} radians. "
-        "**A larger base slows every hand but the first.**",
+        "**A larger base slows every hand but the first.** Touch a coloured symbol to find it in "
+        "the picture.",
     )
 
 

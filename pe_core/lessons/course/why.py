@@ -73,8 +73,8 @@ def _length(now: Values) -> str:
     own = math.hypot(*story.WORDS["dog"])
     return (
         f"Its length is **{rounded(math.hypot(now['right'], now['up']))}**. By the same rule, "
-        f"our vector for “dog” has length {own:.1f}. **A row, at length 2, is about the same "
-        "size.** Four 500s had length 1,000."
+        f"our vector for “dog” has length {own:.1f}, and four 500s have 1,000. **A row does "
+        "not hide a word of about its own size.** It would hide a much smaller one."
     )
 
 
@@ -162,9 +162,9 @@ STEPS = (
     ),
     Step(
         "length",
-        "A row is too short to hide a word",
+        "A row's length never grows",
         "In chapter 1, adding 500 to a word hid the word. Why does adding a row not hide it "
-        "too? Because a row is small.\n\n"
+        "too? We need to compare their sizes.\n\n"
         "The size of a vector is its **length**: square each number, add up, and take the "
         "square root. For two numbers, that is Pythagoras.\n\n"
         "Each hand gives $\\sin^2 + \\cos^2 = 1$. So a row of four hands has length "

@@ -95,10 +95,8 @@ def shadows(pos: float) -> Figure:
             clear = -np.sign(values[whole]) * 10 * across / radius  # across the axis from the wave
             sheet.text(axis[whole] + clear, f"<b>{int(pos)}</b>", DOG)
     sheet.text(centre.real - 6 + 137j, "<b>sine</b>: left and right")
-    sheet.text(
-        np.array([236 + 134j, 78 + 322j]), ["position →", "position ↓"], MUTED, anchor="start"
-    )
-    sheet.text(252 + 8j, "<b>cosine</b>: up and down")
+    sheet.text(78 + 322j, "position ↓", MUTED, anchor="start")
+    sheet.text(252 + 8j, "<b>cosine</b>: up and down (position →)")
     sheet.text(centre + radius * np.array([-1, 0, 1]) + 83j, ["−1", "0", "1"])
     sheet.text(centre + radius * np.array([1j, 0, -1j]) + 69, ["−1", "0", "1"])
 

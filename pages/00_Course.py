@@ -11,6 +11,10 @@ def contents() -> None:
     if words := ui.sentence("find", "Search", "", shown=False).strip():
         index.results(words)
         return
+    if ui.presenting():
+        rows = [(chapter.title, chapter.outcome) for chapter in chapters.every()]
+        ui.table(["Chapter", "You will learn"], rows, label="The chapters")
+        return
     overview.take_actions()
     overview.invitation()
     ui.prose(

@@ -187,7 +187,7 @@ def formula() -> None:
         alt=f"The table with {d_model} columns at base {base:,}. pos is the row, i numbers the "
         "hands from 0, d_model is the width, and base sets how much slower each hand is.",
         caption=f"Hand 0 always divides by 1. Hand 1 divides by "
-        f"${base}^{{2/{d_model}}} = {divisor}$. At position {pos}, that hand has turned "
+        f"${base}^{{2/{d_model}}} = {divisor}.$ At position {pos}, that hand has turned "
         f"{story.angles(pos, d_model, base)[1]:.2f} radians. "
         "**A larger base slows every hand but the first.** Touch a coloured symbol to find it in "
         "the picture.",

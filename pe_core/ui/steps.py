@@ -47,6 +47,8 @@ def follow(
     """Record what the reader has done on a step that is already drawn, and mark their place."""
     page, step = current.get(), chapter.steps[number]
     page.step, page.bookmark = number, Bookmark(chapter, number, hrefs, after)
+    if chapter.outcome and step is chapter.steps[-1]:
+        text.caption(f"**You can now explain** {chapter.outcome}.")
     if page.presenting:
         return
     record, key = progress(), kept.key(chapter, step)
@@ -61,8 +63,6 @@ def follow(
     if (is_met and page.recall(_UNDONE) == key) or (given and all(given)):
         record.tick(key)
     done = record.done(chapter)
-    if chapter.outcome and step is chapter.steps[-1]:
-        text.prose(f"**You can now explain** {chapter.outcome}.")
     tick = key if step.name not in done and (is_met or not (step.goal or given)) else ""
     page.bookmark = page.bookmark._replace(done=done, tick=tick, bench=bench)
 

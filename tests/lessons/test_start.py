@@ -168,7 +168,7 @@ def test_the_table_is_the_formula_and_no_two_rows_are_the_same():
 
 def test_the_formula_step_works_one_angle_out():
     said = caption("formula", row=20, columns=4)
-    assert "$100^{2/4} = 10$. At position 20, that hand has turned 2.00" in said
+    assert "$100^{2/4} = 10.$ At position 20, that hand has turned 2.00" in said
     assert {"<b>÷ 3.16</b>", "<b>÷ 31.6</b>"} <= set(words_on_screen("formula"))
 
 

@@ -125,3 +125,24 @@ def test_a_locked_handle_stays_where_it_is(gallery):
     settle(page)
     assert "n" not in query(page)
     expect(grip(page)).to_have_attribute("aria-valuenow", "10")
+
+
+def test_a_handles_label_follows_the_finger_with_no_server(visit):
+    page = visit("?offset=5")
+    page.evaluate("() => { WebSocket.prototype.send = () => {} }")
+    for name, label in [("pos", "position 21"), ("offset", "position 26")]:
+        grip = page.locator(f".pe-handle-row[data-name={name}] .pe-grip")
+        grip.press("ArrowDown")
+        expect(grip).to_have_text(label)
+
+
+def test_the_explorers_dashed_hand_sets_the_offset_and_a_far_dot_leaves_the_curve(visit):
+    page = visit("?pos=127&offset=24")
+    page.locator("#chart_3 .pe-handle[data-name=offset] .pe-grip").press("ArrowRight")
+    settle(page)
+    assert query(page)["offset"] == "25"
+    near, far = (
+        page.locator(f"#chart_1 .pe-handle[data-name={name}]") for name in ("pos", "offset")
+    )
+    expect(far).to_have_text("152 →")
+    assert far.bounding_box()["y"] < near.bounding_box()["y"] - 20

@@ -74,12 +74,3 @@ def test_use_this_text_works_when_the_text_has_not_changed(visit):
     expect(page.locator("textarea").first).to_have_value(re.compile("0.8415"))
     use.first.click()
     expect(verdict).to_contain_text("Pasted text")
-
-
-def test_a_handles_label_follows_the_finger_with_no_server(visit):
-    page = visit("?offset=5")
-    page.evaluate("() => { WebSocket.prototype.send = () => {} }")
-    for name, label in [("pos", "position 21"), ("offset", "position 26")]:
-        grip = page.locator(f".pe-handle-row[data-name={name}] .pe-grip")
-        grip.press("ArrowDown")
-        expect(grip).to_have_text(label)

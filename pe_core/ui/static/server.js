@@ -19,6 +19,7 @@ const waiting = [];
 /** @type {{send: (request: Request) => void, draw: (view: View, isCurrent: boolean) => void}} */
 let page;
 let timer = 0;
+let isHeld = false; // whether the last move was of a thumb that is still down
 const shortcut = new Shortcut(
   (data) => {
     receive(data, page);
@@ -50,7 +51,7 @@ function soon() {
 }
 
 export const keepsUp = () => requests.keepsUp;
-export const dragging = () => address.moving.size > 0;
+export const dragging = () => isHeld && address.moving.size > 0;
 
 /** Sets values that are still under the reader's thumb. @param {Record<string, string | number>} settings */
 export function hold(settings) {
@@ -58,6 +59,7 @@ export function hold(settings) {
     address.moving.set(name, `${value}`);
     keep(`exact_${name}`, ""); // a value typed for it earlier gives way
   }
+  isHeld = true;
   requests.setSettings(Object.keys(settings));
   soon();
 }
@@ -65,6 +67,7 @@ export function hold(settings) {
 /** @param {Texts} settings */
 export function commit(settings) {
   hold(settings);
+  isHeld = false;
   address.amend(settings);
 }
 

@@ -22,6 +22,7 @@ export function slot(name) {
 
 function mayChange(old, fresh, isCurrent) {
   if (old.matches(".pe-chart-holder") || inHand(old)) return false;
+  if (dragging() && old.matches("a") && old.textContent === fresh.textContent) return false;
   if (old.isEqualNode(fresh) && !old.matches(INPUTS) && !old.querySelector(INPUTS)) return false;
   if (old.latex !== undefined && fresh.matches(".math") && old.latex === fresh.textContent) return false;
   delete old.latex;
@@ -49,7 +50,7 @@ export function draw(view, isCurrent, theme) {
     element.html = undefined;
   }
   for (const name of view.slots) {
-    // Their links catch up when the thumb lets go.
+    // Links catch up when the thumb lets go.
     if (dragging() && /^(header|foot)$/.test(name)) continue;
     const [element, html] = [slot(name), view.texts[name]];
     if (html !== element.html || (isCurrent && element.querySelector("[data-unanswered]"))) {
@@ -57,7 +58,7 @@ export function draw(view, isCurrent, theme) {
       const fresh = Object.assign(document.createElement("div"), { className: "pe-slot", innerHTML: html });
       morphdom(element, fresh, { childrenOnly: true, getNodeKey, onBeforeElUpdated });
       // What was left as it stood is caught up by the next reply.
-      element.html = isCurrent && !element.querySelector(":active, [aria-pressed=true]") ? html : undefined;
+      element.html = isCurrent && !dragging() && !element.querySelector(":active") ? html : undefined;
       typeset(element);
     }
     fill(element);

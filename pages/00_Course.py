@@ -47,11 +47,16 @@ def forward() -> None:
     )
 
 
-@ui.scene("The length of a vector", listed=False)
-def arrow() -> None:
-    sizes = range(1, 6)
-    right, up = ui.slider("right", "Right", sizes, 1), ui.slider("up", "Up", sizes, 2)
-    ui.chart(pictures.length(right, up, sizes[-1]), alt=f"An arrow, {right} right and {up} up.")
+@ui.scene("Three lengths", listed=False)
+def lengths() -> None:
+    places = (1, 2, 5, 10, 20)
+    pos = ui.slider("far", "Position", places, 1)
+    names = ["the word “dog”", "the row that we add", f"counting: four {pos}s"]
+    found = dict(zip(names, maths.lengths(pos), strict=True))
+    ui.chart(
+        pictures.bars(f"Lengths at position {pos}", found, names[2:], maths.lengths(places[-1])),
+        alt=", ".join(f"{name}: {length:.1f}" for name, length in found.items()),
+    )
 
 
 @ui.scene("A word in a sum", listed=False)
@@ -59,7 +64,7 @@ def matches() -> None:
     width = ui.slider("numbers", "Numbers", [2**n for n in range(1, 10)], 2, step=2)
     totals, title = maths.word_matches(width), "Dot product of (dog + row) with each word"
     ui.chart(
-        pictures.dot_products(title, dict(zip(maths.WORDS, totals, strict=True)), ["dog"], totals),
+        pictures.bars(title, dict(zip(maths.WORDS, totals, strict=True)), ["dog"], totals),
         alt=f"The sum's dot products with {', '.join(maths.WORDS)}: {totals.round(1).tolist()}.",
     )
 
@@ -68,11 +73,11 @@ def matches() -> None:
 def parts() -> None:
     places = range(21)
     now = maths.score_parts(ui.slider("both", "Position", places, 0))
-    names = ["word · word", "row · row", "dog · man's row", "man · dog's row", "total"]
+    names = ["dog with man", "row with row", "dog with a row", "man with a row", "total (rounded)"]
     totals = dict(zip(names, now, strict=True))
     reach = maths.score_parts(places)
     ui.chart(
-        pictures.dot_products("(dog + row) · (man + row)", totals, names[2:], reach),
+        pictures.bars("(dog + its row) with (man + its row)", totals, names[2:4], reach),
         alt=", ".join(f"{name}: {total:z.1f}" for name, total in totals.items()),
     )
 

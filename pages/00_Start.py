@@ -67,7 +67,7 @@ def attention() -> None:
         else f"Still {own:.0%} {DOG}, {bites:.0%} {BITES} and {man:.0%} {MAN}. **The mix is the "
         "same in every order**, so it cannot say who bites whom.\n\n"
         "A note: chatbots also use a **mask**, which hides the later words. A mask gives some "
-        "clues to order. Here we have none.",
+        "clues to order. We use no mask here.",
     )
 
 
@@ -173,12 +173,12 @@ def formula() -> None:
     d_model = ui.slider("columns", "d_model", range(4, 13, 2), story.D_MODEL, step=2)
     base = ui.slider("slowing", "base", (2, 5, 10, 30, 100, 300, 1000, 10_000), story.BASE)
     ui.prose(
-        "In our table, each hand's angle is the position (*pos*) divided by some number. A "
-        "bigger number makes a slower hand. The formula below, from 2017, gives that number "
-        "as a power of the **base**, which we choose.\n\n"
-        "The hands are *i* = 0, 1, 2, 3, and **d_model** counts the columns. With 8 columns, "
-        "the powers are 0, ¼, ½ and ¾.\n\n"
-        "Raise the base. Which hands get slower?"
+        "To get their angles, our four hands divide the position by 1, 3.16, 10 and 31.6. "
+        "These numbers are $100^0$, $100^{1/4}$, $100^{2/4}$ and $100^{3/4}$. The 100 "
+        "is called the **base**.\n\n"
+        "The formula from 2017 says the same. *i* is the hand: 0, 1, 2 or 3. **d_model** is "
+        "the number of columns, 8. Each hand fills two, so 2*i* / 8 is *i* / 4.\n\n"
+        "Make the base larger. Which hands get slower?"
     )
     ui.formula(start_hands.FORMULA)
     divisor = digits.rounded(story.slowing(d_model, base)[1])
@@ -220,7 +220,8 @@ def dot() -> None:
     pos, gap = two_words()
     ui.prose(
         "How does attention measure that two lists are similar? It multiplies them number by "
-        "number, and adds up. The total is the **dot product**.\n\n"
+        "number, and adds up. A larger total means more similar. This total is the **dot "
+        "product**.\n\n"
         "Here we try it on the two position rows alone, without the words' own lists. The "
         f"{GAP} says how far apart the two positions are.\n\n"
         f"Drag {DOG} to move both rows, with the same {GAP}. Does the total change?"
@@ -268,16 +269,15 @@ def turn() -> None:
         )
 
 
-@ui.scene("Today: turn instead of adding")
+@ui.scene("Newer idea: turn instead of adding")
 def rope() -> None:
     pos, gap = two_words()
     ui.prose(
-        "So far, a hand stood for a position. But any two numbers can be drawn as a hand. "
-        f"The list for {DOG} begins −0.6, 0.8: a hand that points left and up. Its last two "
-        "numbers make a second hand.\n\n"
-        "This gives another way to mark position. Add nothing, but turn the word's own "
-        "hands, further for each position. This is **RoPE**, which most new transformers use "
-        "inside attention.\n\n"
+        "A hand gives two numbers. So any two numbers also make a hand, and a word with four "
+        f"numbers makes two hands. Each dial below shows one hand of {DOG} and one of {MAN}.\n\n"
+        "Here is a newer idea: add no row, but *turn* a word's own hands by its position. "
+        "The left dial turns fast, and the right one slowly. This is **RoPE**, which most "
+        "new transformers use inside attention.\n\n"
         f"Drag {DOG}. Both words turn. Do the yellow angles change?"
     )
     turned = number(story.matches(pos, gap)[1].item(), 2)
@@ -285,8 +285,8 @@ def rope() -> None:
         start_gaps.turned_words(pos, gap),
         alt=f"Turned to positions {pos} and {pos + gap}, the two words have dot product {turned}.",
         caption=f"The angles stay, so the two words give **{turned}** at every position with a "
-        f"{GAP} of {gap}. **With RoPE, the gap rule holds for words too.** With rows added it "
-        "does not: chapter 3 shows why.",
+        f"{GAP} of {gap}: the flat yellow line. **With RoPE, the gap rule holds for words too.** "
+        "The black line is our old way, adding rows. It is not flat.",
     )
 
 

@@ -27,7 +27,7 @@ TERMS = (
          "./Start?scene=attention", r"(?<!pay )attention"),
     Term("vector",
          "A list of numbers. You can picture it as an arrow, or as a point.",
-         "./Course?scene=length"),
+         "./Course?scene=matrix"),
     Term("embedding",
          "The list of numbers that stands for one word inside a model.",
          "./Adding_to_words?scene=one_vector"),

@@ -137,6 +137,12 @@ def test_a_word_is_found_in_a_wide_sum_whatever_the_random_vectors():
     assert share_found(64) == 1
 
 
+def test_only_counting_grows():
+    for pos in (1, 20):
+        dog = math.hypot(0.6, 0.8, 0.8, 0.4)
+        assert maths.lengths(pos) == pytest.approx([dog, math.sqrt(2), 2 * pos])
+
+
 def test_only_the_mixed_parts_of_an_added_score_move():
     parts = maths.score_parts(range(21))
     assert (parts.std(axis=1) > 1e-9).tolist() == [False, False, True, True, True]
@@ -155,7 +161,6 @@ def test_the_rope_step_quotes_the_score_of_the_hands_that_it_shows():
     [
         ("both", {"offset": 1}, f"{math.sin(2):.2f} and {abs(math.sin(355)):.2f}"),
         ("base", {"base": 10_000}, f"{math.tau * 1000:,.0f} tokens"),
-        ("length", {"right": 3, "up": 4}, "is 5."),
         ("both", {"offset": 1}, f"{math.cos(1):.2f} and {math.cos(354):.2f}"),
         ("stretch", {}, f"{math.degrees(1 / 8):.0f}° per token"),
         ("alibi", {"head": 7}, f"{1 / 256:.2g}"),

@@ -68,13 +68,17 @@ def index() -> Index:
     entries += [Entry(term.name, term.meaning, term.link, term.meaning) for term in glossary.TERMS]
     for name, page in lessons().items():
         lesson = links.title(name)
-        entries.append(Entry(lesson, page.heading, links.href(name, {}), page.heading))
+        entries.append(Entry(f"Lesson: {lesson}", page.heading, links.href(name, {}), page.heading))
         entries += [
             Entry(scene.title, f"Lesson: {lesson}", links.href(name, {"scene": key}), lesson)
             for key, scene in page.scenes.items()
-            if scene.listed
+            if scene.listed and name != "Teach"  # its scenes are decks, named after the lessons
         ]
-    return Index(entries)
+    # Whatever is about RoPE is also found by its full name.
+    return Index(
+        entry._replace(body=f"{entry.body} rotary") if "RoPE" in entry.title else entry
+        for entry in entries
+    )
 
 
 def results(words: str) -> None:

@@ -25,7 +25,7 @@ def _edge(now: Values) -> str:
         "it to use something far back."
     )
     return (
-        "Above the line, this model gives the correct letter a typical chance of "
+        "Above the line, this model gives the correct letter a typical probability of "
         f"**{inside:.0%}**. Below the line it is **{past:.0%}**. {verdict}"
     )
 
@@ -56,15 +56,9 @@ def _stretch(now: Values) -> str:
         )
     return (
         "Pair 0 keeps its speed, and **the model guesses much better**. Far into long texts, "
-        f"the correct letter gets a chance of {yarn:.0%}. It gets {plain:.0%} with no "
+        f"the correct letter gets a probability of {yarn:.0%}. It gets {plain:.0%} with no "
         f"stretching, and {linear:.0%} with linear."
     )
-
-
-def _gpt2_writes(*settings: object) -> str:
-    gpt2 = writing.recording()["models"]["gpt2"]
-    words = (gpt2["prompt"].split()[-1] + gpt2["rows"][writing.key(*settings)]["writes"]).split()
-    return f"Asked to continue a story about a baker, GPT-2 writes: “{' '.join(words[:8])} …”"
 
 
 def _cache(now: Values) -> str:
@@ -74,12 +68,11 @@ def _cache(now: Values) -> str:
 
 
 def _ids(now: Values) -> str:
-    story = _gpt2_writes("cache", now["new_id"])
     if now["new_id"] == "next":
-        return f"With the correct ids, all is well. {story}"
+        return "With the correct ids, the cache changes nothing."
     return (
-        "Each written token seems to come first, so **all three models guess wrongly**. The "
-        f"program shows no warning. {story}"
+        "Those three tokens now seem to come first, so **every model's guesses change**. The "
+        "program shows no warning, which makes this mistake hard to find."
     )
 
 
@@ -95,7 +88,10 @@ def _padding(now: Values) -> str:
 
 
 def _sink(now: Values) -> str:
-    story = _gpt2_writes("window", WINDOW, now["keep"])
+    gpt2 = writing.recording()["models"]["gpt2"]
+    written = gpt2["rows"][writing.key("window", WINDOW, now["keep"])]["writes"]
+    words = " ".join([gpt2["prompt"].split()[-1], *written.split()[:7]])
+    story = f"Asked to continue a story about a baker, GPT-2 writes: “{words} …”"
     return {
         "none": f"The first token is outside the window. {story}",
         "second": f"The second token is not the sink, so both models stay broken. {story}",
@@ -105,14 +101,11 @@ def _sink(now: Values) -> str:
 
 def _layers(now: Values) -> str:
     if now["model"] == "llama-3.1-8b":
-        return (
-            "All of Llama's layers see the whole text. It uses **RoPE with base 500,000**, and "
-            "stretches its slow hands, much as YaRN does."
-        )
+        return "All of Llama's layers see a very long text, so all have a large base: 500,000."
     return (
-        "Most of Gemma's layers see only a window of 1,024 tokens, so base 10,000 is enough for "
-        "them. Every sixth layer sees the whole text, with base 1,000,000. **The further a layer "
-        "must see, the slower its hands.**"
+        "Gemma has two kinds of layer. **The tall ones see far, and have a large base. The "
+        "short ones see only a sliding window, and have a small base.** A window works here, "
+        "because Gemma was trained with it."
     )
 
 
@@ -121,7 +114,7 @@ STEPS = (
         "edge",
         "Past its training length, a model can fail",
         "We trained three tiny models to guess the next letter of a text, so here a token is "
-        "one letter. A guess gives each possible letter a chance. They saw only texts of 64 "
+        "one letter. A guess gives each letter a probability. They saw only texts of 64 "
         "tokens: that is their **training length**. One adds the sinusoid, one uses RoPE, "
         "and one uses ALiBi.\n\n"
         "Now each gets a longer text. Just look at the colours: orange marks a letter that "
@@ -171,10 +164,10 @@ STEPS = (
         "keys of all the earlier tokens. To compute those keys again every time would be "
         "slow.\n\n"
         "So the model stores them, in the **KV cache**. (K is for keys. V is for values: the "
-        "vectors that go into the mix.) Each small dial below is one key, already turned by "
-        "RoPE. A token's **id** is its position.",
+        "vectors that go into the mix.) Each small dial shows how far RoPE turned one key. A "
+        "token's **id** is its position.",
         "Generating?scene=cache&written=2",
-        controls={"written": Control("Tokens written", range(2, 7))},
+        controls={"written": Control("Tokens after “my noble”", range(2, 7))},
         trim=trims.top(110),
         task="Write more tokens. Do the old keys change?",
         goal=lambda now: now["written"] > 2,
@@ -185,13 +178,13 @@ STEPS = (
         "A new token must be told its position",
         "With a cache, the model reads only the new token. One token alone does not show "
         "where it stands. So the program must tell the model the token's id.\n\n"
-        "Here the last three tokens were written one by one. Under them, we check our three "
-        "tiny models. “Same” means that a model's guess is just what it should be. A red bar "
-        "shows how much of the guess has changed.",
+        "Our tiny models were given “my noble”, and three more tokens came one by one. We "
+        "compare each model's guesses with those that it makes without a cache. A red bar "
+        "shows the difference: 0% is the same, and 100% is completely different.",
         "Generating?scene=cache&models=few",
-        controls={"new_id": Control("Id of each written token", options=NEW_IDS)},
+        controls={"new_id": Control("Id of the last three tokens", options=NEW_IDS)},
         trim=trims.top(230),
-        task="Make a common mistake: give every written token the id 0.",
+        task="Make a common mistake: give those three tokens the id 0.",
         goal=lambda now: now["new_id"] == "zero",
         caption=_ids,
     ),
@@ -228,13 +221,12 @@ STEPS = (
     ),
     Step(
         "today",
-        "Two recent models, Llama and Gemma",
-        "A real transformer runs attention many times, one after another. Each time is a "
-        "**layer**, and RoPE turns the queries and keys in each one.\n\n"
-        "**Llama** and Gemma can both read 131,072 tokens. Each bar below is one layer. A "
-        "tall bar sees the whole text. A short bar sees only a sliding window. That works, "
-        "because the layer was trained with its window. (The scale is squeezed: read the "
-        "numbers at the left.)",
+        "Real models match the base to the length",
+        "Chapter 2 said that a larger base suits a longer text. Two recent models with RoPE, "
+        "**Llama** and Gemma, follow that rule.\n\n"
+        "A real model runs attention again and again, and each run works on the result of "
+        "the last. One run is a **layer**. Each thin bar below is one layer. Its height "
+        "shows how many tokens back that layer can see, and its colour gives its base.",
         "Real_models?scene=layers",
         controls={"model": Control("Model", options=MODELS)},
         trim=trims.no_head_strip,

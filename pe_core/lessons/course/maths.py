@@ -31,6 +31,12 @@ def turn(offset: int) -> Array:
     return sinusoidal.shift_matrix(offset, 2)
 
 
+def lengths(pos: int) -> Array:
+    """Return the lengths of “dog”, of the row that chapter 1 adds to it, and of a count instead."""
+    vectors = [story.WORDS["dog"], story.short_rows(pos), np.full(story.D_WORD, pos)]
+    return np.asarray(np.linalg.norm(vectors, axis=1))
+
+
 def word_matches(d_model: int, *, seed: int = SEED) -> Array:
     """Add a position's row to the first of WORDS, and return the sum's dot product with each."""
     vectors = words.vectors(WORDS, d_model, seed=seed)

@@ -1,13 +1,12 @@
-"""The ideas that no lesson draws: a matrix times a vector, a length, and dot products."""
+"""The ideas that no lesson draws: a matrix times a vector, and a few named numbers."""
 
-import math
 from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
 from pe_core.arguments import Array
 from pe_core.figures.canvas import Canvas, box, faded, number
-from pe_core.figures.digits import products, rounded
+from pe_core.figures.digits import products
 from pe_core.figures.style import FIRST, MUTED, SECOND, Figure
 
 CENTRE, RADIUS = 180 + 106j, 82
@@ -42,26 +41,8 @@ def times(matrix: Array, old: Array, names: Sequence[str], wanted: Array | None 
     return sheet.figure()
 
 
-def length(right: int, up: int, most: int) -> Figure:
-    """Return a vector of two numbers as an arrow on a grid, above the sum for its length."""
-    sheet, origin, unit = Canvas(), 70 + 258j, 240 / most
-    steps = unit * np.arange(most + 1)[:, None]
-    sheet.line(origin + steps + [0, -240j], faded(MUTED, 0.3))
-    sheet.line(origin - 1j * steps + [0, 240], faded(MUTED, 0.3))
-    corner, tip = origin + unit * right, origin + unit * complex(right, -up)
-    sheet.line([origin, corner, tip], SECOND, 2.5, "dash")
-    sheet.arrow(np.array([origin, tip]), FIRST, 3.5)
-    sheet.text((origin + corner) / 2 + 14j, f"<b>{right} right</b>", SECOND, 14)
-    sheet.text((corner + tip) / 2 + 4, f"<b>{up} up</b>", SECOND, 14, "start")
-    found = f"√({right}² + {up}²) = √{right**2 + up**2} = {rounded(math.hypot(right, up))}"
-    sheet.text(180 + 308j, f"<b>length = {found}</b>", FIRST, 16)
-    return sheet.figure()
-
-
-def dot_products(
-    title: str, totals: Mapping[str, float], marked: Collection[str], reach: Array
-) -> Figure:
-    """Return a bar for each named dot product. The scale has room for the values in `reach`."""
+def bars(title: str, totals: Mapping[str, float], marked: Collection[str], reach: Array) -> Figure:
+    """Return a bar for each named number. The scale has room for the values in `reach`."""
     sheet = Canvas(height=40 + 36 * len(totals))
     sheet.text(180 + 12j, f"<b>{title}</b>", size=14)
     low, high = min(reach.min(), 0), max(reach.max(), 0)

@@ -36,10 +36,10 @@ def _share(now: Values) -> str:
 def _spoiled(now: Values) -> str:
     first, total = (number(maths.score_parts(pos)[-1]) for pos in (0, now["both"]))
     if not now["both"]:
-        return f"With “dog” at position 0 and “man” at 3, the score is {first}."
+        return f"“dog” is at position 0 and “man” at 3. The parts add up to a score of {first}."
     return (
-        "The grey parts stay the same. But **the two “word · row” parts change**. So the "
-        f"score is now {total}, not {first}, although the words are still 3 apart."
+        "**The two green parts change**, because each depends on where one word stands. So "
+        f"the score is now {total}, not {first}, although the words are still 3 apart."
     )
 
 
@@ -109,11 +109,13 @@ STEPS = (
     Step(
         "query",
         "A word asks with a query, and is found by its key",
-        "A word *looks at* the words that get its large shares. In chapter 1, those were "
-        "similar words. But in “dog bites man”, “bites” must look at the dog and the man.\n\n"
-        "So two matrices make two new vectors from each word. Its **query** says what it "
-        "looks for. Its **key** says what it offers. The dot product of a query and a key is "
-        "their **score**. It is high when they point the same way.",
+        "When “dog” has a large share in the mix for “bites”, we say that “bites” *looks at* "
+        "“dog”. How does it choose?\n\n"
+        "Two matrices make two new vectors from each word. The **query** says what the word "
+        "wants: “I need someone who can bite”. The **key** says what a word is: “I am an "
+        "animal”.\n\n"
+        "The dot product of a query and a key is their **score**. It is high when they point "
+        "the same way.",
         "Why_order?scene=attention",
         controls={"turn": TURN},
         task="“bites” now looks at “dog”. Turn its query until it looks at “man”.",
@@ -128,7 +130,7 @@ STEPS = (
         "A rule called **softmax** changes scores into shares. You do not need its formula, "
         "only two facts. A higher score always gets a larger share. And the shares add up to "
         "100%.\n\n"
-        "On the left are the three scores from the last step. On the right are their shares, "
+        "On the left are the scores of all three keys. On the right are their shares, "
         "rounded.",
         "Why_order?scene=attention",
         picture=1,
@@ -140,12 +142,12 @@ STEPS = (
     Step(
         "spoiled",
         "An added row breaks the gap rule",
-        "The gap rule says: the same two words, at the same gap, get the same score "
-        "anywhere. Does it hold when we add rows from our table, which papers call the "
-        "**sinusoid**?\n\n"
-        "Let the query be dog + its row, and the key be man + its row. (As before, we add "
-        "four numbers of each row.) Their dot product has four parts, just as (*a* + "
-        "*b*)(*c* + *d*) has. The last bar is their total.",
+        "We want the gap rule for words: the same two words, at the same gap, get the same "
+        "score anywhere. Does adding rows give us that? (Papers call our table of rows the "
+        "**sinusoid**.)\n\n"
+        "Take “dog + its row” as the query, and “man + its row” as the key. Their dot "
+        "product splits into parts, just like\n\n"
+        "$(a + b)(c + d) = ac + bd + ad + bc$.",
         "Course?scene=parts",
         controls={"both": Control("Move both words", range(21))},
         task="Move both words along the text. Which bars change?",

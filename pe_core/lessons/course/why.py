@@ -1,13 +1,10 @@
 """Chapter 2: why the table is built as it is."""
 
-import math
-
 from pe_core import sinusoidal
 from pe_core.figures.canvas import number
 from pe_core.figures.digits import rounded
 from pe_core.lessons.course import maths
 from pe_core.lessons.rotation.maths import twins
-from pe_core.lessons.start import maths as story
 from pe_core.teaching.steps import Chapter, Control, Question, Step, Values
 
 BASES = (10, 30, 100, 300, 1000, 3000, 10_000)
@@ -27,8 +24,8 @@ def _shift(now: Values) -> str:
         return "This matrix takes position 0 to position 1."
     return (
         f"Yes: it also takes {pos} to {pos + 1}. **Moving forward is a rotation**, so one "
-        "matrix means “the next word” everywhere. Each other gap has a matrix too. Papers "
-        "call a gap an **offset**."
+        "rule works everywhere in a text. Slower hands and larger gaps have their own turns. "
+        "Papers call a gap an **offset**."
     )
 
 
@@ -68,20 +65,19 @@ def _which_base(now: Values) -> str:
 
 
 def _length(now: Values) -> str:
-    if (now["right"], now["up"]) == (1, 2):
-        return "The arrow is the long side of a triangle with a right angle."
-    own = math.hypot(*story.WORDS["dog"])
+    if now["far"] < 5:
+        return "Near the start of a text, all three have a similar length."
     return (
-        f"Its length is **{rounded(math.hypot(now['right'], now['up']))}**. By the same rule, "
-        f"our vector for “dog” has length {own:.1f}, and four 500s have 1,000. **A row does "
-        "not hide a word of about its own size.** It would hide a much smaller one."
+        "Only counting grows. **The row's length never changes**, because each hand gives "
+        "$\\sin^2 + \\cos^2 = 1$ at every position. So a word of about that length is never "
+        "hidden."
     )
 
 
 def _found(now: Values) -> str:
     own, *others = maths.word_matches(now["numbers"])
     if own < max(others):
-        return f"With only {now['numbers']} numbers, too little cancels, and a wrong word wins."
+        return f"With only {now['numbers']} numbers, a wrong word wins by chance."
     return (
         f"“dog” gets **{number(own)}**, and the best other word {number(max(others))}. Real "
         "transformers have hundreds of numbers in a vector, so **the word is still easy to find**."
@@ -106,12 +102,11 @@ STEPS = (
     Step(
         "shift",
         "One matrix moves any position forward",
-        "Why is a turning matrix useful? In “big dog”, the word “big” should take a large "
-        "share of the next word. Attention gives large shares to similar vectors. So “big” "
-        "needs a copy of the next position's hand.\n\n"
-        "A matrix can make that copy, because the next hand is always 1 radian further on. "
-        "This matrix turns a hand by 1 radian. Its numbers are cos 1 = 0.54 and sin 1 = "
-        "0.84.",
+        "A transformer often needs “the next word”: in “big dog”, “big” describes the next "
+        "word. So it needs one rule that goes from any position to the next.\n\n"
+        "With hands, one matrix is that rule. Take the fastest hand. One position forward is "
+        "always a turn of 1 radian, and the matrix below makes exactly that turn. It is "
+        "built from $\\cos 1 = 0.54$ and $\\sin 1 = 0.84$.",
         "Course?scene=forward",
         controls={"old": Control("Position")},
         task="Move Position. Does the same matrix always give the next position?",
@@ -156,34 +151,33 @@ STEPS = (
         "stripes are slow hands, which tell far positions apart.",
         "Wavelengths?scene=bases&d_model=16&n_pos=384&base=10",
         controls={"base": Control("Base", (10, 10_000, 10**8))},
-        task="Try all three bases. Which one has a good mix of stripes?",
+        task="Try all three bases. Look down each column. Which base has both kinds?",
         goal=lambda now: now["base"] == 10_000,
         caption=_which_base,
     ),
     Step(
         "length",
-        "A row's length never grows",
-        "In chapter 1, adding 500 to a word hid the word. Why does adding a row not hide it "
-        "too? We need to compare their sizes.\n\n"
-        "The size of a vector is its **length**: square each number, add up, and take the "
-        "square root. For two numbers, that is Pythagoras.\n\n"
-        "Each hand gives $\\sin^2 + \\cos^2 = 1$. So a row of four hands has length "
-        "$\\sqrt{1+1+1+1} = 2$, at every position.",
-        "Course?scene=arrow",
-        controls={"right": Control("Right"), "up": Control("Up")},
-        task="Try the rule: set 3 right and 4 up. How long is the arrow?",
-        goal=lambda now: math.hypot(now["right"], now["up"]) == 5,
+        "A row stays about as big as a word",
+        "In chapter 1, counting hid the word: the added numbers grew too big. Why does a row "
+        "not do the same? To compare them, we need the size of a vector.\n\n"
+        "Its size is called its **length**. Square each number, add up, and take the square "
+        "root, as Pythagoras did. For example, (3, 4) has length $\\sqrt{9 + 16} = 5$. The "
+        "bars show three lengths.",
+        "Course?scene=lengths",
+        controls={"far": Control("Position")},
+        task="Move Position to 20. Which bar grows?",
+        goal=lambda now: now["far"] >= 5,
         caption=_length,
     ),
     Step(
         "found",
         "The word can still be found in the sum",
-        "We add a position row to “dog”. Can we still find “dog” in that sum? Take the dot "
-        "product of the sum with six words, and see which is largest.\n\n"
-        "The sum contains dog's own numbers. So with “dog”, each number is multiplied by "
-        "itself. Squares are positive, and many of them make a large total.\n\n"
-        "All the other products are like coin tosses: some positive, some negative. Their "
-        "total stays small.",
+        "We give six words new, random vectors, and add a row to “dog”. Can we still find "
+        "“dog” in that sum? We compare the sum with each word, by the dot product.\n\n"
+        "Comparing with “dog” has two parts. *Dog with dog* is all squares, so it is large. "
+        "*Row with dog* has pluses and minuses, so it is near 0.\n\n"
+        "Any other word gets only pluses and minuses. The more numbers there are, the better "
+        "this works.",
         "Course?scene=matches",
         controls={"numbers": Control("Numbers in each vector")},
         task="Give each vector 64 numbers or more. Which word wins?",

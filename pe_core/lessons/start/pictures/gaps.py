@@ -117,13 +117,13 @@ def turned_words(pos: int, gap: int) -> Figure:
     dog, man = (
         np.conj(story.turned(*at).view(complex)) for at in [("dog", pos), ("man", pos + gap)]
     )
-    for centre, first, second, which in zip(centres, dog, man, ["first", "second"], strict=True):
+    for centre, first, second, which in zip(centres, dog, man, ["1 and 2", "3 and 4"], strict=True):
         between = np.angle(second / first)
         sheet.dial(centre, radius)
         _wedge(sheet, centre, 26, np.angle(1j * first), between)
         sheet.hand(centre, centre + unit * first, DOG)
         sheet.hand(centre, centre + unit * second, MAN)
-        sheet.text(centre + 62j, f"{which} hands: <b>{abs(np.degrees(between)):.0f}° apart</b>")
+        sheet.text(centre + 62j, f"numbers {which}: <b>{abs(np.degrees(between)):.0f}° apart</b>")
 
     added, turned = story.matches(np.array(PLACES), gap)
     low, high = min(added.min(), turned.min()), max(added.max(), turned.max())

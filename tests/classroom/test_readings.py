@@ -115,6 +115,28 @@ def test_the_link_that_was_set_counts_receipts_after_the_deck_has_changed():
         assert bool(page.figures) == is_counted
 
 
+def test_each_version_that_this_browser_set_counts_its_own_receipts():
+    teacher, codes = Browser(), []
+    for deck, n_students in [(DECK, 2), (DECK.spliced(1, 2), 1), (DECK.spliced(0, 3), 0)]:
+        teacher.fields["deck"] = deck_files.pack(deck)
+        teacher.open("/Teach?scene=reading")
+        codes += [Browser().read(set_as_reading(deck)) for _ in range(n_students)]
+    for query, n_counted in [({}, 2), ({"version": codes[-1].reading}, 1)]:
+        fields = teacher.fields | {"given_receipts": "1 100 a.txt"}
+        request = Request({"scene": "reading"} | query, fields)
+        request.files["receipts"] = "\n".join(map(receipts.dumps, codes)).encode()
+        page = recording.run(recording.pages()["Teach"], request)
+        shown = "".join(text for _, text in replies.compose(page).pieces.values())
+        assert f"{n_counted} of {n_counted} student" in shown
+        assert len(page.controls["version"].options) == 2
+
+
+def test_the_first_step_already_leads_to_the_receipt():
+    browser = Browser()
+    browser.open(set_as_reading(DECK))
+    assert "scene=receipt" in browser.shown
+
+
 def test_a_scene_holds_nothing_back_for_a_question_that_is_not_asked():
     step = Browser().open(f"{set_as_reading(DECK)}&scene=3")
     unanswered = recording.record(link := DECK.slides[2].link)

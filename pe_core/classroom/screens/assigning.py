@@ -1,9 +1,11 @@
 """The teacher's side of a reading: the students' link, and what their receipts say."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from pe_core.classroom import deck_files, plans, readings, submissions
+from pe_core.classroom.history import History
 from pe_core.classroom.readings import Reading, Returns
 from pe_core.classroom.screens import answers, browser_state, chapters
 from pe_core.classroom.screens.wording import plural, reported
@@ -24,9 +26,14 @@ def show(course: Sequence[Chapter]) -> None:
     ready |= {name: chapter.title for name, chapter in chapters.by_name(course).items()}
     name = inputs.choice("of", "Reading", {browser_state.OWN: "Your deck"} | ready)
     text.html(anchor("← Back to the decks", links.link("Teach", scene=name), t'class="pe-back"'))
+    were_set = History.unpack(fields.recall("were_set"))  # each deck is named by its stamp
     if name == browser_state.OWN:
         own = readings.for_students(browser_state.own_deck())
         name = deck_files.pack(own) if own.slides else "plan"
+        if own.slides:
+            stamp = chapters.named(name, course).stamp
+            others = History(tuple(step for step in were_set.past if step.edit != stamp))
+            browser_state.keep("were_set", others.after(stamp, own).pack(), lasting=True)
     reading = chapters.named(name, course)
     _offer(name, reading)
     text.html(t"<h2>Receipts</h2>")
@@ -40,8 +47,9 @@ def show(course: Sequence[Chapter]) -> None:
         return
     with reported(f"{given.name} was not used."):
         found = given.read(lambda file: submissions.read(file.read()))
-        if any(each.receipt and each.receipt.reading != reading.stamp for each in found):
-            reading = _as_it_was_set(course) or reading
+        stamps = Counter(each.receipt.reading for each in found if each.receipt)
+        if stamps.keys() - {reading.stamp}:
+            reading = _version(reading, stamps, were_set, course)
         _report(reading, Returns(reading, found))
 
 
@@ -66,9 +74,31 @@ def _offer(name: str, reading: Reading) -> None:
     )
 
 
+def _version(
+    now: Reading, stamps: Counter[str], were_set: History, course: Sequence[Chapter]
+) -> Reading:
+    """Return the version that most receipts are from, or the one that the teacher chooses."""
+    known = {
+        stamp: chapters.named(deck_files.pack(deck_files.from_data(data)), course)
+        for stamp, data in were_set.past
+        if stamp in stamps
+    } | {now.stamp: now}
+    if stamps.keys() - known.keys() and (pasted := _as_it_was_set(course)):
+        known.setdefault(pasted.stamp, pasted)
+    labels = {
+        stamp: f"{'The reading above' if each is now else 'As you set it earlier'}, with "
+        f"{plural(len(each.chapter.steps), 'step')} ({plural(n, 'receipt')})"
+        for stamp, n in stamps.most_common()
+        if (each := known.get(stamp))
+    }
+    if not labels:
+        return now
+    return known[inputs.choice("version", "The version counted", labels, inline=True)]
+
+
 def _as_it_was_set(course: Sequence[Chapter]) -> Reading | None:
-    """Return the reading of a link that the teacher pastes. Their deck may have changed since."""
-    label = "Some are from another deck. To count those instead, paste their link"
+    """Return the reading of a link that the teacher pastes, which another browser set."""
+    label = "Some are from a deck that this browser did not set. To count them, paste its link"
     if pasted := fields.field("set_link", label, limit=2 * LONGEST_LINK, button="Count them"):
         found = re.search(r"deck=([\w-]+)", pasted)
         with reported():

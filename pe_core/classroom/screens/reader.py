@@ -64,6 +64,9 @@ def _step(reading: Reading, number: int, hrefs: Sequence[str]) -> None:
         shown[number + 1] = replace(shown[number + 1], title="See why")
     chapter = replace(reading.chapter, steps=shown)
     steps.show(chapter, number, hrefs[:-1], Link(RECEIPT.title, hrefs[-1]))
+    if page.bookmark:  # a student who stops early needs the receipt too
+        whole = replace(chapter, steps=[*shown, RECEIPT])
+        page.bookmark = page.bookmark._replace(chapter=whole, hrefs=hrefs)
 
 
 def _receipt(reading: Reading, hrefs: Sequence[str]) -> None:

@@ -30,9 +30,13 @@ def chosen(
     return found._replace(changes={name: found.changes[name] for name in (*few, *REAL)})
 
 
-def show(picture: Figure, found: maths.Results, *, alt: str, caption: str) -> None:
+def show(
+    picture: Figure, found: maths.Results, *, alt: str, caption: str, scored: str = "all of them"
+) -> None:
     """Draw the strip with its bars, and beside it what the real models wrote."""
     changes = ", ".join(f"{pictures.NAMES[name]} {percent(c)}" for name, c in found.changes.items())
+    if "perplexity" in caption.lower():
+        caption += f" The starting value depends on which tokens count: here, {scored}."
     left, right = ui.columns([4, 3], center=True)
     with left:
         ui.chart(picture, alt=f"{alt} Change in each model's guesses: {changes}.", height=1.1)
@@ -96,10 +100,10 @@ def cache() -> None:
         "Predict: a bug gives every new token the id 0. Does RoPE notice?",
         {
             "No, it uses only offsets": "An offset is one id minus another. The cached keys keep "
-            "their ids, so the offsets to them are now wrong.",
-            "Yes, the offsets are wrong": "The new token seems to stand before the cached ones. "
-            "Choose the id 0 and watch its hand.",
-            "It stops with an error": "0 is a legal id, so nothing stops. That hides the bug.",
+            "their ids, so the bug spoils the offsets to them. Choose the id 0 to see it.",
+            "Yes, the offsets are wrong": "Choose the id 0: the new token then seems to "
+            "stand before the cached ones.",
+            "It stops with an error": "0 is a legal id, so nothing stops. Choose it, and see.",
         },
         "Yes, the offsets are wrong",
     ):
@@ -108,6 +112,7 @@ def cache() -> None:
             found,
             alt=f"A cache, and new tokens with ids {row.ids[len(PROMPT) :][:written].tolist()}.",
             caption=caption,
+            scored="the new ones",
         )
     ui.try_this(
         {
@@ -148,10 +153,12 @@ def padding() -> None:
     with predict(
         "Predict: the pads are hidden, but they push the text to later ids. Who notices?",
         {
-            "No model": "The mask hides the pads, but it does not change the ids.",
+            "No model": "The mask hides the pads, but it does not change the ids. Drag pads "
+            "in, with “Counted”, to see it.",
             "Models that add a row": "Each token gets another row of the table. Offsets do not "
-            "change, so RoPE and the biases give the same output.",
-            "Models that use RoPE": "All the hands turn on together. Their scores stay the same.",
+            "change, so RoPE and the biases give the same output. Drag pads in, with “Counted”.",
+            "Models that use RoPE": "All the hands turn on together, so their scores stay the "
+            "same. Drag pads in, with “Counted”, to see it.",
         },
         "Models that add a row",
     ):
@@ -204,9 +211,11 @@ def packing() -> None:
     with predict(
         "Predict: you start the ids again, but forget the mask. Is that better than neither?",
         {
-            "Yes, it is half of the cure": "Try it: the bars grow.",
-            "It is about the same": "Try it: only the model with no encoding stays where it was.",
-            "No, it is much worse": "Two tokens now have each id, and the second text sees both.",
+            "Yes, it is half of the cure": "Choose “Restart” with “No mask”: the bars grow.",
+            "It is about the same": "Choose “Restart” with “No mask”: only a model with no "
+            "encoding stays where it was.",
+            "No, it is much worse": "Choose “Restart” with “No mask”: two tokens then have each "
+            "id, and the second text sees both.",
         },
         "No, it is much worse",
     ):
@@ -251,9 +260,9 @@ def window() -> None:
         "Predict: the window breaks both real models. Keeping which old token helps them most?",
         {
             "The first token": "A head's shares must add up to 1. These models learned to put the "
-            "share that they do not need on the first token.",
-            "The second token": "Try it: they stay broken.",
-            "One token cannot matter": "Try the first one.",
+            "share that they do not need on the first token. Keep “First” to see it.",
+            "The second token": "Keep “Second”: they stay broken. Then keep “First”.",
+            "One token cannot matter": "Keep “First”, and watch the bars.",
         },
         "The first token",
     ):
@@ -262,6 +271,7 @@ def window() -> None:
             found,
             alt=f"The last token sees those with ids {row.ids[row.mask[-1]].tolist()}.",
             caption=caption,
+            scored="the later ones",
         )
     ui.try_this(
         {

@@ -163,8 +163,8 @@ def _with_bars(canvas: Canvas, changes: Changes) -> Figure:
     shown = [name for name in NAMES if name in changes]
     pitch = min((canvas.height - BARS_Y) / (len(shown) + 2), 30)
     y, size = BARS_Y - 1.0, 12 if pitch < 20 else 14
-    whose = "the real models" if shown[0] in REAL else "our tiny models"
-    canvas.text(1j * y, f"<b>How much the guesses of {whose} change</b>", anchor="start")
+    whose = "Real" if shown[0] in REAL else "Tiny"
+    canvas.text(1j * y, f"<b>{whose} models: % of next-token chances that move</b>", anchor="start")
     for above, name in zip(["", *shown], shown, strict=False):
         y += pitch
         if above and above not in REAL and name in REAL:

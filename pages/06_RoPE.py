@@ -85,8 +85,8 @@ def shift() -> None:
         )
     ui.caption(
         f"[measured] With the sinusoid added, the same two words score from **{added.min():.1f}** "
-        f"to **{added.max():.1f}**. [identity] With RoPE the score cannot move, nor with ALiBi "
-        "(the next lesson)."
+        f"to **{added.max():.1f}**. [identity] With RoPE the score cannot move, nor with ALiBi, "
+        "which only subtracts a penalty for distance."
     )
     ui.try_this(
         {

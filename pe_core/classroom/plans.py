@@ -287,7 +287,7 @@ def _seventy_five_minutes() -> Deck:
             title="What to remember",
             text="Attention needs to be told the order.\n\n"
             "Fast hands tell neighbours apart, and slow ones tell far words apart.\n\n"
-            "With RoPE, a score sees two positions $m$ and $n$ only as $m - n$.\n\n"
+            "With RoPE, a score sees two positions $m$ and $n$ only as $n - m$.\n\n"
             "Defined at a position is not the same as trained there.",
             minutes=3,
         ),

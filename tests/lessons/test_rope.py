@@ -17,6 +17,13 @@ positions = st.integers(0, 10_000)
 QUERY, KEY = np.array([1, 2, 3, 4]), np.array([4, 3, 2, 1])
 
 
+@pytest.mark.parametrize(("pos", "offset"), [(0, 0), (20, -10), (20, 10), (20, -16), (72, 0)])
+def test_the_equations_labels_keep_apart(pos, offset):
+    texts = [each for each in pictures.one_pair(pos, offset)["data"] if each["mode"] == "text"]
+    places = np.concatenate([np.add(each["x"], np.multiply(1j, each["y"])) for each in texts])
+    assert abs(places[:, None] - places)[np.triu_indices(len(places), 1)].min() > 22
+
+
 @pytest.mark.parametrize(
     ("rule", "expected"),
     [

@@ -71,18 +71,23 @@ def one_pair(pos: int, offset: int) -> Figure:
     query, key = ALPHA + pos * THETA, BETA + (pos + offset) * THETA
     between = around(centre, 44, np.radians(query + np.fmod(key - query, 360) * along))
     canvas.fill(np.append(centre, between), faded(SERIES[2], 0.4))
-    canvas.text(centre + 1.4 * (between[30] - centre), f"<b>{key - query:,}°</b>", size=15)
+    reach = 1.4 if abs(np.fmod(key - query, 360)) > 40 else -0.6  # a narrow wedge has no room
+    apart = 18 if (key - query) % 360 < 180 else -18  # each name stands away from the other hand
+    canvas.text(centre + reach * (between[30] - centre), f"<b>{key - query:,}°</b>", size=15)
     hands = [("α", "mθ", "query", ALPHA, query), ("β", "nθ", "key", BETA, key)]
     for series, (start_name, turn_name, name, start, end) in enumerate(hands):
         colour, rim = SERIES[series], radius + 14 + 30 * series
         canvas.line(np.append(centre, around(centre, rim, np.radians(start))), colour, 1.2, "dot")
-        canvas.text(around(centre, 84, np.radians(start - 7)), start_name, colour, 16)
+        behind = start - np.copysign(7, end - start)
+        canvas.text(around(centre, rim + 12, np.radians(behind)), start_name, colour, 16)
         if turn := np.fmod(end - start, 360):
             path = np.radians(start + turn * along)
             canvas.arrow(around(centre, rim, path), colour, 2)
             canvas.text(around(centre, rim + 14, path[15]), turn_name, colour, 14)
         canvas.hand(centre, around(centre, radius, np.radians(end)), colour)
-        canvas.text(around(centre, 80, np.radians(end + 32 * series - 16)), name, colour, 14)
+        canvas.text(
+            around(centre, 80, np.radians(end + apart * (2 * series - 1))), name, colour, 14
+        )
     positions, offsets, for_query, for_key = _tracks(pos, offset)
     tips = around(centre, radius, np.radians(ALPHA + THETA * np.array(positions)))
     canvas.handle("pos", positions, tips, follow="path", **for_query)

@@ -6,6 +6,7 @@ from pe_core.lessons.real_models import chooser, passages, pictures
 from pe_core.lessons.real_models import maths as recorded
 from pe_core.lessons.real_models.chooser import Chosen
 from pe_core.lessons.real_models.pictures import digits
+from pe_core.ui.page import current
 
 LESSONS = {
     "learned": "Learned_tables",
@@ -157,8 +158,8 @@ def wavelengths() -> None:
 def layers() -> None:
     models = chooser.choose()
     ui.prose(
-        "A model's layers need not be alike. Each bar is one layer: a global layer sees the whole "
-        "text, and a local one sees only a window of nearby tokens."
+        "Each bar is one layer, as tall as the text that it sees. In Llama 3.1 all are global: "
+        "they see the whole text. In Gemma 3 most are local, and see only a window of tokens."
     )
     top = max(model.advertised_length or 4096 for _, model in models)
     for series, (place, each) in enumerate(zip(ui.columns(len(models)), models, strict=True)):
@@ -178,6 +179,7 @@ def layers() -> None:
             )
     ui.try_this(
         {
+            "Gemma 3: two kinds of layer": example("gemma-3-12b"),
             "Llama beside Gemma": example("llama-3.1-8b", beside="gemma-3-12b"),
             "Layers with no RoPE": example("smollm3-3b"),
             "A third of each head turns": example("deepseek-v3"),
@@ -260,8 +262,9 @@ def broken() -> None:
     asked = f"{name} now {FAULTS[fault][1]}. What happens to its perplexity?"
 
     shown = ui.quiz(asked, dict.fromkeys(outcomes, reason), answer=right)
-    if ui.presenting():  # the room answers aloud
+    if ui.presenting():
         ui.caption(asked)
+    if ui.presenting() and current.get().request.asks:  # the room answers aloud
         if ui.pressed("reveal") is not None:
             ui.remember("revealed", asked)
         elif ui.recall("revealed") != asked:

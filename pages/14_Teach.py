@@ -72,7 +72,8 @@ def handout() -> None:
         desk.agenda(source)
         return
     copy = ui.choice("copy", "Copy for", {"students": "Students", "teacher": "You"})
-    ui.prose(f"[Back to the deck]({ui.link(scene=source)}). Your copy has the notes and answers.")
+    has = "the notes and answers" if copy == "teacher" else "the questions first, and no notes"
+    ui.prose(f"[Back to the deck]({ui.link(scene=source)}). This copy has {has}.")
     printing.handout(source, for_teacher=copy == "teacher" and slide_list.notes_shown())
 
 

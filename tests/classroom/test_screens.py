@@ -209,6 +209,13 @@ def test_a_handout_has_every_picture_and_only_the_teachers_has_notes_and_answers
         assert 'href="http://127.0.0.1/RoPE?scene=shift"' in html
 
 
+def test_the_students_handout_asks_before_any_slide_and_holds_no_result_back():
+    slides = [Slide("Real_models?scene=broken", f"TITLE{n}", question=1) for n in (1, 2)]
+    html = Tab(deck_files.link(Deck(slides=tuple(slides)))).go("./Teach?scene=handout")
+    assert html.rindex("pe-printed-question") < html.index("pe-turn-over") < html.index("TITLE1")
+    assert "multiplies it by" in html
+
+
 def test_the_teachers_words_stay_text_on_every_screen():
     words = "<u>*x*</u>"
     teacher, phone = class_on(
@@ -267,3 +274,10 @@ def test_a_scenes_links_to_itself_stay_in_the_show():
     assert 'value="sin(pos)"' in phone.ask()
     html = tap(phone, "index / length")
     assert "slide 1 of 1" in html and 'value="pos / n"' in html and "Back to your teacher" in html
+
+
+def test_the_closing_screen_offers_no_next():
+    teacher, _ = class_on(Slide(None, "Only", text="Words"))
+    assert 'id="forward"' in teacher.ask()
+    teacher.forward()
+    assert 'id="forward"' not in teacher.ask()

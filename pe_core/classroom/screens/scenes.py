@@ -17,10 +17,15 @@ from pe_core.ui.page import Page, Request
 
 
 def run(
-    name: str, settings: Mapping[str, str], fields: Mapping[str, str], shown_on: str = "Join"
+    name: str,
+    settings: Mapping[str, str],
+    fields: Mapping[str, str],
+    shown_on: str = "Join",
+    *,
+    asks: bool = True,
 ) -> Page:
     """Return a scene as on the projector, with no picture held back, but in small type."""
-    request = Request({**settings, "view": "present"}, fields)
+    request = Request({**settings, "view": "present"}, fields, asks=asks)
     page = recording.run(recording.pages()[name], request, name=shown_on)
     for chart in page.of_kind(blocks.Chart):
         chart.json = json.dumps(

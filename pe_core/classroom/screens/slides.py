@@ -18,10 +18,11 @@ EXIT = anchor("Exit", "./Teach")
 def clicker(show: Show) -> list[Html]:
     """Return the buttons that move the show."""
     onward = "Reveal →" if show.step == ASK else "Next →"
+    has_more = show.number <= len(show.deck.slides)
     return [
         *[button("move", "Ask again", f"{show.turn} again", t'id="again"')] * show.can_ask_again,
         button("move", "← Previous", f"{show.turn} back", t'id="back" rel="prev"'),
-        button("move", onward, f"{show.turn} forward", t'id="forward" rel="next"'),
+        *[button("move", onward, f"{show.turn} forward", t'id="forward" rel="next"')] * has_more,
     ]
 
 

@@ -113,12 +113,13 @@ def layer_bars(model: Model, *, title: str, top: int, series: int) -> Figure:
     layout |= {"showlegend": True, "barmode": "overlay", "margin": layout["margin"] | {"b": 8}}
     if not all(layer.attention for layer in model.layers) or not model.layers:
         marks.add(picture, _words("Not known: how far a layer sees", x=0.5, y=0.7, bgcolor=PAPER))
-    _head_strips(picture, model.groups, series)
+    _head_strips(picture, model, series)
     return picture
 
 
-def _head_strips(picture: Figure, ropes: Sequence[Rope], series: int) -> None:
+def _head_strips(picture: Figure, model: Model, series: int) -> None:
     """Draw a head's columns under the picture for each RoPE, filled as far as they turn."""
+    ropes = model.groups
     widest = max(rope.head or rope.width or 1 for rope in ropes)
     thickness, counts = 0.09 / len(ropes), []
     for index, rope in enumerate(ropes):
@@ -130,6 +131,10 @@ def _head_strips(picture: Figure, ropes: Sequence[Rope], series: int) -> None:
         whole = row | {"x1": (rope.head or widest) / widest, "fillcolor": GRID}
         turning = row | {"x1": rope.width / widest, "fillcolor": colour}
         marks.add(picture, {"shapes": [whole, turning] if is_known else [whole]})
+        if len(ropes) > 1 and rope.layers:
+            kinds = {"local" if model.layers[at].window else "global" for at in rope.layers}
+            middle = 0.09 - (index + 0.425) * thickness
+            marks.add(picture, _words(", ".join(sorted(kinds)), x=0, y=middle, xanchor="right"))
     text = f"A head's turning columns: {'; '.join(dict.fromkeys(counts))}"
     marks.add(picture, _words(text, x=1, y=0.09, xanchor="right", yanchor="bottom"))
 

@@ -51,8 +51,8 @@ def measure(browser: Browser, label: str, folder: Path, paths: list[str]) -> Non
     for name, command in [("pe-explorer", harness.APP), ("streamlit run", harness.PLAIN)]:
         with harness.serve(command=command, cwd=folder) as server:
             for path in paths:
-                # The first of the four is also the server's first.
-                runs = [visit(browser, f"{server.url}/{path}") for _ in range(4)][1:]
+                # The first of the three is also the server's first.
+                runs = [visit(browser, f"{server.url}/{path}") for _ in range(3)][1:]
                 still, early, live, first, second = map(statistics.median, zip(*runs, strict=True))
                 print(
                     f"{label}, {name}, /{path}: a picture in {still:.1f} s and {early:.2f} MB, "
@@ -63,11 +63,12 @@ def measure(browser: Browser, label: str, folder: Path, paths: list[str]) -> Non
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("paths", nargs="*", default=[""], help="such as Start")
     parser.add_argument("--against", metavar="COMMIT", help="measure this commit too")
     options = parser.parse_args()
     with harness.chromium() as browser:
         for label, folder in harness.versions(options.against):
-            measure(browser, label, folder, ["", "Start"])
+            measure(browser, label, folder, options.paths)
 
 
 if __name__ == "__main__":

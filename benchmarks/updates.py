@@ -6,9 +6,7 @@ made before, and "warm" repeats requests, as a class does.
 
 import argparse
 import asyncio
-import json
 import random
-import shutil
 import statistics
 import subprocess
 import sys
@@ -31,8 +29,8 @@ async def cost(server: harness.Server, href: str, *, cold: bool) -> float:
     return (server.cpu_seconds() - before) / N_UPDATES * 1e3
 
 
-def measure(hrefs: list[str], *, cold: bool) -> None:
-    with harness.serve() as server:
+def measure(hrefs: list[str], *, cold: bool, plain: bool) -> None:
+    with harness.serve(command=harness.PLAIN if plain else harness.APP) as server:
         costs = {href: asyncio.run(cost(server, href, cold=cold)) for href in hrefs}
     slowest = ", ".join(f"{h} {costs[h]:.1f}" for h in sorted(costs, key=costs.__getitem__)[-5:])
     print(
@@ -47,17 +45,15 @@ def main() -> None:
     parser.add_argument("links", nargs="*", help='such as "./Rotation?scene=block"; default: all')
     parser.add_argument("--against", metavar="COMMIT", help="measure this commit too")
     parser.add_argument("--cold", action="store_true", help="leave out the warm run")
+    parser.add_argument("--plain", action="store_true", help="under `streamlit run`, as on Cloud")
     options = parser.parse_args()
     for cold in [True] if options.cold else [True, False]:
-        measure(options.links or harness.all_scenes(), cold=cold)
+        measure(options.links or harness.all_scenes(), cold=cold, plain=options.plain)
     if options.against:
-        # That commit's own student speaks to its server, in the scenes that both have.
-        released = json.loads((harness.ROOT / "tests/data/released_links.json").read_bytes())
-        with harness.checkout(options.against) as folder:
-            shutil.copy(__file__, folder / "benchmarks")
+        with harness.checkout(options.against) as folder:  # its own student speaks to its server
             print(options.against, end=" ", flush=True)
-            command = [sys.executable, "-m", "benchmarks.updates", "--cold"]
-            subprocess.run([*command, *(options.links or released)], cwd=folder, check=True)
+            command = [sys.executable, "-m", "benchmarks.updates", "--cold", *options.links]
+            subprocess.run(command, cwd=folder, check=True)
 
 
 if __name__ == "__main__":

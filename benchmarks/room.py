@@ -58,7 +58,7 @@ async def step(teacher: Session, phones: list[Session], show: shows.Show) -> lis
 
 
 async def vote(teacher: Session, phones: list[Session]) -> tuple[list[float], float]:
-    """Have every phone vote within 5 s. Return the waits, and when the teacher's screen had them all."""
+    """Have every phone vote within 5 s. Return the waits, and when the teacher had them all."""
 
     async def one(number: int, phone: Session) -> float:
         await asyncio.sleep(random.Random(number).uniform(0, VOTE_SECONDS))
@@ -115,9 +115,7 @@ async def teach(server: Server, size: int) -> bool:
                 counts.append(counted)
         report("Until the last phone shows a step", slowest, f", at most {max(cpus):.2f} s CPU")
         report("A vote", votes)
-        print(
-            f"All {size} votes were on the teacher's screen within {max(counts):.2f} s, {len(counts)} times"
-        )
+        print(f"All {size} votes were shown within {max(counts):.2f} s, {len(counts)} times")
     return max(slowest) <= SLIDE_SECONDS and idle < IDLE_CORES
 
 

@@ -73,11 +73,11 @@ def matches() -> None:
 def parts() -> None:
     places = range(21)
     now = maths.score_parts(ui.slider("both", "Position", places, 0))
-    names = ["dog with man", "row with row", "dog with a row", "man with a row", "total (rounded)"]
+    names = ["dog × man", "row × row", "dog × man's row", "man × dog's row", "total (rounded)"]
     totals = dict(zip(names, now, strict=True))
     reach = maths.score_parts(places)
     ui.chart(
-        pictures.bars("(dog + its row) with (man + its row)", totals, names[2:4], reach),
+        pictures.bars("(dog + its row) × (man + its row)", totals, names[2:4], reach),
         alt=", ".join(f"{name}: {total:z.1f}" for name, total in totals.items()),
     )
 

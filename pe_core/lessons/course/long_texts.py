@@ -164,8 +164,8 @@ STEPS = (
         "keys of all the earlier tokens. To compute those keys again every time would be "
         "slow.\n\n"
         "So the model stores them, in the **KV cache**. (K is for keys. V is for values: the "
-        "vectors that go into the mix.) Each small dial shows how far RoPE turned one key. A "
-        "token's **id** is its position.",
+        "vectors that go into the mix.) Each small dial shows how far RoPE turned one slower "
+        "hand of a key. A token's **id** is its position.",
         "Generating?scene=cache&written=2",
         controls={"written": Control("Tokens after “my noble”", range(2, 7))},
         trim=trims.top(110),

@@ -36,7 +36,7 @@ def times(matrix: Array, old: Array, names: Sequence[str], wanted: Array | None 
     sheet.text([154 + 244j, 240 + 244j], ["×", "="], size=18)
     for row, side in enumerate(("Top", "Bottom")):
         working = products(matrix[row].round(2), old.round(2))
-        line = f"{side} row: {working} = <b>{number(new[row], 2)}</b>"
+        line = f"{side} row: {working} ≈ <b>{number(new[row], 2)}</b>"
         sheet.text(180 + 292j + 22j * row, line, size=13)
     return sheet.figure()
 

@@ -18,7 +18,7 @@ def _asking(now: Values) -> Asking:
 def _query(now: Values) -> str:
     asking = _asking(now)
     return (
-        f"The key of “{asking.favourites[0]}” is nearest to the query, so it has the highest "
+        f"The key of “{asking.favourites[0]}” points most like the query, and has the highest "
         f"score: **{number(asking.scores.max())}**. The query decides which word is looked at."
     )
 

@@ -69,8 +69,8 @@ def _length(now: Values) -> str:
         return "Near the start of a text, all three have a similar length."
     return (
         "Only counting grows. **The row's length never changes**, because each hand gives "
-        "$\\sin^2 + \\cos^2 = 1$ at every position. So a word of about that length is never "
-        "hidden."
+        "$\\sin^2 + \\cos^2 = 1$ at every position. So it never grows large enough to hide "
+        "this word."
     )
 
 
@@ -174,10 +174,10 @@ STEPS = (
         "The word can still be found in the sum",
         "We give six words new, random vectors, and add a row to “dog”. Can we still find "
         "“dog” in that sum? We compare the sum with each word, by the dot product.\n\n"
-        "Comparing with “dog” has two parts. *Dog with dog* is all squares, so it is large. "
-        "*Row with dog* has pluses and minuses, so it is near 0.\n\n"
-        "Any other word gets only pluses and minuses. The more numbers there are, the better "
-        "this works.",
+        "For “dog”, each of its numbers is multiplied by itself. Those products are never "
+        "negative, so they add up to a lot.\n\n"
+        "All the other products have mixed signs, so they mostly cancel. The more numbers "
+        "there are, the better this works.",
         "Course?scene=matches",
         controls={"numbers": Control("Numbers in each vector")},
         task="Give each vector 64 numbers or more. Which word wins?",

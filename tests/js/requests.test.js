@@ -139,6 +139,7 @@ test("every action takes effect exactly once, in order, and the screen ends on t
 /** Drags for 3 s against a server that is `roundTrip` away, on a link that carries a reply each `gap`. */
 function drag({ roundTrip, gap = 0, crowded = false }) {
   const world = new World();
+  world.down[0].crowded = crowded;
   world.settle();
   const [due, waits] = [[], []];
   for (let ms = 0; ms < 3000; ms++, world.now++) {

@@ -95,10 +95,15 @@ function redraw(chart) {
 
 async function draw(chart) {
   // Either wait lets the next request leave first, so that the server works while this draws.
-  const pause = decodeCells(chart, currentFigure(chart).data) ?? new Promise(requestAnimationFrame);
-  await pause.finally(() => (chart.stale = false));
-  const source = currentFigure(chart);
-  await decodeCells(chart, source.data);
+  let source = currentFigure(chart);
+  let decoding = decodeCells(chart, source.data);
+  if (!decoding) {
+    await new Promise(requestAnimationFrame);
+    source = currentFigure(chart);
+    decoding = decodeCells(chart, source.data);
+  }
+  chart.stale = false; // a figure that arrives from here on waits for the next drawing
+  await decoding;
   const { size, holder, stage } = chart;
   if (!size?.width || !size.height) return;
   const figure = fit(source, chart, size);

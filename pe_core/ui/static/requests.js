@@ -9,10 +9,10 @@
 /** @typedef {{query: Texts, fields: Texts}} State */
 /** @typedef {{presses: Texts, files?: Texts, action?: string}} Action */
 /** @typedef {Reply & {texts: Texts}} View A reply, with the text of each piece. */
-/** @typedef {{id: string, number: number, at: number, have: Map<string, string>, obeyed: number, action?: Action, ahead?: string, page?: string}} Sent */
+/** @typedef {{id: string, number: number, at: number, query?: string, have: Map<string, string>, obeyed: number, action?: Action, ahead?: string, page?: string}} Sent */
 
 const FRAME = 15; // ms: moves are sent no closer together than a screen can show them
-const QUEUED = 60; // ms over the quickest answer, past which a reply has waited in some queue
+const QUEUED = 90; // ms over the quickest answer, past which a reply has waited in some queue
 const MOST_IN_FLIGHT = 24;
 
 /** @param {Texts} query */
@@ -31,7 +31,7 @@ export class Requests {
   /** @type {Texts | null} */ #wantedAhead = null;
   /** @type {{query: string, view: View} | null} */ #ahead = null;
   /** @type {string | undefined} */ #stateless; // the page's name, if the shortcut can answer for it
-  #window = 1; // how many moves may be in flight
+  #window = 6; // how many moves may be in flight; the first answer corrects it
   #quickest = Infinity;
 
   /** @param {string} tab Sets this tab's requests apart from those that it made before a reload. */
@@ -114,8 +114,10 @@ export class Requests {
     if (this.#actions.length)
       return waiting.length ? null : this.#send(now, state(), { action: this.#actions.shift() });
     if (this.#moved) {
-      const hasRoom = waiting.length < this.#window && now - (waiting.at(-1)?.at ?? -Infinity) >= FRAME;
-      return hasRoom ? this.#send(now, state(), { page }) : null;
+      const last = waiting.at(-1);
+      if (last && (waiting.length >= this.#window || now - last.at < FRAME)) return null;
+      // Letting go repeats the last move. After that one's answer, the repeat costs few bytes.
+      return last?.query === spelled(state().query) ? null : this.#send(now, state(), { page });
     }
     const query = this.#wantedAhead;
     if (!query || this.#flying.length) return null;
@@ -127,7 +129,7 @@ export class Requests {
     const number = ++this.#count;
     const id = `${this.#tab}.${number}`;
     if (kind.action) kind.action.action ??= id; // so that the server knows it again
-    this.#flying.push({ id, number, at, have: this.#pieces, obeyed: 0, ...kind });
+    this.#flying.push({ id, number, at, query: spelled(state.query), have: this.#pieces, obeyed: 0, ...kind });
     this.#moved = false;
     this.#wantedAhead = null;
     const { presses = {}, files = {}, action = "" } = kind.action ?? {};
@@ -179,6 +181,7 @@ export class Requests {
     const earlier = this.#answered?.id === id ? this.#answered : null;
     if (!earlier) this.close();
     this.#isOpen = true;
+    if (reply.crowded) this.#window = 1;
     const isPlain = !reply.needs && !reply.reads.some((name) => fields[name]);
     const willDo = isPlain && !this.#actions.length && spelled(reply.query) === spelled(query);
     if (!earlier) this.#moved = !willDo;
@@ -198,7 +201,8 @@ export class Requests {
     this.#quickest = Math.min(this.#quickest, took);
     const enough = Math.min(MOST_IN_FLIGHT, 1 + Math.ceil(this.#quickest / FRAME)); // to fill the way there and back
     if (crowded) this.#window = 1;
-    else if (took > this.#quickest + QUEUED) this.#window = Math.max(1, this.#window - 1);
+    else if (took > this.#quickest + QUEUED)
+      this.#window = Math.max(1, Math.floor((this.#window * (this.#quickest + QUEUED)) / took));
     else this.#window = Math.min(enough, 2 * this.#window);
     return sent;
   }

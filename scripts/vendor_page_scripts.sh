@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Rebuilds the copies of morphdom and KaTeX in pe_core/ui/static/vendor/. Needs npm.
 set -euo pipefail
-MORPHDOM=2.7.8 KATEX=0.19.12 ESBUILD=0.28.2
+MORPHDOM=2.7.8 KATEX=0.19.16 ESBUILD=0.28.2
 vendor="$(cd "$(dirname "$0")/.." && pwd)/pe_core/ui/static/vendor"
 cd "$(mktemp -d)"
 npm install --silent --no-save "morphdom@$MORPHDOM" "katex@$KATEX" "esbuild@$ESBUILD"

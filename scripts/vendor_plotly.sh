@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Rebuilds pe_core/ui/static/vendor/plotly.js from scripts/plotly_bundle.js. Needs npm and perl.
 set -euo pipefail
-PLOTLY=4.3.1 ESBUILD=0.28.2
+PLOTLY=4.4.0 ESBUILD=0.28.2
 scripts="$(cd "$(dirname "$0")" && pwd)"
 vendor="$scripts/../pe_core/ui/static/vendor"
 cd "$(mktemp -d)"

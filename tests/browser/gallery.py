@@ -4,6 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from pe_core import figures, sinusoidal, ui
+from pe_core.figures.canvas import Canvas
 
 X = np.arange(41)
 WAVE = {"x_title": "position", "y_title": "height (m)", "x_range": (0, 40), "y_range": (-50, 50)}
@@ -67,6 +68,18 @@ def moving():
     return picture
 
 
+def rescaled():
+    n = number()
+    return figures.curves(figures.line(X, n**3 * np.sin(X)), **WAVE | {"y_range": (-n, n**3)})
+
+
+def recoloured():
+    canvas = Canvas()
+    for corner, n in [(0j, 1), (100j, number())]:
+        canvas.cells(corner, 40 + 40j, np.sin([[n, 2, np.nan], [3, 2 * n, 4]]), 1)
+    return canvas.figure("Cells")
+
+
 def legend():
     lines = [figures.line(X, X + i, f"The curve numbered {i}", series=i) for i in range(4)]
     return figures.curves(*lines, **WAVE)
@@ -126,6 +139,19 @@ def add_scene(make):
 if __name__ == "__main__":
     ui.start_page("Gallery")
     handles = (row, growing, column, dot, hand, word)
-    for make in (*handles, moving, legend, bars, digits, wide, lone_rows, film, pie, blank):
+    for make in (
+        *handles,
+        moving,
+        rescaled,
+        recoloured,
+        legend,
+        bars,
+        digits,
+        wide,
+        lone_rows,
+        film,
+        pie,
+        blank,
+    ):
         add_scene(make)
     ui.end_page()

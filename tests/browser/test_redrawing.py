@@ -1,26 +1,35 @@
 """An update redraws only what changed, and must end as a fresh page would."""
 
-from harness import go, settle
+import pytest
+from harness import go, settle, thumb
 
-DRAWING = """() => [...document.querySelectorAll(".main-svg :is(path, text)")]
+DRAWING = """() => [...document.querySelectorAll(".main-svg :is(path, text, image)")]
   .filter((part) => !part.closest("defs"))
-  .map((part) => ["d", "transform", "x", "y"].map((name) => part.getAttribute(name))
-    .concat(part.style.fill, part.style.stroke, part.textContent).join())"""
+  .map((part) => ["d", "transform", "x", "y", "href"].map((name) => part.getAttribute(name))
+    .concat(part.style.fill, part.style.stroke, part.textContent).join()).sort()"""
 COUNT = """() => {
   window.calls = [];
   for (const [name, draw] of Object.entries(Plotly)) {
-    if (!["react", "redrawData", "movePoints"].includes(name)) continue;
+    if (!["react", "redrawData", "movePoints", "moveAxes"].includes(name)) continue;
     Plotly[name] = (...given) => (calls.push(name), draw(...given));
   }
 }"""
 
 
-def test_each_shortcut_draws_what_a_fresh_page_does(gallery):
-    page = gallery("moving")
-    for n, way in [(15, "movePoints"), (3, "movePoints"), (27, "redrawData"), (38, "react")]:
+@pytest.mark.parametrize(
+    ("scene", "steps"),
+    [
+        ("moving", [(15, "movePoints"), (3, "movePoints"), (27, "redrawData"), (38, "react")]),
+        ("rescaled", [(30, "moveAxes movePoints"), (2, "moveAxes movePoints")]),
+        ("recoloured", [(4, "movePoints")]),
+    ],
+)
+def test_each_shortcut_draws_what_a_fresh_page_does(gallery, scene, steps):
+    page = gallery(scene)
+    for n, ways in steps:
         page.evaluate(COUNT)
-        go(page, f"./?scene=moving&n={n}")
-        assert set(page.evaluate("calls")) == {way}
+        go(page, f"./?scene={scene}&n={n}")
+        assert set(page.evaluate("calls")) == set(ways.split())
         updated = page.evaluate(DRAWING)
         page.reload()
         settle(page)
@@ -50,3 +59,17 @@ def test_a_chart_that_grows_places_its_legend_as_a_fresh_page_does(gallery):
     page.reload()
     settle(page)
     assert resized == page.locator(".legend").bounding_box()
+
+
+def test_pictures_that_were_off_the_screen_during_a_drag_catch_up(visit):
+    page = visit("", "phone")
+    x, y = thumb(page, "base")
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 40, y, steps=4)
+    page.mouse.up()
+    settle(page)
+    updated = page.evaluate(DRAWING)
+    page.reload()
+    settle(page)
+    assert "base=" in page.url and updated == page.evaluate(DRAWING)

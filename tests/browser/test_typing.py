@@ -74,3 +74,10 @@ def test_use_this_text_works_when_the_text_has_not_changed(visit):
     expect(page.locator("textarea").first).to_have_value(re.compile("0.8415"))
     use.first.click()
     expect(verdict).to_contain_text("Pasted text")
+
+
+def test_a_refused_width_is_explained_though_the_click_closed_its_menu(visit):
+    page = visit("Wavelengths?scene=heatmap")
+    type_width(page, "15")
+    page.get_by_label("Apart").click()
+    expect(page.locator(".pe-exact [role=alert]")).to_be_visible()

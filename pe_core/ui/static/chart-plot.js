@@ -8,16 +8,25 @@ const isArray = (value) =>
 
 // A trace's arrays, and the rest of it. Both are text, to be compared with the last ones drawn.
 function split(trace) {
-  const { z, ...entries } = trace;
-  const names = POINTS.filter((name) => isArray(trace[name]));
-  const look = JSON.stringify({ ...entries, ...Object.fromEntries(names.map((name) => [name, true])) });
-  const isPlain = trace.type === "scatter" && !trace.stackgroup && !trace.zorder;
-  return {
-    names,
-    look,
-    points: JSON.stringify([z, names.map((name) => trace[name])]),
-    movable: isPlain && isArray(trace.x) && isArray(trace.y),
-  };
+  const hasCells = trace.type === "heatmap" && trace.z?.bdata;
+  const names = hasCells ? ["z"] : POINTS.filter((name) => isArray(trace[name]));
+  const look = JSON.stringify({ ...trace, ...Object.fromEntries(names.map((name) => [name, trace.z?.shape ?? true])) });
+  const isPlain = trace.type === "scatter" && !trace.stackgroup;
+  const movable = !trace.zorder && (hasCells || (isPlain && isArray(trace.x) && isArray(trace.y)));
+  return { names, look, movable, points: JSON.stringify(names.map((name) => trace[name])) };
+}
+
+function decoded(array) {
+  const [flat, [height, width]] = [numbers(array), `${array.shape}`.split(",").map(Number)];
+  return width ? Array.from({ length: height }, (_, row) => flat.subarray(row * width, (row + 1) * width)) : flat;
+}
+
+// The layout less its ranges, where nothing but the traces and the ticks depends on those.
+function withoutRanges(layout) {
+  const { xaxis, yaxis, xaxis2, yaxis2, shapes, annotations } = layout;
+  const isFree = (axis) => axis?.range && !axis.automargin && !axis.scaleanchor;
+  if (!isFree(xaxis) || !isFree(yaxis) || xaxis2 || yaxis2 || shapes?.length || annotations?.length) return layout;
+  return { ...layout, xaxis: { ...xaxis, range: true }, yaxis: { ...yaxis, range: true } };
 }
 
 // All that the margins, axes and legend depend on. An axis with no range depends on everything.
@@ -43,24 +52,21 @@ export async function plot(chart, Plotly) {
   if (Plotly !== chart.Plotly || room !== chart.plotted?.room) purge(chart);
   const before = chart.plotted;
   const traces = data.map(split);
-  const looks = JSON.stringify([layout, traces.map(({ look }) => look)]);
+  const looks = JSON.stringify([withoutRanges(layout), traces.map(({ look }) => look)]);
   const frame = frameOf(chart.figure, traces);
   Object.assign(chart, { Plotly, plotted: { traces, looks, frame, room } });
-  const moved =
-    looks === before?.looks ? [...traces.keys()].filter((i) => traces[i].points !== before.traces[i].points) : null;
-  if (moved?.length === 0) return;
-  if (!Plotly.redrawData || !frame || frame !== before?.frame) {
-    await Plotly.react(chart.plot, data, layout, CONFIG);
-  } else if (moved?.every((i) => traces[i].movable) && !data.some(({ fill }) => /^tonext/.test(fill))) {
-    for (const i of moved)
-      Plotly.movePoints(
-        chart.plot,
-        i,
-        Object.fromEntries(traces[i].names.map((name) => [name, numbers(data[i][name])])),
-      );
-  } else {
-    await Plotly.redrawData(chart.plot, data, layout);
-  }
+  const keepsFrame = frame === before?.frame;
+  const moved = [...traces.keys()].filter((i) => !keepsFrame || traces[i].points !== before.traces[i]?.points);
+  if (looks === before?.looks && !moved.length) return;
+  const canMove = (i) => traces[i].movable && !data.some(({ fill }) => /^tonext/.test(fill));
+  if (Plotly.movePoints && frame && before?.frame && looks === before.looks && moved.every(canMove)) {
+    if (!keepsFrame) Plotly.moveAxes(chart.plot, layout);
+    for (const i of moved) {
+      const arrays = traces[i].names.map((name) => [name, decoded(data[i][name])]);
+      Plotly.movePoints(chart.plot, i, Object.fromEntries(arrays));
+    }
+  } else if (Plotly.redrawData && frame && keepsFrame) await Plotly.redrawData(chart.plot, data, layout);
+  else await Plotly.react(chart.plot, data, layout, CONFIG);
   // Plotly draws again by itself when a font arrives, which can move the axes.
   if (!before) chart.plot.on("plotly_afterplot", () => chart.drawing || chart.redraw());
   fitDigits(chart);

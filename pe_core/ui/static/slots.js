@@ -11,6 +11,9 @@ import morphdom from "./vendor/morphdom.js";
 const INPUTS = "input, textarea, select"; // what these hold is not in their HTML
 const slots = new Map(); // name -> element
 const holders = new Set();
+const onScreen = new IntersectionObserver((changes) => {
+  for (const { target, isIntersecting } of changes) Object.assign(target, { isOffScreen: !isIntersecting });
+});
 
 export function slot(name) {
   if (!slots.has(name)) {
@@ -20,13 +23,16 @@ export function slot(name) {
   return slots.get(name);
 }
 
+// A menu that was closed by the click that sent its box opens again, to show why the text was refused.
+const refusals = (element) => element.querySelectorAll(".pe-exact [role=alert]").length;
+
 function mayChange(old, fresh, isCurrent) {
   if (old.matches(".pe-chart-holder") || inHand(old)) return false;
   if (dragging() && old.matches("a") && old.textContent === fresh.textContent) return false;
   if (old.isEqualNode(fresh) && !old.matches(INPUTS) && !old.querySelector(INPUTS)) return false;
   if (old.latex !== undefined && fresh.matches(".math") && old.latex === fresh.textContent) return false;
   delete old.latex;
-  if (old.matches("details, dialog")) fresh.toggleAttribute("open", old.open);
+  if (old.matches("details, dialog")) fresh.toggleAttribute("open", old.open || refusals(fresh) > refusals(old));
   // An answer to an earlier request must not move a control that has moved on since.
   if (old.matches(INPUTS)) return isCurrent && !typing.has(old);
   return !(old.matches(".pe-slider") && !isCurrent && old.contains(document.activeElement));
@@ -70,9 +76,15 @@ function drawCharts(view, screen) {
   const now = view.slots.flatMap((name) => [...slot(name).querySelectorAll(".pe-chart-holder")]);
   const isPaper = document.querySelector("html:not(.pe-projector) .pe-slot > .pe-paper");
   const theme = isPaper ? { ...screen, ink: "#000", paper: "#fff" } : screen;
-  for (const holder of holders) if (!now.includes(holder) && holders.delete(holder)) drop(holder);
+  for (const holder of [...holders].filter((old) => !now.includes(old))) {
+    holders.delete(holder);
+    onScreen.unobserve(holder);
+    drop(holder);
+  }
   for (const holder of now) {
     holders.add(holder);
+    onScreen.observe(holder);
+    if (dragging() && holder.isOffScreen) continue; // on a phone, most are
     holder.classList.toggle("pe-fixed", isLocked(holder)); // :has() in the styles would cost each frame of a drag
     const text = view.texts[holder.id];
     if (text !== holder.text || theme.paper !== holder.theme.paper) show(holder, text, theme);

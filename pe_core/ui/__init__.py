@@ -3,7 +3,7 @@
 See docs/adding-a-lesson.md.
 """
 
-from pe_core.ui.charts import chart
+from pe_core.ui.charts import chart, columns
 from pe_core.ui.exercises import exercise, quiz
 from pe_core.ui.fields import address, button, download, field, pressed, recall, remember, unshared
 from pe_core.ui.frame import end_page, scene, start_page
@@ -12,7 +12,6 @@ from pe_core.ui.links import amend, go, here, link, not_in_link, offer_table
 from pe_core.ui.page import presenting
 from pe_core.ui.text import (
     caption,
-    columns,
     fold,
     formula,
     html,

@@ -1,6 +1,7 @@
 """A Plotly chart that is updated in place, so it never goes blank."""
 
 import base64
+from collections.abc import Sequence
 from string.templatelib import Template
 from typing import Any
 
@@ -38,6 +39,21 @@ def chart(
     this.add(blocks.Chart(figure, alt, payload))
     if caption:
         text.caption(caption)
+
+
+class Column(page.Place):
+    def chart(self, figure: Figure, **options: Any) -> None:
+        """Draw a figure in this column, with the options of `ui.chart`."""
+        with self:
+            chart(figure, **options)
+
+
+def columns(widths: int | Sequence[float], *, center: bool = False) -> list[Column]:
+    """Return places side by side, to fill by `with` or with one `chart`. They stack on a phone."""
+    shares = [1] * widths if isinstance(widths, int) else widths
+    row = blocks.Columns(shares, center, [[] for _ in shares])
+    page.current.get().add(row)
+    return [Column(side) for side in row.sides]
 
 
 def _for_plotly(value: Any) -> Any:

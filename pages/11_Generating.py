@@ -1,8 +1,8 @@
 from functools import partial
 
-from pe_core import attention, ui
+from pe_core import attention, lab, ui
 from pe_core.analysis import batches
-from pe_core.figures import Figure
+from pe_core.figures.canvas import Canvas
 from pe_core.lessons.generating import maths, pictures
 from pe_core.lessons.generating.pictures import REAL, percent
 from pe_core.ui.page import Place
@@ -21,30 +21,29 @@ def predict(question: str, options: dict[str, str], answer: str) -> Place:
     return results
 
 
-def chosen(
-    found: maths.Results, few: tuple[str, ...] = ("sinusoidal", "rope", "alibi")
-) -> maths.Results:
-    """Keep the tiny models that a link asks for: all, or a `few` for a newcomer."""
-    if ui.choice("models", "Models", ["all", "few"], shown=False) == "all":
-        return found
-    return found._replace(changes={name: found.changes[name] for name in (*few, *REAL)})
+def models(few: tuple[str, ...] = ("sinusoidal", "rope", "alibi")) -> tuple[str, ...]:
+    """Return the tiny models that a link asks for: all, or a `few` for a newcomer."""
+    wanted = ui.choice("models", "Models", ["all", "few"], shown=False)
+    return few if wanted == "few" else lab.SCHEMES
 
 
-def show(
-    picture: Figure, found: maths.Results, *, alt: str, caption: str, scored: str = "all of them"
-) -> None:
+def show(strip: Canvas, row: maths.Row, changes: dict[str, float], alt: str, caption: str) -> None:
     """Draw the strip with its bars, and beside it what the real models wrote."""
-    changes = ", ".join(f"{pictures.NAMES[name]} {percent(c)}" for name, c in found.changes.items())
+    bars = ", ".join(f"{pictures.NAMES[name]} {percent(c)}" for name, c in changes.items())
     if "perplexity" in caption.lower():
+        later = "the new ones" if row.uses_cache else "the later ones"
+        scored = later if row.first_scored else "all of them"
         caption += f" The starting value depends on which tokens count: here, {scored}."
     left, right = ui.columns([4, 3], center=True)
     with left:
-        ui.chart(picture, alt=f"{alt} Change in each model's guesses: {changes}.", height=1.1)
+        picture = pictures.with_bars(strip, changes)
+        ui.chart(picture, alt=f"{alt} Change in each model's guesses: {bars}.", height=1.1)
     with right:
+        real = maths.recorded(row)
         ui.caption(caption)
         ui.table(
             ["Model", f"After “{maths.recording()['models']['gpt2']['prompt']}” it writes"],
-            [(REAL[name], " ".join(real.writes.split())) for name, real in found.real.items()],
+            [(REAL[name], " ".join(real[name].writes.split())) for name in real],
             label="What two real models did with this kind of row",
         )
 
@@ -86,8 +85,8 @@ def cache() -> None:
         "only the new token and its position id. Drag the new token on, then change its id."
     )
     row = maths.cached(len(TEXT), len(PROMPT), new_id)
-    found = chosen(maths.results(TEXT, row, maths.key("cache", new_id), n_scored=written))
-    gpt2, smollm2 = found.real.values()
+    changes = maths.changes(models(), TEXT, row, n_scored=written)
+    gpt2, smollm2 = maths.recorded(row).values()
     caption = {
         "next": "[identity] With the right id, the cache gives **the same** output as reading the "
         "whole text again. RoPE's keys are stored already turned, so none has to be touched.",
@@ -107,13 +106,8 @@ def cache() -> None:
         },
         "Yes, the offsets are wrong",
     ):
-        show(
-            pictures.cache(TEXT, row, found.changes, written=written),
-            found,
-            alt=f"A cache, and new tokens with ids {row.ids[len(PROMPT) :][:written].tolist()}.",
-            caption=caption,
-            scored="the new ones",
-        )
+        alt = f"A cache, and new tokens with ids {row.ids[len(PROMPT) :][:written].tolist()}."
+        show(pictures.cache(TEXT, row, written=written), row, changes, alt, caption)
     ui.try_this(
         {
             "Forget to pass the id": ui.here(new_id="zero", written=counts[-1]),
@@ -127,17 +121,15 @@ def cache() -> None:
 @ui.scene("Padding")
 def padding() -> None:
     n_pads = ui.slider("pads", "Pads", maths.PADS, 0)
-    skip = (
-        ui.choice("pad_ids", "In the ids, pads are", {"count": "Counted", "skip": "Skipped"})
-        == "skip"
-    )
+    options = {"count": "Counted", "skip": "Skipped"}
+    skip = ui.choice("pad_ids", "In the ids, pads are", options) == "skip"
     ui.prose(
         "Texts that are run together must have one length, so a short one gets padding: empty "
         "tokens, which a mask hides. Drag pads in on the left."
     )
     text = "my lord,"
     row = maths.padded(len(text), n_pads, skip)
-    found = chosen(maths.results(" " * n_pads + text, row, maths.key("padding", n_pads, skip)))
+    changes = maths.changes(models(), " " * n_pads + text, row)
     if not n_pads:
         caption = "With no pads, the text has ids 0 to 7. Which models will notice when it moves?"
     elif skip:
@@ -148,7 +140,7 @@ def padding() -> None:
     else:
         caption = (
             f"[identity] Every id grows by {n_pads}, so **no offset changes**, and RoPE cannot "
-            f"notice. [measured] {row_0_control(found.real['gpt2'])}"
+            f"notice. [measured] {row_0_control(maths.recorded(row)['gpt2'])}"
         )
     with predict(
         "Predict: the pads are hidden, but they push the text to later ids. Who notices?",
@@ -162,12 +154,8 @@ def padding() -> None:
         },
         "Models that add a row",
     ):
-        show(
-            pictures.padding(text, row, found.changes),
-            found,
-            alt=f"{n_pads} pads, then a text whose first id is {row.ids[n_pads]}.",
-            caption=caption,
-        )
+        alt = f"{n_pads} pads, then a text whose first id is {row.ids[n_pads]}."
+        show(pictures.padding(text, row), row, changes, alt, caption)
     ui.try_this(
         {
             "One pad is enough": ui.here(pads=1, pad_ids="count"),
@@ -189,8 +177,8 @@ def packing() -> None:
     other, text = "O Romeo", "my lord"
     switches = count == "again", between == "mask"
     row = maths.packed(len(text), len(other), *switches)
-    found = chosen(maths.results(other + text, row, maths.key("packing", *switches)))
-    gpt2, smollm2 = found.real.values()
+    changes = maths.changes(models(), other + text, row)
+    gpt2, smollm2 = maths.recorded(row).values()
     if all(switches):
         caption = "[identity] With both, each text is read **exactly as if it were alone**."
     elif count == "again":
@@ -219,11 +207,13 @@ def packing() -> None:
         },
         "No, it is much worse",
     ):
+        alt = f"Ids {row.ids.tolist()}. The last token sees {row.mask[-1].sum()} tokens."
         show(
-            pictures.packing(other + text, row, found.changes, count=count, between=between),
-            found,
-            alt=f"Ids {row.ids.tolist()}. The last token sees {row.mask[-1].sum()} tokens.",
-            caption=caption,
+            pictures.packing(other + text, row, count=count, between=between),
+            row,
+            changes,
+            alt,
+            caption,
         )
     ui.try_this(
         {
@@ -246,8 +236,8 @@ def window() -> None:
         "tokens. These models were trained without one. Drag “keep” onto a token to save it."
     )
     row = maths.windowed(len(TEXT), size, keep)
-    found = chosen(maths.results(TEXT, row, maths.key("window", size, keep)), few=())
-    gpt2, smollm2 = found.real.values()
+    changes = maths.changes(models(few=()), TEXT, row)
+    gpt2, smollm2 = maths.recorded(row).values()
     said = f"[measured] Perplexity goes {worse(gpt2)} in GPT-2, and {worse(smollm2)} in SmolLM2."
     shares = [f"{model['first token share']:.0%}" for model in maths.recording()["models"].values()]
     caption = {
@@ -266,13 +256,8 @@ def window() -> None:
         },
         "The first token",
     ):
-        show(
-            pictures.window(TEXT, row, found.changes, size=size, keep=keep),
-            found,
-            alt=f"The last token sees those with ids {row.ids[row.mask[-1]].tolist()}.",
-            caption=caption,
-            scored="the later ones",
-        )
+        alt = f"The last token sees those with ids {row.ids[row.mask[-1]].tolist()}."
+        show(pictures.window(TEXT, row, size=size, keep=keep), row, changes, alt, caption)
     ui.try_this(
         {
             "Keep one token": ui.here(keep="first"),

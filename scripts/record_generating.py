@@ -8,7 +8,7 @@ import json
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from itertools import product
+from itertools import pairwise, product
 from pathlib import Path
 from typing import Any
 
@@ -27,20 +27,17 @@ SWITCH = (False, True)
 
 def rows(other: list[int], pad: int) -> dict[str, tuple[list[int], Callable[[int], Row]]]:
     """Return, for each setting, the tokens before the text and the row for a text of any length."""
-    found: dict[str, tuple[list[int], Callable[[int], Row]]] = {}
+    found: list[tuple[list[int], Callable[[int], Row]]] = []
     for new_ids in lesson.NEW_IDS:
-        make = partial(lesson.cached, n_prompt=N_PROMPT, new_ids=new_ids)
-        found[lesson.key("cache", new_ids)] = [], make
+        found.append(([], partial(lesson.cached, n_prompt=N_PROMPT, new_ids=new_ids)))
     for n_pads, skip in product(lesson.PADS, SWITCH):
-        make = partial(lesson.padded, n_pads=n_pads, skip_pads=skip)
-        found[lesson.key("padding", n_pads, skip)] = [pad] * n_pads, make
+        found.append(([pad] * n_pads, partial(lesson.padded, n_pads=n_pads, skip_pads=skip)))
     for again, masked in product(SWITCH, SWITCH):
         make = partial(lesson.packed, n_other=len(other), start_again=again, masked=masked)
-        found[lesson.key("packing", again, masked)] = other, make
+        found.append((other, make))
     for window, keep in product(lesson.WINDOWS, lesson.KEPT):
-        make = partial(lesson.windowed, window=window, keep=keep)
-        found[lesson.key("window", window, keep)] = [], make
-    return found
+        found.append(([], partial(lesson.windowed, window=window, keep=keep)))
+    return {make(N_PROMPT).name: (before, make) for before, make in found}
 
 
 def step(model: Any, tokens: list[int], row: Row, start: int, stop: int, cache: Any) -> Any:
@@ -57,7 +54,8 @@ def step(model: Any, tokens: list[int], row: Row, start: int, stop: int, cache: 
 def guesses(model: Any, tokens: list[int], row: Row) -> Any:
     """Return the chances for each token of the text after its first: (n_text - 1, vocabulary)."""
     cache = transformers.DynamicCache()
-    logits = torch.cat([step(model, tokens, row, *span, cache) for span in lesson.steps(row)])
+    stops = range(row.first_scored if row.uses_cache else len(tokens), len(tokens) + 1)
+    logits = torch.cat([step(model, tokens, row, *span, cache) for span in pairwise([0, *stops])])
     return logits[row.start : -1].softmax(dim=-1).numpy()
 
 

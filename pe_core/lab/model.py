@@ -153,6 +153,6 @@ def _ids(ids: Array | None, n_tokens: int, scheme: str) -> Array:
         return np.arange(n_tokens)
     ids = arguments.shaped("ids", ids, n_tokens)
     n_rows = TRAINED_LENGTH if scheme == "learned" else MAX_CHARACTERS
-    if not np.isin(ids, range(n_rows)).all():
+    if not np.isin(ids, np.arange(n_rows)).all():
         arguments.refuse("ids", ids, f"whole numbers from 0 to {n_rows - 1:,}")
     return ids.astype(int)

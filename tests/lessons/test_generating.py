@@ -1,9 +1,12 @@
 """Each sentence of /Generating, at every setting. tests/analysis/test_batches.py has the maths."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
-from pe_core.lab import SCHEMES
+from pe_core import attention
+from pe_core.lab import SCHEMES, characters, model, trained
 from pe_core.lessons.generating import maths as lesson
 
 TEXT = "my noble lord,"
@@ -11,22 +14,24 @@ ADDED = {"raw", "sinusoidal", "learned", "gpt2"}
 EVERY = {*SCHEMES, "gpt2", "smollm2"}
 
 
+def results(text, row):
+    return SimpleNamespace(changes=lesson.changes(SCHEMES, text, row), real=lesson.recorded(row))
+
+
 def cached(new_ids):
-    return lesson.results(TEXT, lesson.cached(14, 8, new_ids), lesson.key("cache", new_ids))
+    return results(TEXT, lesson.cached(14, 8, new_ids))
 
 
 def padded(n_pads, skip):
-    row = lesson.padded(8, n_pads, skip)
-    return lesson.results(" " * n_pads + "my lord,", row, lesson.key("padding", n_pads, skip))
+    return results(" " * n_pads + "my lord,", lesson.padded(8, n_pads, skip))
 
 
 def packed(*switches):
-    row = lesson.packed(7, 7, *switches)
-    return lesson.results("O Romeomy lord", row, lesson.key("packing", *switches))
+    return results("O Romeomy lord", lesson.packed(7, 7, *switches))
 
 
 def windowed(size, keep):
-    return lesson.results(TEXT, lesson.windowed(14, size, keep), lesson.key("window", size, keep))
+    return results(TEXT, lesson.windowed(14, size, keep))
 
 
 def changed(found):
@@ -49,6 +54,17 @@ def perplexities(found):
 )
 def test_the_recordings_agree_with_an_earlier_separate_run_of_transformers(found, expected):
     assert perplexities(found()) == pytest.approx(expected, rel=0.007)
+
+
+@pytest.mark.parametrize("new_ids", lesson.NEW_IDS)
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_new_tokens_fed_together_get_the_guesses_of_one_at_a_time(scheme, new_ids):
+    row, weights = lesson.cached(14, 8, new_ids), trained.weights(scheme)
+    caches = [attention.Cache() for _ in range(model.N_LAYERS)]
+    for place, chances in enumerate(lesson.guesses(scheme, TEXT, row)):
+        token, ids = characters.tokens(TEXT[place]), row.ids[: place + 1]
+        run = model.forward(weights, token, scheme, ids=ids, caches=caches)
+        assert lesson.change(np.exp(run.log_probabilities[0]), chances) < lesson.SAME
 
 
 def test_only_the_right_id_leaves_a_cached_output_alone():

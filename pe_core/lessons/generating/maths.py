@@ -4,8 +4,10 @@ The tiny models run here. scripts/record_generating.py gave the same rows to GPT
 """
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +16,7 @@ import numpy as np
 from pe_core import attention
 from pe_core.analysis import batches
 from pe_core.arguments import Array
-from pe_core.lab import SCHEMES, characters, model, trained
+from pe_core.lab import characters, model, trained
 
 RECORDING = Path(__file__).parents[2] / "data" / "generating.json"
 PADS, WINDOWS = range(7), range(2, 11)
@@ -27,11 +29,12 @@ KEPT = {"none": (), "first": (0,), "second": (1,)}
 class Row:
     """The ids and the mask of one row, which ends with the text that we watch."""
 
+    name: str  # under which the real models were recorded
     ids: Array
     mask: Array
     start: int = 0  # pads, or tokens of another text, that come before the text
     first_scored: int = 0  # in the text; the tokens before it are fed as in a plain run
-    n_prompt: int | None = None  # tokens read at once, if the rest go one by one through the cache
+    uses_cache: bool = False  # if so, those tokens are a prompt, which is read first
 
 
 @cache
@@ -40,7 +43,8 @@ def cached(n_text: int, n_prompt: int, new_ids: str) -> Row:
     ids = np.arange(n_text)
     if new_ids != "next":
         ids[n_prompt:] = 0 if new_ids == "zero" else n_prompt - 1
-    return Row(ids, batches.causal_mask(n_text), first_scored=n_prompt, n_prompt=n_prompt)
+    mask = batches.causal_mask(n_text)
+    return Row(f"cache {new_ids}", ids, mask, first_scored=n_prompt, uses_cache=True)
 
 
 @cache
@@ -49,7 +53,7 @@ def padded(n_text: int, n_pads: int, skip_pads: bool) -> Row:
     places = np.arange(n_pads + n_text)
     is_real = places >= n_pads
     ids = batches.padded_ids(is_real) if skip_pads else places
-    return Row(ids, batches.padding_mask(is_real), start=n_pads)
+    return Row(f"padding {n_pads} {skip_pads}", ids, batches.padding_mask(is_real), start=n_pads)
 
 
 @cache
@@ -58,32 +62,27 @@ def packed(n_text: int, n_other: int, start_again: bool, masked: bool) -> Row:
     texts = np.repeat([0, 1], [n_other, n_text])
     ids = batches.packed_ids(texts) if start_again else np.arange(len(texts))
     mask = batches.packing_mask(texts) if masked else batches.causal_mask(len(texts))
-    return Row(ids, mask, start=n_other)
+    return Row(f"packing {start_again} {masked}", ids, mask, start=n_other)
 
 
 @cache
 def windowed(n_text: int, window: int, keep: str) -> Row:
     """Hide all but the latest tokens, and one that is kept."""
     mask = batches.window_mask(n_text, window, keep=KEPT[keep])
-    return Row(np.arange(n_text), mask, first_scored=WINDOWS[-1])
-
-
-def steps(row: Row) -> list[tuple[int, int]]:
-    """Return where each run of the model starts and stops.
-
-    >>> steps(cached(5, 3, "next"))
-    [(0, 3), (3, 4), (4, 5)]
-    """
-    stops = range(row.n_prompt or len(row.ids), len(row.ids) + 1)
-    return list(zip([0, *stops], stops, strict=False))
+    return Row(f"window {window} {keep}", np.arange(n_text), mask, first_scored=WINDOWS[-1])
 
 
 def guesses(scheme: str, text: str, row: Row) -> Array:
-    """Return a tiny model's chances for what follows each token of the row: (n_pos, n_tokens)."""
+    """Return a tiny model's chances for what follows each token of the row: (n_pos, n_tokens).
+
+    A model that writes must feed its new tokens one by one. We know them already, so after the
+    prompt they go through the cache together, which gives the same numbers sooner.
+    """
     weights, tokens = trained.weights(scheme), characters.tokens(text)
     caches = [attention.Cache() for _ in range(model.N_LAYERS)]
+    edges = [0, row.first_scored, len(text)] if row.uses_cache else [0, len(text)]
     parts = []
-    for start, stop in steps(row):
+    for start, stop in pairwise(edges):
         ids, mask = row.ids[:stop], row.mask[start:stop, :stop]
         run = model.forward(weights, tokens[start:stop], scheme, ids=ids, mask=mask, caches=caches)
         parts.append(run.log_probabilities)
@@ -120,19 +119,18 @@ def key(*settings: object) -> str:
     return " ".join(map(str, settings))
 
 
-class Results(NamedTuple):
-    changes: dict[str, float]  # the mean `change` of each tiny model and each real one
-    real: dict[str, Recorded]
+def recorded(row: Row) -> dict[str, Recorded]:
+    """Return what each real model did with this kind of row."""
+    models = recording()["models"]
+    return {name: Recorded(**found["rows"][row.name]) for name, found in models.items()}
 
 
-def results(text: str, row: Row, name: str, *, n_scored: int | None = None) -> Results:
-    """Run the tiny models on a row, and look up the real ones under its `key`."""
-    real = {
-        model_name: Recorded(**found["rows"][name])
-        for model_name, found in recording()["models"].items()
-    }
-    changes = {scheme: float(_changes(scheme, text, row)[:n_scored].mean()) for scheme in SCHEMES}
-    return Results(changes | {model_name: r.change for model_name, r in real.items()}, real)
+def changes(
+    schemes: Iterable[str], text: str, row: Row, n_scored: int | None = None
+) -> dict[str, float]:
+    """Return the mean `change` of each of these tiny models, and then of each real one."""
+    tiny = {scheme: float(_changes(scheme, text, row)[:n_scored].mean()) for scheme in schemes}
+    return tiny | {name: real.change for name, real in recorded(row).items()}
 
 
 @cache  # as the rows are: the page's controls allow about 50
@@ -143,4 +141,4 @@ def _changes(scheme: str, text: str, row: Row) -> Array:
 
 @cache
 def _guesses_alone(scheme: str, text: str) -> Array:
-    return guesses(scheme, text, Row(np.arange(len(text)), batches.causal_mask(len(text))))
+    return guesses(scheme, text, padded(len(text), 0, False))

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from pe_core import sinusoidal
-from pe_core.arguments import Array
 from pe_core.figures.canvas import FACE, WIDTH, Canvas, around, box, faded
 from pe_core.figures.heatmaps import heatmap
 from pe_core.figures.style import FIRST, GRID, INK, MUTED, SECOND, SERIES, Figure, plain
@@ -27,18 +26,16 @@ FAMILIES = (
     | {"none": "", "smollm2": "RoPE"}
 )
 
-Changes = Mapping[str, float]  # by scheme or real model
-
 
 def percent(change: float) -> str:
     """Write a change, and call one that is only rounding "same"."""
     return "same" if change < SAME else "<1%" if change < 0.01 else f"{change:.0%}"
 
 
-def cache(text: str, row: Row, changes: Changes, *, written: int) -> Figure:
+def cache(text: str, row: Row, *, written: int) -> Canvas:
     """Return the cache, whose keys are hands that are already turned, and the newest token."""
     newest = row.first_scored + written - 1
-    canvas = _strip(text[: newest + 1], row.ids, [FIRST] * newest + [SECOND], np.arange(newest + 1))
+    canvas = _strip(text[: newest + 1], row, [FIRST] * newest + [SECOND])
     held = box(X[0] - PITCH / 2 + 1j * (ID_Y - 10), PITCH * newest + 75j)
     canvas.line(held, FIRST, 1.5)
     canvas.text(X[0] - PITCH / 2 + 1j * (HANDLE_Y + 5), "in the cache", FIRST, 13, "start")
@@ -52,26 +49,25 @@ def cache(text: str, row: Row, changes: Changes, *, written: int) -> Figure:
     counts = range(1, len(track) + 1)
     spoken = [f"new token {count}" for count in counts]
     canvas.handle("written", counts, track, at=written, word="new", series=1, spoken=spoken)
-    return _with_bars(canvas, changes)
+    return canvas
 
 
-def padding(text: str, row: Row, changes: Changes) -> Figure:
+def padding(text: str, row: Row) -> Canvas:
     """Return a text behind pads. The edge between them is dragged."""
-    tokens = ["×"] * row.start + [*text]
-    canvas = _strip(tokens, row.ids, [MUTED] * row.start + [FIRST] * len(text), _right_ids(row))
+    canvas = _strip("×" * row.start + text, row, [MUTED] * row.start + [FIRST] * len(text))
     _arcs(canvas, row)
     edges = X[PADS] - PITCH / 2
     _edge(canvas, edges[row.start], SERIES[2])
     spoken = [f"{n_pads} pads before the text" for n_pads in PADS]
     track = edges + 1j * HANDLE_Y
     canvas.handle("pads", PADS, track, at=row.start, word="pads →", series=2, spoken=spoken)
-    return _with_bars(canvas, changes)
+    return canvas
 
 
-def packing(text: str, row: Row, changes: Changes, *, count: str, between: str) -> Figure:
+def packing(text: str, row: Row, *, count: str, between: str) -> Canvas:
     """Return two texts in one row. The start of the count and a wall are dragged between them."""
     colours = [SERIES[3]] * row.start + [FIRST] * (len(text) - row.start)
-    canvas = _strip(text, row.ids, colours, _right_ids(row))
+    canvas = _strip(text, row, colours)
     _arcs(canvas, row, label="")
     track, spoken = X[[0, row.start]] + 1j * HANDLE_Y, ["ids run on", "ids start again"]
     canvas.line(track, MUTED, 1, "dot")
@@ -84,15 +80,15 @@ def packing(text: str, row: Row, changes: Changes, *, count: str, between: str) 
     canvas.handle(
         "between", ["open", "mask"], track, at=between, word="mask", series=2, spoken=spoken
     )
-    return _with_bars(canvas, changes)
+    return canvas
 
 
-def window(text: str, row: Row, changes: Changes, *, size: int, keep: str) -> Figure:
+def window(text: str, row: Row, *, size: int, keep: str) -> Canvas:
     """Return the window of the last token. Its edge is dragged, and so is a token to keep."""
     colours = [FIRST if seen else MUTED for seen in row.mask[-1]]
     for place in KEPT[keep]:
         colours[place] = SECOND
-    canvas = _strip(text, row.ids, colours, row.ids)
+    canvas = _strip(text, row, colours)
     _arcs(canvas, row)
     edges = X[-np.array(WINDOWS)] - PITCH / 2
     canvas.line(box(X[-size] - PITCH / 2 + 1j * (ID_Y - 10), PITCH * size - 1 + 47j), SERIES[2], 2)
@@ -104,7 +100,7 @@ def window(text: str, row: Row, changes: Changes, *, size: int, keep: str) -> Fi
         _edge(canvas, float(X[place]), SECOND, bottom=ID_Y - 7)
     spoken = ["keep no token", "keep the first token", "keep the second token"]
     canvas.handle("keep", list(KEPT), track, at=keep, word="keep", series=1, spoken=spoken)
-    return _with_bars(canvas, changes)
+    return canvas
 
 
 def whole_mask(row: Row) -> Figure:
@@ -120,22 +116,18 @@ def whole_mask(row: Row) -> Figure:
     )
 
 
-def _right_ids(row: Row) -> Array:
-    """Return the ids that the watched text would have alone, after those of what comes before."""
-    return np.append(row.ids[: row.start], np.arange(len(row.ids) - row.start))
-
-
-def _strip(tokens: Sequence[str], ids: Array, colours: Sequence[str], right_ids: Array) -> Canvas:
+def _strip(text: str, row: Row, colours: Sequence[str]) -> Canvas:
     """Draw the tokens as tiles under their ids. An id that is not the right one stands out."""
     canvas = Canvas(height=334)
     canvas.text([1j * ID_Y, 1j * TOKEN_Y], ["id", "token"], MUTED, anchor="start")
-    for x, token, given, right, colour in zip(X, tokens, ids, right_ids, colours, strict=False):
+    for place, (x, token, colour) in enumerate(zip(X, text, colours, strict=False)):
         hidden = colour == MUTED
         canvas.fill(
             box(x - 10.5 + 1j * (TOKEN_Y - 12), 21 + 24j), FACE if hidden else faded(colour, 0.3)
         )
         canvas.text(x + 1j * TOKEN_Y, token, MUTED if hidden else INK, 16)
-        if given == right:
+        given = row.ids[place]
+        if place < row.start or given == place - row.start:  # as in the watched text alone
             canvas.text(x + 1j * ID_Y, f"{given}", MUTED if hidden else INK)
         else:
             canvas.text(x + 1j * ID_Y, f"<b>{given}</b>", CHANGED, 13)
@@ -158,8 +150,8 @@ def _edge(
     canvas.line([x + 1j * top, x + 1j * bottom], colour, 2.5)
 
 
-def _with_bars(canvas: Canvas, changes: Changes) -> Figure:
-    """Add a bar for each model in `changes`, under the names of its group and its family."""
+def with_bars(canvas: Canvas, changes: Mapping[str, float]) -> Figure:
+    """Return a strip above a bar for each model, under the names of its group and its family."""
     shown = [name for name in NAMES if name in changes]
     pitch = min((canvas.height - BARS_Y) / (len(shown) + 2), 30)
     y, size = BARS_Y - 1.0, 12 if pitch < 20 else 14

@@ -1,4 +1,4 @@
-from pe_core import rope, sinusoidal, stretching, ui
+from pe_core import rope, stretching, ui
 from pe_core.lessons.rope import maths, pictures
 from pe_core.ui import examples
 
@@ -19,16 +19,14 @@ def turning() -> None:
         rope.rotate(query, pos, base=base), rope.rotate(key, pos + offset, base=base)
     )
     left, right = ui.columns(2)
-    with left:
-        ui.chart(
-            pictures.turning(query, key, between, pos=pos, offset=offset, base=base),
-            alt=f"Four dials. The key's hands are {between.round(2).tolist()} radians on.",
-        )
-    with right:
-        ui.chart(
-            pictures.score_parts(parts),
-            alt=f"The pairs add {parts.round(2).tolist()} to the score.",
-        )
+    left.chart(
+        pictures.turning(query, key, between, pos=pos, offset=offset, base=base),
+        alt=f"Four dials. The key's hands are {between.round(2).tolist()} radians on.",
+    )
+    right.chart(
+        pictures.score_parts(parts),
+        alt=f"The pairs add {parts.round(2).tolist()} to the score.",
+    )
     ui.caption(
         f"[identity] At offset {offset:,} the score is **{parts.sum():z.2f}**, at every position. "
         "Both hands turn together, so the angle between them stays the same."
@@ -65,15 +63,11 @@ def shift() -> None:
     )
     added, turned, biased = maths.shifted(shifts, apart)
     scores = {"Added sinusoid": added, "RoPE": turned, "ALiBi": biased}
-    key_pos = maths.FIRST_KEY + by
     left, right = ui.columns([3, 2], center=True)
-    with left:
-        ui.chart(
-            pictures.shifted(
-                shifts, scores, at=by, title=f"Query at {key_pos + apart}, key at {key_pos}"
-            ),
-            alt="The added sinusoid's score goes up and down. RoPE's and ALiBi's are flat.",
-        )
+    left.chart(
+        pictures.shifted(shifts, scores, at=by, apart=apart),
+        alt="The added sinusoid's score goes up and down. RoPE's and ALiBi's are flat.",
+    )
     with right:
         ui.table(
             ["Score", "At first", f"Shifted by {by}", "Change"],
@@ -120,11 +114,10 @@ def equation() -> None:
     between, score = beta - alpha + offset * theta, maths.one_pair(pos, pos + offset)
     query, key, gap = (rf"\htmlClass{{pe-tint pe-series-{series}}}" for series in range(3))
     left, right = ui.columns(2, center=True)
-    with left:
-        ui.chart(
-            pictures.one_pair(pos, offset),
-            alt=f"One dial. The key's hand is {between:,} degrees on from the query's.",
-        )
+    left.chart(
+        pictures.one_pair(pos, offset),
+        alt=f"One dial. The key's hand is {between:,} degrees on from the query's.",
+    )
     with right:
         ui.formula(
             r"\begin{aligned}"
@@ -160,10 +153,9 @@ def equation() -> None:
 @ui.scene("Stretching")
 def stretch() -> None:
     methods = {method.in_link: method.label for method in stretching.METHODS.values()}
-    factors, lengths = (1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 40, 64), [2**n for n in range(8, 16)]
     method = maths.METHOD_IN_LINK[ui.choice("method", "Method", methods)]
-    factor = ui.slider("factor", "Factor", factors, 8, high=128, step=None)
-    trained = ui.slider("trained", "Trained length", lengths, 4096)
+    factor = ui.slider("factor", "Factor", maths.FACTORS, 8, high=128, step=None)
+    trained = ui.slider("trained", "Trained length", maths.LENGTHS, 4096)
     (base,) = ui.controls("base")
     model = {"trained_length": trained, "base": base}
     ui.offer_table(maths.export(method, factor, **model))
@@ -174,25 +166,16 @@ def stretch() -> None:
     slowings = {each: maths.slowing(each, factor, **model) for each in stretching.METHODS}
     name, slowing = stretching.METHODS[method].label, slowings[method]
     left, right = ui.columns(2)
-    with left:
-        ui.chart(
-            pictures.stretched_ladder(
-                sinusoidal.wavelengths(maths.D_HEAD, base=base),
-                slowing,
-                method,
-                most=maths.slowing(method, max(factor, factors[-1]), **model)[-1],
-                lengths=lengths,
-                at=trained,
-            ),
-            alt=f"{name} slows pair 0 by {slowing[0]:.3g} and the last by {slowing[-1]:.3g}.",
-            height=0.95,
-        )
-    with right:
-        ui.chart(
-            pictures.slowings(slowings, method),
-            alt=f"How much each of four methods slows each pair, at factor {factor}.",
-            height=0.95,
-        )
+    left.chart(
+        pictures.stretched_ladder(method, factor, **model),
+        alt=f"{name} slows pair 0 by {slowing[0]:.3g} and the last by {slowing[-1]:.3g}.",
+        height=0.95,
+    )
+    right.chart(
+        pictures.slowings(slowings, method),
+        alt=f"How much each of four methods slows each pair, at factor {factor}.",
+        height=0.95,
+    )
     rule = {
         "linear": "slows every hand alike, so neighbours get harder to tell apart",
         "dynamic-ntk": f"raises the base as the text grows, here to {factor * trained:,.0f} tokens",
@@ -204,7 +187,7 @@ def stretch() -> None:
     ui.caption(
         f"[identity] With `factor: {factor:g}` in a model's settings, {name} "
         f"{rule if factor > 1 else 'has nothing to do at this length'}. "
-        f"It slows **{len(slowing) - maths.n_kept(slowing)} of {len(slowing)}** hands{last}."
+        f"It slows **{maths.n_slowed(slowing)} of {len(slowing)}** hands{last}."
     )
     ui.try_this(
         {
@@ -232,12 +215,7 @@ def stretch() -> None:
 
 @ui.scene("Two pairings", deeper=True)
 def pairings() -> None:
-    labels = {
-        "Interleaved": "Interleaved",
-        "Half-split": "Half-split",
-        "Half-split, converted": "Reordered first",
-        "One of each": "One of each",
-    }
+    labels = {name: port.label for name, port in maths.PORTS.items()}
     chosen = ui.choice("pairing", "Run with", labels)
     query, key = maths.unit_pairs(4, seed=examples.seed())
     ui.prose(
@@ -257,19 +235,16 @@ def pairings() -> None:
         "One of each": f"Scores are wrong by up to **{error:.2f}**, and now they change with "
         f"position too, by up to **{drift:.2f}**.",
     }[chosen]
-    ports = {labels[name]: port for name, port in maths.PORTS.items()}
     left, right = ui.columns(2)
-    with left:
-        ui.chart(
-            pictures.wirings(ports, labels[chosen], len(query)),
-            alt="Eight columns wired to four hands, in four ways. Interleaved and reordered give "
-            "each hand one trained pair. The other two mix the pairs.",
-        )
-    with right:
-        ui.chart(
-            pictures.ported_scores(distances, scores, meant),
-            alt=f"The score by distance, as trained and as run. They differ by up to {error:.2f}.",
-        )
+    left.chart(
+        pictures.wirings(maths.PORTS.values(), maths.PORTS[chosen], len(query)),
+        alt="Eight columns wired to four hands, in four ways. Interleaved and reordered give "
+        "each hand one trained pair. The other two mix the pairs.",
+    )
+    right.chart(
+        pictures.ported_scores(distances, scores, meant),
+        alt=f"The score by distance, as trained and as run. They differ by up to {error:.2f}.",
+    )
     ui.caption(f"[measured] {verdict}")
     ui.try_this(
         {
@@ -283,8 +258,7 @@ def pairings() -> None:
 
 @ui.scene("Does it fade?", deeper=True)
 def decay() -> None:
-    kinds = {"Equal": "Equal", "At right angles": "At right angles", "Random": "Random"}
-    kind = ui.choice("vectors", "Query and key", kinds)
+    kind = ui.choice("vectors", "Query and key", ["Equal", "At right angles", "Random"])
     d_head = ui.slider("d_head", "Head width", (2, 4, 8, 16, 32, 64, 128, 256), 64, step=2)
     (base,), seed = ui.controls("base"), examples.seed(shown=kind == "Random")
     distances = range(129)

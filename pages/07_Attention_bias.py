@@ -23,17 +23,16 @@ def slopes() -> None:
     )
     values = alibi.slopes(n_heads)
     left, right = ui.columns(2)
-    with left:
-        ui.chart(
-            pictures.fan(values, head),
-            alt=f"{n_heads} lines fall from 0. Head {head}'s falls {values[head]:.3g} a token.",
-        )
-    with right:
-        ui.chart(
-            pictures.slopes(values, head),
-            alt=f"{n_heads} slopes from {values.max():.3g} to {values.min():.3g}.",
-        )
-    order = "" if maths.is_sorted(values) else " Past a power of two, the heads start steep again."
+    left.chart(
+        pictures.fan(values, head),
+        alt=f"{n_heads} lines fall from 0. Head {head}'s falls {values[head]:.3g} a token.",
+    )
+    right.chart(
+        pictures.slopes(values, head),
+        alt=f"{n_heads} slopes from {values.max():.3g} to {values.min():.3g}.",
+    )
+    is_sorted = values.argmin() == n_heads - 1
+    order = "" if is_sorted else " Past a power of two, the heads start steep again."
     ui.caption(
         f"[identity] Head {head} has slope **{values[head]:.3g}**. Move a key "
         f"**{maths.halving_distance(values[head]):.3g}** tokens further away, and it gets half as "
@@ -77,12 +76,11 @@ def effect() -> None:
     for side, (title, bias) in zip(ui.columns(2), cases.items(), strict=True):
         weights = maths.example_weights(bias, seed=seed)
         reach = maths.reach(weights)[query]
-        with side:
-            ui.chart(
-                pictures.attention(weights, title, query=query),
-                alt=f"{title}: attention weights. Word {query} looks {reach:.1f} tokens back.",
-                caption=f"[measured] On average, word {query} looks **{reach:.1f}** tokens back.",
-            )
+        side.chart(
+            pictures.attention(weights, title, query=query),
+            alt=f"{title}: attention weights. Word {query} looks {reach:.1f} tokens back.",
+            caption=f"[measured] On average, word {query} looks **{reach:.1f}** tokens back.",
+        )
     values = alibi.slopes(n_heads)
     ui.try_this(
         {
@@ -188,20 +186,18 @@ def shaw() -> None:
     )
     offsets, extra = maths.shaw_example(clip, seed=seed)
     left, right = ui.columns(2)
-    with left:
-        ui.chart(
-            pictures.by_query_and_key(
-                offsets, "Which offset's vector", value_title="offset", numbers=".0f"
-            ),
-            alt=f"Offsets from query to key, held between {-clip} and {clip}.",
-            caption=f"[identity] Vectors to learn, for a text of any length: **{2 * clip + 1}**.",
-        )
-    with right:
-        ui.chart(
-            pictures.by_query_and_key(extra, "What it adds to the score", numbers=".1f"),
-            alt="The added scores vary from query to query, and are level past the limit.",
-            caption="[measured] Random vectors. Unlike in ALiBi, each query gets its own numbers.",
-        )
+    left.chart(
+        pictures.by_query_and_key(
+            offsets, "Which offset's vector", value_title="offset", numbers=".0f"
+        ),
+        alt=f"Offsets from query to key, held between {-clip} and {clip}.",
+        caption=f"[identity] Vectors to learn, for a text of any length: **{2 * clip + 1}**.",
+    )
+    right.chart(
+        pictures.by_query_and_key(extra, "What it adds to the score", numbers=".1f"),
+        alt="The added scores vary from query to query, and are level past the limit.",
+        caption="[measured] Random vectors. Unlike in ALiBi, each query gets its own numbers.",
+    )
     ui.try_this({"Only left, here and right": ui.here(clip=1), "No order at all": ui.here(clip=0)})
     ui.show_source(relative.shaw_rows, relative.shaw_keys, maths.shaw_bias)
 

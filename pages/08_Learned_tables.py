@@ -30,38 +30,20 @@ def heatmap() -> None:
     share = maths.busiest_columns(model)[1][maths.N_BUSIEST - 1]
     missing = f" The last **{n_pos - n_rows:,}** positions have no row." if n_pos > n_rows else ""
     left, right = ui.columns(2)
-    with left:
-        ui.chart(
-            pictures.ending_table(
-                rows,
-                n_pos,
-                x_title="column, busiest first" if busiest else "column",
-                limit=pictures.COLOUR_LIMITS[model],
-                title=name,
-                first_column=first or 0,
-            ),
-            alt=f"{name}'s table, which ends at row {n_rows - 1:,}, under {n_pos:,} positions.",
-            caption=f"[measured] The {maths.N_BUSIEST} of {d_model} columns that change most hold "
-            f"**{share:.0%}** of the variance, against {maths.N_BUSIEST / d_model:.0%} if all "
-            f"changed equally.{missing}",
-        )
-    with right:
-        faded = " Averaging rows fades the fastest waves." if n_pos > MAX_SIDE else ""
-        some = f"{maths.N_BUSIEST} of its sines" if busiest else "column"
-        ui.chart(
-            pictures.ending_table(
-                sinusoid,
-                n_pos,
-                x_title=some,
-                limit=1,
-                title="Sinusoid",
-                first_column=first or 0,
-                interleaved=not busiest,
-            ),
-            alt=f"The sinusoid of the same width, with a row for all {n_pos:,} positions.",
-            caption=f"[identity] The formula has a row for all {n_pos:,}.{faded} "
-            f"[Can a model use new rows?]({ui.here('Longer_than_training')})",
-        )
+    left.chart(
+        pictures.ending_table(rows, n_pos, first, title=name, model=model),
+        alt=f"{name}'s table, which ends at row {n_rows - 1:,}, under {n_pos:,} positions.",
+        caption=f"[measured] The {maths.N_BUSIEST} of {d_model} columns that change most hold "
+        f"**{share:.0%}** of the variance, against {maths.N_BUSIEST / d_model:.0%} if all "
+        f"changed equally.{missing}",
+    )
+    faded = " Averaging rows fades the fastest waves." if n_pos > MAX_SIDE else ""
+    right.chart(
+        pictures.endless_table(sinusoid, first),
+        alt=f"The sinusoid of the same width, with a row for all {n_pos:,} positions.",
+        caption=f"[identity] The formula has a row for all {n_pos:,}.{faded} "
+        f"[Can a model use new rows?]({ui.here('Longer_than_training')})",
+    )
     ui.try_this(
         {
             "Most of GPT-2's columns are nearly empty": ui.here(
@@ -162,12 +144,11 @@ def pairs() -> None:
         ("Sinusoid", "sinusoid", "[identity] Each diagonal has one colour."),
     ]
     for side, (title, version, caption) in zip(ui.columns(2), sides, strict=True):
-        with side:
-            ui.chart(
-                pictures.every_pair(model, version, title),
-                alt=f"{title}: the cosine between every two of {n_rows:,} positions.",
-                caption=caption,
-            )
+        side.chart(
+            pictures.every_pair(model, version, title),
+            alt=f"{title}: the cosine between every two of {n_rows:,} positions.",
+            caption=caption,
+        )
 
 
 @ui.scene("The helix")
@@ -189,14 +170,13 @@ def helix() -> None:
     sides = [(name, real, shape), ("Sinusoid", formula, "So most of its path is not drawn.")]
     for side, (title, found, remark) in zip(ui.columns(2), sides, strict=True):
         path, share = found.components
-        with side:
-            ui.chart(
-                pictures.path(path, angles, at=angle, title=title),
-                alt=f"{title}: {n_rows:,} positions on three principal components, tilted by "
-                f"{angle} degrees. {remark}",
-                caption=f"[measured] These 3 directions hold **{share[2]:.0%}** of the variance, "
-                f"and 10 hold {share[9]:.0%}. {remark}",
-            )
+        side.chart(
+            pictures.path(path, angles, at=angle, title=title),
+            alt=f"{title}: {n_rows:,} positions on three principal components, tilted by "
+            f"{angle} degrees. {remark}",
+            caption=f"[measured] These 3 directions hold **{share[2]:.0%}** of the variance, "
+            f"and 10 hold {share[9]:.0%}. {remark}",
+        )
     ui.try_this(
         {
             "From one end, a spiral": ui.here(model="", angle=0),
@@ -228,20 +208,18 @@ def waves() -> None:
     ours, control = top.share.sum(), walk.strongest(2).share.sum()
     verdict = "That alone proves little: the" if ours > control else "The"
     left, right = ui.columns(2)
-    with left:
-        ui.chart(
-            pictures.main_directions(real.components.path, name),
-            alt=f"{name}'s first two principal components at each of {n_rows:,} positions.",
-            caption=f"[measured] {shape}",
-        )
-    with right:
-        ui.chart(
-            pictures.spectra(spectra),
-            alt=f"Share of the variance by wavelength. {name} peaks at {top.wavelengths[0]:,.0f}.",
-            caption=f"[measured] Waves of {top.wavelengths[0]:,.0f} and {top.wavelengths[1]:,.0f} "
-            f"positions hold **{ours:.0%}** of the variance. {verdict} walk's two strongest "
-            f"hold **{control:.0%}**.",
-        )
+    left.chart(
+        pictures.main_directions(real.components.path, name),
+        alt=f"{name}'s first two principal components at each of {n_rows:,} positions.",
+        caption=f"[measured] {shape}",
+    )
+    right.chart(
+        pictures.spectra(spectra),
+        alt=f"Share of the variance by wavelength. {name} peaks at {top.wavelengths[0]:,.0f}.",
+        caption=f"[measured] Waves of {top.wavelengths[0]:,.0f} and {top.wavelengths[1]:,.0f} "
+        f"positions hold **{ours:.0%}** of the variance. {verdict} walk's two strongest "
+        f"hold **{control:.0%}**.",
+    )
     ui.prose(
         "The spectrum tries only waves that fit the table a whole number of times. A wave between "
         "two of those shows in both."
@@ -309,7 +287,7 @@ def shift() -> None:
             "towards the middle of the table. The first and last rows are left out."
         )
 
-    ui.show_source(maths.misses_in_gaps, maths.misses_in_far_half, maths.misses, earlier=True)
+    ui.show_source(maths.shift_tests, maths.misses, earlier=True)
 
 
 ui.end_page()

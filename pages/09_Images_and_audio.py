@@ -43,18 +43,17 @@ def patch() -> None:
         ui.columns(3), titles, patches.encodings(height, width, d_model), strict=True
     ):
         cosines = anatomy.cosines(table, chosen, centred=centred)
-        with side:
-            ui.chart(
-                pictures.around_patch(
-                    cosines.reshape(height, width), chosen, [following, below], title=title
-                ),
-                alt=f"{title}: the cosine of the patch at row {y}, column {x} with each of "
-                f"{height} by {width} patches.",
-                caption=f"[measured] Cosine **{cosines[following]:z.2f}** with the "
-                f"{'next' if following > chosen else 'previous'} patch in reading order, and "
-                f"**{cosines[below]:z.2f}** with the one {'below' if below > chosen else 'above'}.",
-                picks={"x": x, "y": y},
-            )
+        side.chart(
+            pictures.around_patch(
+                cosines.reshape(height, width), chosen, [following, below], title=title
+            ),
+            alt=f"{title}: the cosine of the patch at row {y}, column {x} with each of "
+            f"{height} by {width} patches.",
+            caption=f"[measured] Cosine **{cosines[following]:z.2f}** with the "
+            f"{'next' if following > chosen else 'previous'} patch in reading order, and "
+            f"**{cosines[below]:z.2f}** with the one {'below' if below > chosen else 'above'}.",
+            picks={"x": x, "y": y},
+        )
     ui.prose(
         "The ring is your patch, and the boxes are the two that each sentence names. A table's "
         "average vector says nothing about position, so you can remove it first. ViT's table "
@@ -83,20 +82,18 @@ def vit() -> None:
     )
     found, control = (patches.below_share(each, grid.VIT_SIDE) for each in (learnt, numbered))
     left, right = ui.columns(2)
-    with left:
-        ui.chart(
-            pictures.mosaic(learnt, grid.VIT_SIDE, title="ViT, learned"),
-            alt="16 tiles. Each is strongest round its own patch, and along its row and column.",
-            caption=f"[measured] The patch just below is among the four most similar for "
-            f"**{found:.0%}** of ViT's patches. With a sinusoid of the patch's number, "
-            f"it is {control:.0%}.",
-        )
-    with right:
-        ui.chart(
-            pictures.mosaic(built, grid.VIT_SIDE, title="2D sinusoid"),
-            alt="16 tiles. Each shows a cross through its own patch.",
-            caption="[identity] Patches in one row or column share half their vector: a cross.",
-        )
+    left.chart(
+        pictures.mosaic(learnt, grid.VIT_SIDE, title="ViT, learned"),
+        alt="16 tiles. Each is strongest round its own patch, and along its row and column.",
+        caption=f"[measured] The patch just below is among the four most similar for "
+        f"**{found:.0%}** of ViT's patches. With a sinusoid of the patch's number, "
+        f"it is {control:.0%}.",
+    )
+    right.chart(
+        pictures.mosaic(built, grid.VIT_SIDE, title="2D sinusoid"),
+        alt="16 tiles. Each shows a cross through its own patch.",
+        caption="[identity] Patches in one row or column share half their vector: a cross.",
+    )
     ui.try_this({"ViT's table beside the formula": ui.here("Learned_tables", model="ViT")})
     ui.quiz(
         "Do vision transformers use sinusoids?",
@@ -128,11 +125,10 @@ def mrope() -> None:
         else "One step across turns only the column's hands, and one step down only the row's."
     )
     left, right = ui.columns([3, 2], center=True)
-    with left:
-        ui.chart(
-            pictures.three_hands(token, model),
-            alt=f"Words and a video. At {name}: time id {time}, row id {row}, column id {column}.",
-        )
+    left.chart(
+        pictures.three_hands(token, model),
+        alt=f"Words and a video. At {name}: time id {time}, row id {row}, column id {column}.",
+    )
     with right:
         ui.caption(f"[identity] At {name}, the ids are **{time}, {row}, {column}**. {said}")
         ui.caption(
@@ -170,30 +166,28 @@ def whisper() -> None:
     window = figures.window(moment, 150)
     stored = maths.stored(window)
     ui.offer_table(maths.export_stored(window))
-    here = maths.difference(window, column, convention)
-    anywhere = maths.largest_difference(convention)
+    here = maths.differences(convention, window)[column]
+    anywhere = maths.differences(convention).max()
     verdict = (
         "That is only rounding, and so it is in every column: the table is the formula."
         if anywhere < maths.ROUNDING
         else f"The table's worst cell is off by {anywhere:.2g}: Whisper needs its own formula."
     )
     left, right = ui.columns(2)
-    with left:
-        ui.chart(
-            pictures.stored_rows(stored, window, column=column, moment=moment),
-            alt=f"Positions {window.start} to {window[-1]} of Whisper's encoder table.",
-            caption=f"[measured] Sines fill the left half and cosines the right. The ring marks "
-            f"the sound at {maths.seconds(moment):.2f} seconds.",
-            picks={"column": column, "moment": moment},
-        )
-    with right:
-        ui.chart(
-            pictures.over_formula(
-                window, stored, maths.formula(window, convention), column=column, at=moment
-            ),
-            alt=f"Column {column} as stored and by the formula. They differ by up to {here:.2g}.",
-            caption=f"[measured] These dots are off the line by up to **{here:.2g}**. {verdict}",
-        )
+    left.chart(
+        pictures.stored_rows(stored, window, column=column, moment=moment),
+        alt=f"Positions {window.start} to {window[-1]} of Whisper's encoder table.",
+        caption=f"[measured] Sines fill the left half and cosines the right. The ring marks "
+        f"the sound at {maths.seconds(moment):.2f} seconds.",
+        picks={"column": column, "moment": moment},
+    )
+    right.chart(
+        pictures.over_formula(
+            window, stored, maths.formula(window, convention), column=column, at=moment
+        ),
+        alt=f"Column {column} as stored and by the formula. They differ by up to {here:.2g}.",
+        caption=f"[measured] These dots are off the line by up to **{here:.2g}**. {verdict}",
+    )
     ui.try_this(
         {
             "The 2017 speeds do not fit": ui.here(
@@ -202,7 +196,7 @@ def whisper() -> None:
             "The 2017 order of columns": ui.here(formula="Interleaved"),
         }
     )
-    ui.show_source(maths.formula, maths.difference)
+    ui.show_source(maths.formula, maths.differences)
 
 
 @ui.scene("Two halves", deeper=True)
@@ -213,29 +207,25 @@ def halves() -> None:
         "The 2D sinusoid is the 1D one twice. Half of a patch's vector says its column and "
         "half says its row, so it fits a grid of any shape."
     )
-    table = maths.top_rows(height, width, d_model, most=pictures.MOST_PATCHES)
-    ui.offer_table(maths.export_patches(table, width))
-    n_drawn, half = len(table) // width, d_model // 2
+    n_drawn, half = min(height, pictures.MOST_PATCHES // width), d_model // 2
+    whole = grid.encode(height, width, d_model)
+    table = whole[: n_drawn * width]
+    ui.offer_table(maths.export_patches(table, n_drawn, width))
     drawn = "one row of the image" if n_drawn == height else f"one of the first {n_drawn} rows"
+    on_image = whole[:, entry].reshape(height, width)
     follows, ignores = ("column", "row") if entry < half else ("row", "column")
     left, right = ui.columns([3, 2])
-    with left:
-        ui.chart(
-            pictures.two_halves(table, width, entry=entry),
-            alt=f"{len(table)} patches by {d_model} entries. The left half repeats.",
-            caption=f"[identity] Each band is {drawn}. The left half is the same in every band. "
-            "The right half changes only between bands.",
-        )
-    with right:
-        ui.chart(
-            pictures.on_patches(
-                grid.encode(height, width, d_model)[:, entry].reshape(height, width),
-                title=f"Entry {entry}, on the image",
-                value_title="value",
-            ),
-            alt=f"Entry {entry} on the grid: it is the same all along each {follows}.",
-            caption=f"[identity] Entry {entry} depends on the **{follows}**, not the {ignores}.",
-        )
+    left.chart(
+        pictures.two_halves(table, width, entry=entry),
+        alt=f"{len(table)} patches by {d_model} entries. The left half repeats.",
+        caption=f"[identity] Each band is {drawn}. The left half is the same in every band. "
+        "The right half changes only between bands.",
+    )
+    right.chart(
+        pictures.on_patches(on_image, f"Entry {entry}, on the image", value_title="value"),
+        alt=f"Entry {entry} on the grid: it is the same all along each {follows}.",
+        caption=f"[identity] Entry {entry} depends on the **{follows}**, not the {ignores}.",
+    )
     ui.try_this(
         {
             "The same wave in the other half": ui.here(entry=(entry + half) % d_model),

@@ -1,10 +1,10 @@
-from pe_core import lab, sinusoidal, stretching, ui
+from pe_core import lab, stretching, ui
 from pe_core.analysis import hands
 from pe_core.figures.style import SCHEME_SERIES
 from pe_core.lab import measure, model, reading, results, trained
 from pe_core.lessons.longer_than_training import maths, pictures
 from pe_core.lessons.longer_than_training.maths import far, inside
-from pe_core.lessons.rope.maths import METHOD_IN_LINK
+from pe_core.lessons.rope.maths import METHOD_IN_LINK, slowing
 from pe_core.lessons.rope.pictures import METHOD_SERIES, UNSTRETCHED
 
 NAMES, SCHEMES = maths.SCHEME_NAMES, list(maths.SCHEME_IN_LINK)
@@ -55,17 +55,16 @@ def edge() -> None:
             f"**{far(curves['sinusoidal']):.0f}**, while ALiBi stays at "
             f"**{far(curves['alibi']):.1f}**. The learned table just stops (the dot)."
         )
-    with picture:
-        ui.chart(
-            pictures.perplexity(
-                {NAMES[scheme]: (curves[scheme], SCHEME_SERIES[scheme]) for scheme in NAMES},
-                title="On new text. Bands: 3 trainings each",
-                chosen=NAMES.get(chosen or "", ""),
-                hide_past=not shown,
-            ),
-            alt="Perplexity by position for eight schemes. " + said.replace("*", ""),
-            caption="[measured] " + said,
-        )
+    picture.chart(
+        pictures.perplexity(
+            {NAMES[scheme]: (curves[scheme], SCHEME_SERIES[scheme]) for scheme in NAMES},
+            title="On new text. Bands: 3 trainings each",
+            chosen=NAMES.get(chosen or "", ""),
+            hide_past=not shown,
+        ),
+        alt="Perplexity by position for eight schemes. " + said.replace("*", ""),
+        caption="[measured] " + said,
+    )
     if shown:
         ui.try_this(
             {
@@ -104,8 +103,7 @@ def numbers() -> None:
 def angles() -> None:
     bases = {"Base 10": "Base 10", "Base 10k": "10,000", "Base 10M": "10 million"}
     chosen = ui.choice("hands", "RoPE, or a sinusoid's base", {"RoPE": "RoPE"} | bases)
-    positions = range(results.MEASURED_LENGTH)
-    pos = ui.slider("at", "Position", positions, 160, play=True)
+    pos = ui.slider("at", "Position", range(results.MEASURED_LENGTH), 160, play=True)
     is_rope = chosen == "RoPE"
     width, base = model.D_HEAD if is_rope else model.D_MODEL, maths.BASE_IN_LINK.get(chosen, 10_000)
     ui.prose(
@@ -113,7 +111,6 @@ def angles() -> None:
         "finished a turn will later point somewhere new."
     )
     swept, new = measure.arcs(pos, width, base=base)
-    pairs = hands.spread(width, 8)
     where = f"{'offset' if is_rope else 'position'} {pos}"
     said = (
         f"**{hands.unfinished(lab.TRAINED_LENGTH, width, base=base)} of {len(swept)}** hands never "
@@ -136,26 +133,14 @@ def angles() -> None:
             "base 10 no angle is new, but their **combination** is new."
         ).format(*(far(curve) for curve, _ in runs.values()))
     left, right = ui.columns(2)
-    with left:
-        ui.chart(
-            pictures.seen_angles(
-                sinusoidal.angles(positions, width, base=base),
-                positions,
-                swept,
-                pairs,
-                new,
-                at=pos,
-                title=f"The hands of {len(pairs)} pairs, at {where}",
-            ),
-            alt="Dials, shaded where training saw them. " + said.replace("*", ""),
-            caption="[identity] " + said,
-        )
-    with right:
-        picture = pictures.perplexity(
-            runs, title="The cost (training ends at 64)", chosen=f"base {base:,}"
-        )
-        pictures.grab_position(picture, positions, at=pos)
-        ui.chart(picture, alt=found.replace("*", ""), caption="[measured] " + found)
+    left.chart(
+        pictures.seen_angles(width, base, at=pos, where=where),
+        alt="Dials, shaded where training saw them. " + said.replace("*", ""),
+        caption="[identity] " + said,
+    )
+    title = "The cost (training ends at 64)"
+    picture = pictures.perplexity(runs, title=title, chosen=f"base {base:,}", at=pos)
+    right.chart(picture, alt=found.replace("*", ""), caption="[measured] " + found)
     ui.try_this(
         {
             "A sinusoid with base 10": ui.here(hands="Base 10"),
@@ -205,17 +190,15 @@ def far_keys() -> None:
             f"alike too, but they take **{outcomes['none'].far_share:.0%}**, and it fails."
         )
     left, right = ui.columns(2)
-    with left:
-        ui.chart(
-            pictures.learned_bias(maths.raised_biases(), at=by),
-            alt="T5's bias is highest one character back, and falls with distance. "
-            f"Its last step is raised by {by}.",
-        )
-    with right:
-        ui.chart(
-            pictures.looking_far(outcomes, NAMES, raised, at=by),
-            alt="Perplexity against the share of far attention. " + said.replace("*", ""),
-        )
+    left.chart(
+        pictures.learned_bias(maths.raised_biases(), at=by),
+        alt="T5's bias is highest one character back, and falls with distance. "
+        f"Its last step is raised by {by}.",
+    )
+    right.chart(
+        pictures.looking_far(outcomes, NAMES, raised, at=by),
+        alt="Perplexity against the share of far attention. " + said.replace("*", ""),
+    )
     ui.caption("[measured] " + said)
     ui.try_this(
         {
@@ -253,20 +236,18 @@ def text() -> None:
         else f"Below the line, **{share:.1%}** of attention goes 64 or more back."
     )
     left, right = ui.columns([4, 3])
-    with left:
-        ui.chart(
-            pictures.surprise(passage, found.losses, found.unknown),
-            alt="The text, coloured by the model's surprise. " + said.replace("*", ""),
-            caption="[measured] " + said,
-            height=0.88,
-        )
-    with right:
-        ui.chart(
-            pictures.attention_map(found.attention),
-            alt=f"Attention in layer {layer}, query by key. " + looks.replace("*", ""),
-            caption="[measured] " + looks,
-            height=0.88,
-        )
+    left.chart(
+        pictures.surprise(passage, found.losses, found.unknown),
+        alt="The text, coloured by the model's surprise. " + said.replace("*", ""),
+        caption="[measured] " + said,
+        height=0.88,
+    )
+    right.chart(
+        pictures.attention_map(found.attention),
+        alt=f"Attention in layer {layer}, query by key. " + looks.replace("*", ""),
+        caption="[measured] " + looks,
+        height=0.88,
+    )
     ui.prose(
         "The text below the line may simply be harder. To tell, compare with ALiBi, which does as "
         "well past its training length as inside it."
@@ -312,7 +293,7 @@ def stretch() -> None:
         "If new angles are the trouble, slow the hands so that a longer text fits the old angles. "
         "This is one trained model, with no further training."
     )
-    plain, name = maths.shipped_curve("rope"), stretching.METHODS[method].label
+    plain, name = results.shipped("rope")[0], stretching.METHODS[method].label
     runs = {"Plain": (plain, UNSTRETCHED)} | {
         each.label: (results.curve("rope", stretch=key, factor=factor), METHOD_SERIES[key])
         for key, each in stretching.METHODS.items()
@@ -325,21 +306,19 @@ def stretch() -> None:
         f"**{results.between(curve, stop // 2, stop):.1f}**. At 32–63 it rises from "
         f"{inside(plain):.1f} to **{inside(curve):.1f}**."
     )
-    slower = measure.slowing(method, factor)
+    slower = slowing(method, factor, model.D_HEAD, trained_length=lab.TRAINED_LENGTH)
     left, right = ui.columns([7, 4])
-    with left:
-        ui.chart(
-            pictures.perplexity(runs, title=f"Stretched to {stop}", chosen=name, stop=stop),
-            alt=said.replace("*", ""),
-            caption="[measured] " + said,
-        )
-    with right:
-        ui.chart(
-            pictures.slowing(slower, series=series, title=f"What {name} does"),
-            alt=f"The eight pairs are slowed by {slower.round(1).tolist()} times.",
-            caption=f"[identity] With `factor: {factor}` and {stop} characters, the last hand is "
-            f"**{slower[-1]:.0f}** times slower.",
-        )
+    left.chart(
+        pictures.perplexity(runs, title=f"Stretched to {stop}", chosen=name, stop=stop),
+        alt=said.replace("*", ""),
+        caption="[measured] " + said,
+    )
+    right.chart(
+        pictures.slowing(slower, series=series, title=f"What {name} does"),
+        alt=f"The eight pairs are slowed by {slower.round(1).tolist()} times.",
+        caption=f"[identity] With `factor: {factor}` and {stop} characters, the last hand is "
+        f"**{slower[-1]:.0f}** times slower.",
+    )
     ui.prose(
         "Dynamic NTK changes with the length of the text. It is shown as a model's settings with "
         f"`factor: {factor}` would run a text of {stop}. [published] The papers on linear "

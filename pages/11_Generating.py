@@ -35,9 +35,8 @@ def show(strip: Canvas, row: maths.Row, changes: dict[str, float], alt: str, cap
         scored = later if row.first_scored else "all of them"
         caption += f" The starting value depends on which tokens count: here, {scored}."
     left, right = ui.columns([4, 3], center=True)
-    with left:
-        picture = pictures.with_bars(strip, changes)
-        ui.chart(picture, alt=f"{alt} Change in each model's guesses: {bars}.", height=1.1)
+    picture = pictures.with_bars(strip, changes)
+    left.chart(picture, alt=f"{alt} Change in each model's guesses: {bars}.", height=1.1)
     with right:
         real = maths.recorded(row)
         ui.caption(caption)

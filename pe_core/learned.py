@@ -66,15 +66,3 @@ def _load(file: Path) -> Array:
     rows = np.load(file).astype(np.float32)
     rows.flags.writeable = False  # every caller shares this one array
     return rows
-
-
-def row(model: str, pos: int) -> Array:
-    """Look up one position, which is all that a learned encoding does: (d_model,).
-
-    >>> row("gpt2", 1024)
-    Traceback (most recent call last):
-    ValueError: pos must be a whole number from 0 to 1023, not 1024
-    """
-    rows = table(model)
-    arguments.index("pos", pos, len(rows))
-    return rows[pos]

@@ -31,6 +31,11 @@ class Table:
         return file.getvalue()
 
 
+def of(array: Array, title: str, code: str, filename: str) -> Table:
+    """Return a table whose numbers are already at hand."""
+    return Table(title, array.size, lambda: array, code, filename)
+
+
 def sinusoid(
     n_pos: int, d_model: int, *, base: float, layout: str = "interleaved", first: int = 0
 ) -> Table:

@@ -51,12 +51,12 @@ def test_stretching_a_slope_gives_the_same_slope(old_height, old_width, height, 
 
 
 def test_vit_is_untouched_on_its_own_grid():
-    np.testing.assert_array_equal(patches.encodings(14, 14, 4).vit, learned.table("vit")[1:])
+    np.testing.assert_array_equal(patches.encodings(14, 14, 4)[2], learned.table("vit")[1:])
 
 
 @pytest.mark.parametrize("centred", [False, True])
 def test_vit_found_the_grid(centred):
-    vit = patches.encodings(14, 14, 4).vit
+    vit = patches.encodings(14, 14, 4)[2]
     cosines = anatomy.cosines(vit, centred=centred)
     assert patches.below_share(cosines, 14) > 0.95
     jumbled = np.random.default_rng(0).permutation(vit)

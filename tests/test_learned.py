@@ -57,13 +57,6 @@ def test_the_files_are_small_float16():
     assert sum(file.stat().st_size for file in files) < 4.2e6
 
 
-def test_a_table_has_a_hard_last_row():
-    np.testing.assert_array_equal(learned.row("bert", 511), learned.table("bert")[-1])
-    for pos in (512, -1, 1.5):
-        with pytest.raises(ValueError, match=f"pos must be .* 0 to 511, not {pos}"):
-            learned.row("bert", pos)
-
-
 def test_unknown_models_and_writes_are_refused():
     with pytest.raises(ValueError, match=r"model must be one of 'gpt2'.*'llama'"):
         learned.table("llama")
@@ -128,7 +121,7 @@ def test_whispers_table_is_its_checkpoints():
 
 
 def test_whispers_table_is_the_formula_in_its_own_convention_alone():
-    own, *others = map(maths.largest_difference, maths.CONVENTIONS)
+    own, *others = (maths.differences(name).max() for name in maths.CONVENTIONS)
     assert f"{own:.1e}" == "2.4e-04"
     assert own < FLOAT16 / 2 * 1.001  # half the gap between float16 values just under 1
     assert min(others) > 1.9

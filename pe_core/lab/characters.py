@@ -19,7 +19,8 @@ def tokens(text: str) -> Array:
     >>> tokens("A é").tolist()
     [13, 1, 65]
     """
-    _check(text)
+    if not isinstance(text, str):
+        arguments.refuse("text", text, "a string")
     return np.array([_TOKENS.get(character, UNKNOWN) for character in text], dtype=np.int32)
 
 
@@ -29,10 +30,5 @@ def unseen(text: str) -> list[str]:
     >>> unseen("Café in 2002")
     ['é', '2', '0']
     """
-    _check(text)
-    return [character for character in dict.fromkeys(text) if character not in _TOKENS]
-
-
-def _check(text: object) -> None:
-    if not isinstance(text, str):
-        arguments.refuse("text", text, "a string")
+    places = np.flatnonzero(tokens(text) == UNKNOWN)
+    return list(dict.fromkeys(text[place] for place in places))

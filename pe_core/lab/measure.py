@@ -22,7 +22,6 @@ def run(
     Dynamic NTK keeps the setting that a config with this factor has at `factor` times the
     training length, however many tokens there are.
     """
-    arguments.one_of("scheme", scheme, model.SCHEMES)
     arguments.positive("factor", factor)
     if scheme == "learned":
         tokens = tokens[..., :TRAINED_LENGTH]
@@ -67,11 +66,6 @@ def far_share(attention: Array) -> Array:
     return np.tril(attention, -TRAINED_LENGTH).sum(axis=-1)
 
 
-def t5_bias(weights: Weights) -> Array:
-    """Return what the T5 model adds to a score at each distance in training: (n_heads, 64)."""
-    return model.t5_bias(weights, TRAINED_LENGTH)[:, -1, ::-1]
-
-
 def raise_far_bucket(weights: Weights, by: float) -> Weights:
     """Return the T5 model with `by` added to the score of every key in its last bucket."""
     table = weights["table"].copy()
@@ -88,12 +82,6 @@ def arcs(pos: int, width: int, *, base: float = 10_000) -> tuple[Array, Array]:
     """
     last, now = sinusoidal.angles([TRAINED_LENGTH - 1, pos], width, base=base)
     return np.minimum(last, 2 * np.pi), now % (2 * np.pi) > last
-
-
-def slowing(method: str, factor: float) -> Array:
-    """Return how many times slower a method makes each of the RoPE model's hands: (n_pairs,)."""
-    slowed = stretching.frequencies(method, D_HEAD, factor=factor, trained_length=TRAINED_LENGTH)
-    return sinusoidal.frequencies(D_HEAD) / slowed
 
 
 def position_share(stream: Array) -> float:

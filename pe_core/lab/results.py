@@ -60,14 +60,12 @@ def between(curve: Array, start: int, stop: int) -> float:
     return float(measure.perplexity(curve[:, start:stop].ravel()))
 
 
-def far_share(scheme: str) -> Array:
-    """Return a shipped model's mean `measure.far_share` at each position: (n_layers, n_pos)."""
-    return stored()[f"far/{name(scheme)}"]
+def shipped(model: str) -> tuple[Array, Array]:
+    """Return the first seed's `curve`, and its mean `measure.far_share`: (n_layers, n_pos).
 
-
-def raised(by: int) -> tuple[Array, Array]:
-    """Return the `curve` and the `far_share` of the shipped T5 after `measure.raise_far_bucket`."""
-    return stored()[f"by-position/t5-raised-{by}"], stored()[f"far/t5-raised-{by}"]
+    `model` is a scheme, or such as "t5-raised-3" for T5 after `measure.raise_far_bucket`.
+    """
+    return stored()[f"by-position/{model}"][:1], stored()[f"far/{model}"]
 
 
 def depth(scheme: str) -> tuple[Array, Array]:

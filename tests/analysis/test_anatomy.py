@@ -74,21 +74,16 @@ def test_the_miss_is_that_of_an_explicit_ridge_matrix():
 def test_wide_noise_fits_its_own_positions_and_no_others():
     rows, starts = noise(200, 768), np.arange(100)
     assert maths.misses(rows, starts, starts).max() < 0.01
-    assert maths.misses_in_gaps(rows).min() > 0.9
+    assert maths.shift_tests(rows).gaps.min() > 0.9
 
 
 @pytest.mark.parametrize("model", ["gpt2", "bert", "vit"])
 def test_real_tables_shift_better_than_shuffled_and_worse_than_the_formula(model):
     table = learned.table(model)
     twin = sinusoidal.encode(np.arange(len(table)), 768)
-    real, control, formula = map(
-        maths.misses_in_gaps, (table, maths.table(model, "shuffled"), twin)
+    real, control, formula = (
+        maths.shift_tests(rows).gaps for rows in (table, maths.table(model, "shuffled"), twin)
     )
     assert (real[2:] < control[2:] - 0.2).all()
     assert formula.max() < 0.03 < real.min()
-    assert maths.misses_in_far_half(twin)[-1] > 0.9  # half does not reveal the exact matrix
-
-
-def test_a_short_table_is_refused():
-    with pytest.raises(ValueError, match="table must be at least 128 rows"):
-        maths.misses_in_gaps(noise(100, 4))
+    assert maths.shift_tests(twin).far_half[-1] > 0.9  # half does not reveal the exact matrix

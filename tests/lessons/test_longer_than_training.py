@@ -11,11 +11,16 @@ from pe_core import lab, sinusoidal, stretching
 from pe_core.analysis import hands
 from pe_core.lab import measure, model, reading, results, trained
 from pe_core.lessons.longer_than_training import maths, pictures
+from pe_core.lessons.rope import maths as rope_maths
 from pe_core.ui import blocks, recording
 
 
 def by_seed(scheme, start, stop, **options):
     return measure.perplexity(results.curve(scheme, **options)[:, start:stop])
+
+
+def slowing(method, factor):
+    return rope_maths.slowing(method, factor, model.D_HEAD, trained_length=lab.TRAINED_LENGTH)
 
 
 def growth(scheme, start=256, stop=512, **options):
@@ -79,7 +84,7 @@ def test_all_three_bases_fail(base):
 def test_stretching_has_a_price_and_only_linear_slows_the_fastest_hand(method, factor):
     price = by_seed("rope", 32, 64, stretch=method, factor=factor) / by_seed("rope", 32, 64)[0]
     assert price.min() > (2 if method == "linear" else 1)
-    assert measure.slowing(method, factor)[0] == (factor if method == "linear" else 1)
+    assert slowing(method, factor)[0] == (factor if method == "linear" else 1)
 
 
 def test_twice_the_length_is_nearly_free():
@@ -88,7 +93,7 @@ def test_twice_the_length_is_nearly_free():
 
 
 def test_dynamic_ntk_is_that_of_a_config_with_factor_8_and_does_best():
-    assert measure.slowing("dynamic-ntk", 8)[-1] == pytest.approx(8 * 512 / 64 - (8 - 1))
+    assert slowing("dynamic-ntk", 8)[-1] == pytest.approx(8 * 512 / 64 - (8 - 1))
     far = {m: by_seed("rope", 256, 512, stretch=m, factor=8).item() for m in stretching.METHODS}
     assert min(far, key=far.get) == "dynamic-ntk"
     text = recording.record("/Longer_than_training?scene=stretch&method=Dynamic NTK").text

@@ -89,7 +89,7 @@ def test_the_wrong_pairing_is_relative_but_wrong_and_a_mixed_one_is_neither(seed
     [("Interleaved", 1), ("Half-split", 2), ("Half-split, converted", 1), ("One of each", 2)],
 )
 def test_a_hand_has_one_colour_just_where_the_scores_are_right(name, n_colours):
-    traces = pictures.wirings({name: lesson.PORTS[name]}, name, 8)["data"]
+    traces = pictures.wirings([lesson.PORTS[name]], lesson.PORTS[name], 8)["data"]
     for hub in pictures.PANEL.real / 2 + pictures.UNIT * np.array([-3, -1, 1, 3]):
         colours = {t["fillcolor"] for t in traces if "fill" in t and hub in t["x"]}
         assert min(len(colours), 2) == n_colours

@@ -66,20 +66,11 @@ def halving_distance(slope: float) -> float:
     return float(np.log(2) / slope)
 
 
-def is_sorted(slopes: Array) -> bool:
-    """Return whether each head is gentler than the one before."""
-    return bool((np.diff(slopes) < 0).all())
-
-
 def export_slopes(n_heads: int) -> tables.Table:
     """Return ALiBi's slopes to take away."""
-    return tables.Table(
-        f"ALiBi's slopes for {n_heads} heads",
-        n_heads,
-        lambda: alibi.slopes(n_heads),
-        f"from pe_core import alibi\ntable = alibi.slopes({n_heads})",
-        f"alibi-slopes-{n_heads}-heads",
-    )
+    title = f"ALiBi's slopes for {n_heads} heads"
+    code = f"from pe_core import alibi\ntable = alibi.slopes({n_heads})"
+    return tables.of(alibi.slopes(n_heads), title, code, f"alibi-slopes-{n_heads}-heads")
 
 
 class Buckets(NamedTuple):
@@ -110,10 +101,9 @@ class Buckets(NamedTuple):
     def export(self) -> tables.Table:
         """Return each drawn offset beside its bucket, to take away."""
         settings = ", ".join(f"{name}={value}" for name, value in self._asdict().items())
-        return tables.Table(
+        return tables.of(
+            np.column_stack([self.offsets, self.of(self.offsets)]),
             f"Offsets {self.offsets[0]} to {self.offsets[-1]}, each beside its T5 bucket",
-            2 * len(self.offsets),
-            lambda: np.column_stack([self.offsets, self.of(self.offsets)]),
             f"import numpy as np\nfrom pe_core import relative\noffsets = {self.offsets}\n"
             f"buckets = relative.t5_buckets(offsets, {settings})\n"
             "table = np.column_stack([offsets, buckets])",

@@ -44,21 +44,12 @@ def fastest_hands(model: str, ids: ArrayLike) -> tuple[Array, Array]:
     return pairs, grid.rope_angles(np.atleast_2d(ids), axes, base=base)[0, pairs]
 
 
-def top_rows(height: int, width: int, d_model: int, *, most: int) -> Array:
-    """Return the 2D sinusoid for as many whole rows of the image as have `most` patches."""
-    return grid.encode(min(height, most // width), width, d_model)
-
-
-def export_patches(table: Array, width: int) -> tables.Table:
-    """Return `top_rows` to take away."""
-    height, d_model = len(table) // width, table.shape[1]
-    return tables.Table(
-        f"The 2D sinusoid for {height} × {width} patches at d_model {d_model}",
-        table.size,
-        lambda: table,
-        f"from pe_core import grid\ntable = grid.encode({height}, {width}, {d_model})",
-        f"sinusoid-2d-{height}x{width}-patches-d{d_model}",
-    )
+def export_patches(table: Array, height: int, width: int) -> tables.Table:
+    """Return the 2D sinusoid of a grid to take away."""
+    d_model = table.shape[1]
+    title = f"The 2D sinusoid for {height} × {width} patches at d_model {d_model}"
+    code = f"from pe_core import grid\ntable = grid.encode({height}, {width}, {d_model})"
+    return tables.of(table, title, code, f"sinusoid-2d-{height}x{width}-patches-d{d_model}")
 
 
 def stored(window: range) -> Array:
@@ -68,35 +59,29 @@ def stored(window: range) -> Array:
 
 def export_stored(window: range) -> tables.Table:
     """Return those rows to take away."""
-    return tables.Table(
+    return tables.of(
+        stored(window),
         f"Rows {window.start:,} to {window[-1]:,} of whisper-tiny's encoder table",
-        len(window) * D_MODEL,
-        lambda: stored(window),
         "from pe_core import learned\n"
         f'table = learned.table("whisper")[{window.start}:{window.stop}]',
         f"whisper-tiny-positions-{window.start}-{window[-1]}",
     )
 
 
-def formula(positions: ArrayLike, convention: str = "Whisper's") -> Array:
+def formula(positions: ArrayLike, convention: str) -> Array:
     """Return the sinusoid at Whisper's width: (n_pos, 384)."""
     layout, spacing = CONVENTIONS[convention]
     return sinusoidal.encode(positions, D_MODEL, layout=layout, spacing=spacing)
 
 
-def difference(window: range, column: int, convention: str) -> float:
-    """Return how far the formula is from the checkpoint, at worst, in one column of a window."""
-    return float(np.abs(formula(window, convention) - stored(window))[:, column].max())
+@lru_cache(maxsize=64)  # ten windows and the whole table, for each convention
+def differences(convention: str, window: range = range(N_POS)) -> Array:
+    """Return how far the formula is from the checkpoint, at worst, in each column: (384,).
 
-
-@lru_cache(maxsize=len(CONVENTIONS))
-def largest_difference(convention: str) -> float:
-    """Return how far the formula is from the checkpoint's table in the worst cell.
-
-    >>> f"{largest_difference(next(iter(CONVENTIONS))):.1e}"
+    >>> f"{differences("Whisper's").max():.1e}"
     '2.4e-04'
     """
-    return float(np.abs(formula(np.arange(N_POS), convention) - learned.table("whisper")).max())
+    return np.abs(formula(window, convention) - stored(window)).max(axis=0)
 
 
 def seconds(positions: ArrayLike) -> Array:
@@ -119,10 +104,9 @@ def wavelengths() -> Array:
 
 def export_wavelengths() -> tables.Table:
     """Return `wavelengths` to take away."""
-    return tables.Table(
+    return tables.of(
+        wavelengths(),
         "Seconds per turn of each of Whisper's pairs",
-        D_MODEL // 2,
-        wavelengths,
         "from pe_core import sinusoidal\n"
         f'table = {SECONDS_PER_POSITION} * sinusoidal.wavelengths({D_MODEL}, spacing="endpoint")',
         "whisper-tiny-seconds-per-turn",

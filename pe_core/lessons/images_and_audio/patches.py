@@ -1,7 +1,5 @@
 """Three ways to tell a model where an image's patches are, ready to compare."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from pe_core import grid, learned
@@ -9,23 +7,15 @@ from pe_core.analysis import consecutive
 from pe_core.arguments import Array
 
 
-class Encodings(NamedTuple):
-    """One row for each patch, in reading order."""
+def encodings(height: int, width: int, d_model: int) -> tuple[Array, Array, Array]:
+    """Return the 1D sinusoid, the 2D sinusoid and ViT's table, with a row for each patch.
 
-    flat: Array  # the 1D sinusoid of the patch's number
-    square: Array  # the 2D sinusoid
-    vit: Array
-
-
-def encodings(height: int, width: int, d_model: int) -> Encodings:
-    """Return all three for one grid. ViT keeps its own width, and is stretched to fit."""
+    ViT keeps its own width, and is stretched to fit.
+    """
+    flat = consecutive.encode(0, height * width, d_model)
     square = grid.encode(height, width, d_model).astype(np.float32)  # as the other two are
     vit = learned.table("vit")[1:].reshape(grid.VIT_SIDE, grid.VIT_SIDE, -1)  # no class token
-    return Encodings(
-        consecutive.encode(0, height * width, d_model),
-        square,
-        grid.stretch(vit, height, width).reshape(height * width, -1),
-    )
+    return flat, square, grid.stretch(vit, height, width).reshape(height * width, -1)
 
 
 def neighbours(patch: int, height: int, width: int) -> tuple[int, int]:

@@ -15,7 +15,7 @@ MOST_PATCHES = 200  # in one table, so that each keeps a row of pixels
 AXES = {"time": SERIES[2], "row": SERIES[1], "column": SERIES[3]}
 
 
-def on_patches(values: Array, *, title: str, value_title: str = "cosine") -> Figure:
+def on_patches(values: Array, title: str, *, value_title: str = "cosine") -> Figure:
     """Return a number for each patch, (height, width)."""
     return heatmap(
         values,

@@ -8,7 +8,7 @@ from typing import NamedTuple, get_type_hints
 
 import numpy as np
 
-from pe_core import arguments, learned, tables
+from pe_core import learned, tables
 from pe_core.analysis import anatomy, consecutive
 from pe_core.arguments import Array
 
@@ -37,8 +37,6 @@ class Findings(NamedTuple):
 
 def table(model: str, version: str = "learned") -> Array:
     """Return a model's table, or a control of its size: (n_rows, d_model)."""
-    arguments.one_of("model", model, MODELS)
-    arguments.one_of("version", version, VERSIONS)
     rows, rng = learned.table(model), np.random.default_rng(0)
     if version == "sinusoid":
         return consecutive.encode(0, *rows.shape)
@@ -52,10 +50,7 @@ def table(model: str, version: str = "learned") -> Array:
 def measure(rows: Array) -> Findings:
     """Make every slow measurement of one table."""
     return Findings(
-        anatomy.by_offset(rows),
-        anatomy.components(rows),
-        anatomy.spectrum(rows),
-        Misses(misses_in_gaps(rows), misses_in_far_half(rows)),
+        anatomy.by_offset(rows), anatomy.components(rows), anatomy.spectrum(rows), shift_tests(rows)
     )
 
 
@@ -66,8 +61,6 @@ def recorded(model: str, version: str = "learned") -> Findings:
     >>> f"{recorded('gpt2').components.share[2]:.0%}"
     '90%'
     """
-    arguments.one_of("model", model, MODELS)
-    arguments.one_of("version", version, VERSIONS)
     with np.load(PATH) as file:
         parts = (
             kind(*(file[f"{model}/{version}/{part}/{field}"] for field in kind._fields))
@@ -104,10 +97,9 @@ def export_rows(model: str, rows: Array, first: int | None = None) -> tables.Tab
         columns = f"{N_BUSIEST} busiest columns"
     else:
         kept, columns = f"{first}:{first + WINDOW}", f"columns {first} to {first + WINDOW - 1}"
-    return tables.Table(
+    return tables.of(
+        rows,
         f"Rows 0 to {len(rows) - 1:,} of {learned.SOURCES[model].checkpoint}, {columns}",
-        rows.size,
-        lambda: rows,
         f'from pe_core import learned\nwhole = learned.table("{model}")\n'
         f"table = whole[:{len(rows)}, {kept}]",
         f"{model}-{len(rows)}-positions-{columns.replace(' ', '-')}",
@@ -116,11 +108,9 @@ def export_rows(model: str, rows: Array, first: int | None = None) -> tables.Tab
 
 def export_path(model: str) -> tables.Table:
     """Return where each row lies along the first three components, to take away."""
-    path = recorded(model).components.path
-    return tables.Table(
+    return tables.of(
+        recorded(model).components.path,
         f"The rows of {learned.SOURCES[model].checkpoint} on 3 principal components",
-        path.size,
-        lambda: path,
         "from pe_core.lessons.learned_tables import maths\n"
         f'table = maths.recorded("{model}").components.path',
         f"{model}-positions-on-3-components",
@@ -133,22 +123,12 @@ def two_main_shares(model: str, version: str = "learned") -> tuple[float, float]
     return first, both - first
 
 
-def misses_in_gaps(table: Array) -> Array:
-    """Fit on two starting positions in three, and score on the third: (n_offsets,)."""
-    starts = _starts(table)
-    return misses(table, starts[starts % 3 != 2], starts[starts % 3 == 2])
-
-
-def misses_in_far_half(table: Array) -> Array:
-    """Fit on the first half of the starting positions, and score on the second: (n_offsets,)."""
-    return misses(table, *np.array_split(_starts(table), 2))
-
-
-def _starts(table: Array) -> Array:
-    """Keep clear of the first and last rows: in GPT-2 they are unlike all the rest."""
-    if len(table) < 2 * max(OFFSETS):
-        arguments.refuse("table", table.shape, f"at least {2 * max(OFFSETS)} rows long")
-    return np.arange(1, len(table) - 1 - max(OFFSETS))
+def shift_tests(table: Array) -> Misses:
+    """Score a fit on every third starting position, and another on their second half."""
+    # Keep clear of the first and last rows: in GPT-2 they are unlike all the rest.
+    starts = np.arange(1, len(table) - 1 - max(OFFSETS))
+    in_gaps = misses(table, starts[starts % 3 != 2], starts[starts % 3 == 2])
+    return Misses(in_gaps, misses(table, *np.array_split(starts, 2)))
 
 
 def misses(table: Array, fitted: Array, scored: Array) -> Array:

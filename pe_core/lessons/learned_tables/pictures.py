@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Any
 
 import numpy as np
 
 from pe_core.analysis import anatomy
 from pe_core.arguments import Array
-from pe_core.figures import curves, dots, grab, grab_curve, heatmap, line, mark_y
+from pe_core.figures import curves, dots, encoding_heatmap, grab, grab_curve, heatmap, line, mark_y
 from pe_core.figures.style import FIRST, INK, MUTED, PAPER, SECOND, Figure
 from pe_core.lessons.learned_tables.maths import table
 
@@ -16,9 +15,16 @@ from pe_core.lessons.learned_tables.maths import table
 COLOUR_LIMITS = {"gpt2": 0.5, "bert": 0.1, "vit": 0.5}
 
 
-def ending_table(rows: Array, n_pos: int, **options: Any) -> Figure:
-    """Return a heatmap with room for `n_pos` rows. Room that `rows` leaves is marked as empty."""
-    picture = heatmap(rows, y_title="position", **options)
+def ending_table(rows: Array, n_pos: int, first: int | None, *, title: str, model: str) -> Figure:
+    """Return a model's `maths.first_rows`. What it leaves of `n_pos` rows is marked as empty."""
+    picture = heatmap(
+        rows,
+        x_title="column, busiest first" if first is None else "column",
+        y_title="position",
+        limit=COLOUR_LIMITS[model],
+        title=title,
+        first_column=first or 0,
+    )
     layout = picture["layout"]
     layout["yaxis"]["range"] = [n_pos - 0.5, -0.5]
     if len(rows) < n_pos:
@@ -33,6 +39,14 @@ def ending_table(rows: Array, n_pos: int, **options: Any) -> Figure:
             {"text": f"no rows after {len(rows) - 1:,}", "showarrow": False, **place}
         ]
     return picture
+
+
+def endless_table(rows: Array, first: int | None) -> Figure:
+    """Return the sinusoid's `maths.first_rows`."""
+    if first is None:
+        some = f"{rows.shape[1]} of its sines"
+        return encoding_heatmap(rows, title="Sinusoid", x_title=some, interleaved=False)
+    return encoding_heatmap(rows, title="Sinusoid", first_column=first)
 
 
 def lengths(of_rows: Array) -> Figure:

@@ -8,7 +8,7 @@ import wcwidth
 
 from pe_core import lab
 from pe_core.arguments import Array
-from pe_core.lab import measure, reading, results, trained
+from pe_core.lab import measure, model, reading, results, trained
 
 INSIDE, FAR = (32, 64), (256, 512)  # positions: the second half of training, and of the test
 SCHEME_IN_LINK = {
@@ -37,11 +37,6 @@ def far(curve: Array) -> float:
     return results.between(curve, *FAR)
 
 
-def shipped_curve(scheme: str) -> Array:
-    """Return the curve of the first seed alone, to compare with experiments on that model."""
-    return results.curve(scheme)[:1]
-
-
 class Outcome(NamedTuple):
     """How a shipped model fares far past its training length."""
 
@@ -49,44 +44,35 @@ class Outcome(NamedTuple):
     perplexity: float
 
 
-def _outcome(curve: Array, far_share: Array) -> Outcome:
+def _outcome(name: str) -> Outcome:
+    curve, far_share = results.shipped(name)
     return Outcome(float(far_share[:, slice(*FAR)].mean()), far(curve))
 
 
 def outcomes() -> dict[str, Outcome]:
     """Return the outcome of each scheme that reaches that far."""
-    schemes = [scheme for scheme in lab.SCHEMES if scheme != "learned"]
-    return {s: _outcome(shipped_curve(s), results.far_share(s)) for s in schemes}
+    return {scheme: _outcome(scheme) for scheme in lab.SCHEMES if scheme != "learned"}
 
 
 def raised_outcomes() -> list[Outcome]:
     """Return T5's outcome with its last bucket raised by each of `results.RAISES`."""
-    return [_outcome(*results.raised(by)) for by in results.RAISES]
+    return [_outcome(f"t5-raised-{by}") for by in results.RAISES]
 
 
 @lru_cache(maxsize=1)
 def raised_biases() -> Array:
     """Return T5's bias after each of `results.RAISES`: (n_raises, n_heads, distance)."""
-    weights = trained.weights("t5")
-    return np.stack(
-        [measure.t5_bias(measure.raise_far_bucket(weights, by)) for by in results.RAISES]
-    )
-
-
-def symbols(text: str) -> list[str]:
-    """Split a text into what a reader sees as single characters. The models see their parts.
-
-    >>> [len(symbol) for symbol in symbols("a\\U0001f469\\u200d\\U0001f52c")]
-    [1, 3]
-    """
-    return list(wcwidth.iter_graphemes(text))
+    raised = [measure.raise_far_bucket(trained.weights("t5"), by) for by in results.RAISES]
+    return np.stack([model.t5_bias(each, lab.TRAINED_LENGTH)[:, -1, ::-1] for each in raised])
 
 
 def unseen_symbols(text: str) -> list[str]:
     """Return the distinct symbols that have a part which the models never saw.
 
+    A symbol is what a reader sees as one character, such as a joined emoji.
+
     >>> unseen_symbols("Café\\té")
     ['é', 'U+0009']
     """
-    unseen = (symbol for symbol in dict.fromkeys(symbols(text)) if lab.unseen(symbol))
+    unseen = filter(lab.unseen, dict.fromkeys(wcwidth.iter_graphemes(text)))
     return [symbol if symbol[0].isprintable() else f"U+{ord(symbol[0]):04X}" for symbol in unseen]

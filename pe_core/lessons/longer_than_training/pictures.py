@@ -4,14 +4,17 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import wcwidth
 
+from pe_core import sinusoidal
+from pe_core.analysis import hands
 from pe_core.arguments import Array
 from pe_core.figures import dials, grab, grab_hand, heatmap, style
 from pe_core.figures.lines import bars, curves, dots, line, over_seeds
 from pe_core.figures.marks import add, mark_x, mark_y
 from pe_core.figures.style import SCHEME_SERIES, Figure, Trace
-from pe_core.lab import TRAINED_LENGTH, results
-from pe_core.lessons.longer_than_training.maths import Outcome, symbols
+from pe_core.lab import TRAINED_LENGTH, measure, results
+from pe_core.lessons.longer_than_training.maths import Outcome
 from pe_core.lessons.rope.pictures import KNOB_RADIUS
 
 BASE_SERIES = {10: 4, 10_000: SCHEME_SERIES["sinusoidal"], 10_000_000: 3}
@@ -30,8 +33,12 @@ def perplexity(
     chosen: str = "",
     hide_past: bool = False,
     stop: int = results.MEASURED_LENGTH,
+    at: int | None = None,
 ) -> Figure:
-    """Return perplexity by position, from mean losses. All but a `chosen` curve are faded."""
+    """Return perplexity by position, from mean losses. All but a `chosen` curve are faded.
+
+    A line sets `at`, if that is given.
+    """
     traces = []
     for name, (curve, series) in runs.items():
         shown = curve[:, : TRAINED_LENGTH if hide_past else stop]
@@ -69,18 +76,14 @@ def perplexity(
     layout["xaxis"] |= {"dtick": TRAINED_LENGTH, "tickangle": 0}
     layout["yaxis"] |= {"tickvals": [5, 10, 20, 50, 100]}
     layout["legend"] |= {"tracegroupgap": 0}
-    mark_x(picture, TRAINED_LENGTH, "training ends")
+    mark_x(picture, TRAINED_LENGTH, "training ends" if at is None else "")  # or it is in the way
+    if at is not None:
+        grab(picture, "at", range(stop), at=at, x=range(stop), label=str(at))
     if hide_past:
         middle_of_plot = {"x": 0.56, "y": 0.5, "xref": "paper", "yref": "paper"}
         query = {"text": "?", "showarrow": False, "font": {"size": 72, "color": style.MUTED}}
         layout["annotations"].append(middle_of_plot | query)
     return picture
-
-
-def grab_position(picture: Figure, positions: range, *, at: int) -> None:
-    """Add a line across a perplexity picture that sets `at`, and drop the label in its way."""
-    picture["layout"]["annotations"] = []
-    grab(picture, "at", positions, at=at, x=positions, label=str(at))
 
 
 def surprise(text: str, losses: Array, unknown: Array) -> Figure:
@@ -108,7 +111,7 @@ def surprise(text: str, losses: Array, unknown: Array) -> Figure:
     grey[row[unscored], column[unscored] + 1] = 1
     flat = {"colorscale": [[0, style.MUTED], [1, style.MUTED]], "showscale": False, "opacity": 0.5}
     # A symbol of several parts, such as a joined emoji, is drawn once, over its middle part.
-    seen = symbols(text)
+    seen = list(wcwidth.iter_graphemes(text))
     sizes = np.array([len(symbol) for symbol in seen])
     middles = sizes.cumsum() - sizes + sizes // 2
     glyphs = ["↵" if "\n" in s else style.plain(s) if s[0].isprintable() else "·" for s in seen]
@@ -144,18 +147,16 @@ def attention_map(weights: Array) -> Figure:
     return picture
 
 
-def seen_angles(
-    turning: Array, positions: range, swept: Array, pairs: Array, new: Array, *, at: int, title: str
-) -> Figure:
-    """Return a dial for each of `pairs`, shaded where it pointed in training. Its hand sets `at`.
-
-    `turning` has every hand's angle at each of `positions`, and `new` says which are unshaded.
-    """
+def seen_angles(width: int, base: float, *, at: int, where: str) -> Figure:
+    """Return some pairs' dials, shaded where they pointed in training. Each hand sets `at`."""
+    positions, pairs = range(results.MEASURED_LENGTH), hands.spread(width, 8)
+    turning = sinusoidal.angles(positions, width, base=base)
+    swept, new = measure.arcs(at, width, base=base)
     labels = [f"<b>{pair}: new</b>" if new[pair] else f"{pair}: seen" for pair in pairs]
-    angles, swept = turning[positions.index(at), pairs], swept[pairs]
-    picture = dials.clocks(angles, labels, title=title)
-    centres = dials.dial_centres(len(angles))
-    rim = swept[:, None] * np.linspace(0, 1, 41)
+    title = f"The hands of {len(pairs)} pairs, at {where}"
+    picture = dials.clocks(turning[at, pairs], labels, title=title)
+    centres = dials.dial_centres(len(pairs))
+    rim = swept[pairs, None] * np.linspace(0, 1, 41)
     # An unfinished turn starts and ends at the centre, which makes it a wedge.
     radius = np.pad(np.ones_like(rim), [(0, 0), (1, 1)])
     wedges = dials.strokes(centres, np.pad(rim, [(0, 0), (1, 1)], "edge"), radius)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pe_core import alibi, arguments, rope, sinusoidal, stretching, tables
+from pe_core import alibi, rope, sinusoidal, stretching, tables
 from pe_core.arguments import Array
 
 QUERY, KEY = np.array([1, 2, 3, 4]), np.array([4, 3, 2, 1])
@@ -14,6 +14,8 @@ FIRST_KEY = 2  # the key's position before any shift
 ALPHA, BETA, THETA = 20, 70, 5  # degrees: one pair of a query and of a key, and its turn a token
 METHOD_IN_LINK = {method.in_link: name for name, method in stretching.METHODS.items()}
 D_HEAD = 128  # of the heads that are stretched, as in Llama
+FACTORS = (1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 40, 64)
+LENGTHS = [2**power for power in range(8, 16)]  # in training
 
 
 def added(query: Array, key: Array, query_pos: ArrayLike, key_pos: ArrayLike) -> Array:
@@ -52,7 +54,7 @@ def biased(query: Array, key: Array, query_pos: ArrayLike, key_pos: ArrayLike) -
     >>> biased(np.array([2]), np.array([10]), 5, 2).item()
     18.5
     """
-    offset = arguments.finite("key_pos", key_pos) - arguments.finite("query_pos", query_pos)
+    offset = np.subtract(key_pos, query_pos)
     return query @ key - alibi.slopes(8)[0] * abs(offset)
 
 
@@ -127,6 +129,7 @@ def to_half_split(vector: Array) -> Array:
 class Port(NamedTuple):
     """One way to run weights that were trained with interleaved pairs."""
 
+    label: str
     pairings: tuple[str, str]  # the query's, then the key's
     converted: bool = False
 
@@ -144,10 +147,10 @@ class Port(NamedTuple):
 
 # By their ids in links.
 PORTS = {
-    "Interleaved": Port(("interleaved", "interleaved")),
-    "Half-split": Port(("half-split", "half-split")),
-    "Half-split, converted": Port(("half-split", "half-split"), converted=True),
-    "One of each": Port(("interleaved", "half-split")),
+    "Interleaved": Port("Interleaved", ("interleaved", "interleaved")),
+    "Half-split": Port("Half-split", ("half-split", "half-split")),
+    "Half-split, converted": Port("Reordered first", ("half-split", "half-split"), converted=True),
+    "One of each": Port("One of each", ("interleaved", "half-split")),
 }
 
 
@@ -160,17 +163,19 @@ def error_and_drift(scores: Array, meant: Array) -> tuple[float, float]:
     return float(abs(scores - meant).max()), float(np.ptp(scores, axis=0).max())
 
 
-def slowing(method: str, factor: float, *, trained_length: int, base: float) -> Array:
+def slowing(
+    method: str, factor: float, d_head: int = D_HEAD, *, trained_length: int, base: float = 10_000
+) -> Array:
     """Return how many times slower a config with this method and factor makes each pair."""
     slowed = stretching.frequencies(
-        method, D_HEAD, factor=factor, trained_length=trained_length, base=base
+        method, d_head, factor=factor, trained_length=trained_length, base=base
     )
-    return sinusoidal.frequencies(D_HEAD, base=base) / slowed
+    return sinusoidal.frequencies(d_head, base=base) / slowed
 
 
-def n_kept(times_slower: Array) -> int:
-    """Return how many hands keep their speed."""
-    return int(np.isclose(times_slower, 1, rtol=0, atol=1e-12).sum())
+def n_slowed(times_slower: Array) -> int:
+    """Return how many hands are slower by more than rounding."""
+    return int((times_slower > 1 + 1e-12).sum())
 
 
 def export(method: str, factor: float, *, trained_length: int, base: float) -> tables.Table:

@@ -1,15 +1,17 @@
 """RoPE's hands, which columns it pairs, and what stretching does to it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from pe_core import rope, stretching
+from pe_core import rope, sinusoidal, stretching
 from pe_core.arguments import Array
 from pe_core.figures import bars, curves, dials, dots, grab, grab_curve, grab_hand, line, window
 from pe_core.figures.canvas import Canvas, around, box, faded
 from pe_core.figures.style import INK, MUTED, SERIES, Figure, Trace
+from pe_core.lessons.rope import maths
 from pe_core.lessons.rope.maths import ALPHA, BETA, D_HEAD, THETA, Port, hand_angles
 
 METHOD_SERIES = {method: series for series, method in enumerate(stretching.METHODS)}
@@ -96,7 +98,7 @@ def one_pair(pos: int, offset: int) -> Figure:
     return canvas.figure()
 
 
-def shifted(shifts: range, scores: Mapping[str, Array], *, at: int, title: str) -> Figure:
+def shifted(shifts: range, scores: Mapping[str, Array], *, at: int, apart: int) -> Figure:
     """Return each scheme's score by shift, with a dot on it that sets `shift`."""
     lines = [line(shifts, y, name, series=i) for i, (name, y) in enumerate(scores.items())]
     picture = curves(
@@ -105,7 +107,7 @@ def shifted(shifts: range, scores: Mapping[str, Array], *, at: int, title: str) 
         y_title="score",
         x_range=(shifts[0] - 3, shifts[-1] + 3),
         y_range=(-3, 38),
-        title=title,
+        title=f"Query at {maths.FIRST_KEY + at + apart}, key at {maths.FIRST_KEY + at}",
     )
     for series, (curve, (name, values)) in enumerate(zip(lines, scores.items(), strict=True)):
         spoken = [
@@ -130,17 +132,17 @@ def by_distance(distances: range, scores: Array, *, at: int) -> Figure:
     return picture
 
 
-def wirings(ports: Mapping[str, Port], chosen: str, d_head: int) -> Figure:
+def wirings(ports: Iterable[Port], chosen: Port, d_head: int) -> Figure:
     """Return which columns each port feeds to each hand. A colour is one pair, as it was trained.
 
     The query's columns stand above the hands and the key's below. All but `chosen` are faded.
     """
     canvas = Canvas()
-    for index, (name, port) in enumerate(ports.items()):
+    for index, port in enumerate(ports):
         corner = complex(PANEL.real * (index % 2), PANEL.imag * (index // 2))
-        _wiring(canvas, corner + PANEL / 2 + 10j, port, d_head, 1 if name == chosen else 0.5)
-        canvas.text(corner + PANEL.real / 2 + 16j, f"<b>{name}</b>", size=13)
-        if name == chosen:
+        _wiring(canvas, corner + PANEL / 2 + 10j, port, d_head, 1 if port == chosen else 0.5)
+        canvas.text(corner + PANEL.real / 2 + 16j, f"<b>{port.label}</b>", size=13)
+        if port == chosen:
             canvas.line(box(corner + 2 + 2j, PANEL - 4 - 4j), INK, 2)
     return canvas.figure("Query's columns above, hands between, key's below")
 
@@ -182,14 +184,15 @@ def ported_scores(distances: range, scores: Array, meant: Array) -> Figure:
     )
 
 
-def stretched_ladder(
-    before: Array, slowing: Array, method: str, *, most: float, lengths: Sequence[int], at: int
-) -> Figure:
-    """Return the wavelengths before and after, with room for `most`. A line sets `trained`."""
+def stretched_ladder(method: str, factor: float, *, trained_length: int, base: float) -> Figure:
+    """Return the wavelengths before and after, with room for any factor. A line sets `trained`."""
+    before, lengths, at = sinusoidal.wavelengths(D_HEAD, base=base), maths.LENGTHS, trained_length
+    slowing = partial(maths.slowing, method, trained_length=trained_length, base=base)
+    most = slowing(max(factor, *maths.FACTORS))[-1]
     pairs = np.arange(len(before))
     picture = curves(
         line(pairs, before, "as trained", series=UNSTRETCHED),
-        dots(pairs, before * slowing, "stretched", series=METHOD_SERIES[method], size=6),
+        dots(pairs, before * slowing(factor), "stretched", series=METHOD_SERIES[method], size=6),
         x_title="pair",
         x_range=(-1, D_HEAD // 2),
         y_title="tokens per turn",

@@ -10,10 +10,10 @@ from pe_core.figures.export import standalone
 from pe_core.figures.frames import animate
 from pe_core.figures.handles import grab, grab_column, grab_curve, grab_hand, grab_row, grab_word
 from pe_core.figures.heatmaps import encoding_heatmap, heatmap
-from pe_core.figures.lines import bars, curves, dots, line, long_line
+from pe_core.figures.lines import bars, curves, dots, line, long_line, plot
 from pe_core.figures.marks import mark_cell, mark_x, mark_y
 from pe_core.figures.rotation import rotation_blocks, turning_hands
-from pe_core.figures.style import Figure, Trace, figure
+from pe_core.figures.style import Figure, Trace, axis, figure, log_axis
 from pe_core.figures.windows import window
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "Figure",
     "Trace",
     "animate",
+    "axis",
     "bars",
     "clocks",
     "curves",
@@ -36,11 +37,13 @@ __all__ = [
     "grab_word",
     "heatmap",
     "line",
+    "log_axis",
     "long_line",
     "mark_cell",
     "mark_x",
     "mark_y",
     "numbered",
+    "plot",
     "rotation_blocks",
     "standalone",
     "turning_hands",

@@ -89,8 +89,9 @@ class Canvas:
         texts = [text] if isinstance(text, str) else text
         self._add(points, texts, mode="text", textfont=font, textposition=ANCHORS[anchor])
 
-    def arrow(self, path: Array, colour: str, width: float = 1.5) -> None:
+    def arrow(self, path: ArrayLike, colour: str, width: float = 1.5) -> None:
         """Draw a line whose end has an arrowhead."""
+        path = np.asarray(path)
         back = np.exp(1j * np.angle(path[-2] - path[-1]))
         self.line(path, colour, width)
         self.line(path[-1] + 5 * back * np.array([1 + 0.7j, 0, 1 - 0.7j]), colour, width)
@@ -99,6 +100,14 @@ class Canvas:
         rim = around(centre, radius, np.linspace(0, 2 * np.pi, 61))
         self.fill(rim, FACE)
         self.line(rim, MUTED, 0.8)
+
+    def sector(
+        self, centre: complex, radius: float, start: float, turn: float, colour: str
+    ) -> complex:
+        """Paint a dial from the angle `start` through `turn`, and return the middle of that rim."""
+        rim = around(centre, radius, start + turn * np.linspace(0, 1, 31))
+        self.fill(np.append(centre, rim), colour)
+        return complex(rim[15])
 
     def hand(self, centre: complex, tip: ArrayLike, colour: str, width: float = 3) -> None:
         self.line(np.append(centre, tip), colour, width)

@@ -30,8 +30,8 @@ _KEY = {
 def heatmap(
     values: Array,
     *,
-    x_title: str,
-    y_title: str,
+    x_title: str = "column",
+    y_title: str = "row",
     value_title: str = "value",
     limit: float = 1,
     signed: bool = True,
@@ -115,8 +115,14 @@ def encoding_heatmap(encoding: Array, *, first: int = 0, **options: Any) -> Figu
 
     Give `interleaved=False` for any layout but the paper's.
     """
-    options = {"x_title": "column", "y_title": "position", "interleaved": True, **options}
+    options = {"y_title": "position", "interleaved": True, **options}
     return heatmap(encoding, first_row=first, **options)
+
+
+def attention_heatmap(weights: Array, **options: Any) -> Figure:
+    """Return the heatmap of each query's share of attention on each key."""
+    titles = {"x_title": "key", "y_title": "query", "value_title": "share of attention"}
+    return heatmap(weights, **{**titles, "signed": False, **options})
 
 
 def place_of(figure: Figure, columns: Any) -> Any:

@@ -1,31 +1,36 @@
 """Lines, dots and bars on a pair of labelled axes."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pe_core.arguments import Array
-from pe_core.figures.dials import BARE
-from pe_core.figures.style import DASHES, PAPER, SERIES, Figure, Trace, axis, figure
+from pe_core.figures import style
+from pe_core.figures.style import DASHES, PAPER, SERIES, Axis, Figure, Span, Trace
 
 SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x")
-_UNNAMED = "%{x}: %{y:,.4~g}<extra></extra>"  # until `curves` knows what the axes are
+_UNNAMED = "%{x}: %{y:,.4~g}<extra></extra>"  # until `plot` knows what the axes are
 
 
 def _trace(x: ArrayLike, y: ArrayLike, name: str, **options: Any) -> Trace:
-    return {
-        "x": np.atleast_1d(x),
-        "y": np.atleast_1d(y),
-        "hovertemplate": _UNNAMED,
-        **({"name": name} if name else {"showlegend": False}),
-        **options,
-    }
+    """Return a trace. Where `x` or `y` has rows, each row is a stroke of its own."""
+    x, y = np.atleast_1d(x, y)
+    if max(x.ndim, y.ndim) > 1:
+        both = np.broadcast_arrays(x, y)
+        x, y = (np.column_stack([rows, np.full(len(rows), np.nan)]).ravel() for rows in both)
+    legend = {"name": name} if name else {"showlegend": False}
+    return {"x": x, "y": y, "hovertemplate": _UNNAMED, **legend, **options}
+
+
+def bare(x: ArrayLike, y: ArrayLike, mode: str = "lines", **options: Any) -> Trace:
+    """Return a trace with no style of its own, which ignores taps and stays out of the legend."""
+    no_tap = {"hoverinfo": "skip", "hovertemplate": None}
+    return _trace(x, y, "", type="scatter", mode=mode, **no_tap) | options
 
 
 def line(x: ArrayLike, y: ArrayLike, name: str = "", *, series: int = 0, **options: Any) -> Trace:
-    """Return a line. Each `series` has its own dash as well as its own colour."""
+    """Return a line, or one for each row of `y`. Each `series` has its own colour and dash."""
     stroke = {"color": SERIES[series % 8], "dash": DASHES[series % 6], "width": 2}
     return _trace(x, y, name, **{"type": "scatter", "mode": "lines", "line": stroke, **options})
 
@@ -39,12 +44,16 @@ def long_line(y: Array) -> Trace:
     return line(x, y[x])
 
 
+def band(x: Array, low: Array, high: Array, *, series: int = 0, **options: Any) -> Trace:
+    """Return a faint band between two curves."""
+    shade = {"fill": "toself", "fillcolor": SERIES[series], "opacity": 0.2}
+    return bare(np.append(x, x[::-1]), np.append(low, high[::-1]), "none") | shade | options
+
+
 def over_seeds(x: Array, middle: Array, seeds: Array, name: str, series: int) -> list[Trace]:
     """Return a band from the lowest seed to the highest, and a line through it."""
-    edge = np.concatenate([seeds.min(axis=0), seeds.max(axis=0)[::-1]])
-    band = {**BARE, "x": np.concatenate([x, x[::-1]]), "y": edge, "mode": "none"}
-    band |= {"fill": "toself", "fillcolor": SERIES[series], "opacity": 0.2}
-    return [band | {"legendgroup": name}, line(x, middle, name, series=series, legendgroup=name)]
+    spread = band(x, seeds.min(axis=0), seeds.max(axis=0), series=series, legendgroup=name)
+    return [spread, line(x, middle, name, series=series, legendgroup=name)]
 
 
 def dots(x: ArrayLike, y: ArrayLike, name: str = "", *, series: int = 0, size: int = 11) -> Trace:
@@ -63,44 +72,41 @@ def bars(x: ArrayLike, y: ArrayLike, name: str = "", *, series: int = 0, **optio
     return _trace(x, y, name, type="bar", marker={"color": SERIES[series % 8]}, **options)
 
 
+def plot(*traces: Trace, x: Axis, y: Axis, square: bool = False, **layout: Any) -> Figure:
+    """Return `traces` on two of `axis`. `layout` is as for `figure`, and may hold a `title`."""
+    if any(trace["type"] == "bar" and len(trace["x"]) <= 8 for trace in traces):
+        x = {"dtick": 1} | x  # no ticks between the bars
+    if square:
+        x, y = x | {"constrain": "domain"}, y | {"constrain": "domain", "scaleanchor": "x"}
+    for trace in traces:
+        if trace.get("hovertemplate") == _UNNAMED:
+            trace["hovertemplate"] = _tap(trace, {"x": x, "y": y})
+    return style.figure(traces, xaxis={"zeroline": square} | x, yaxis=y, **layout)
+
+
 def curves(
     *traces: Trace,
     x_title: str,
     y_title: str,
-    y_range: Sequence[float],
-    x_range: Sequence[float] | None = None,
+    y_range: Span,
+    x_range: Span | None = None,
     log: str = "",
-    square: bool = False,
-    title: str = "",
+    **options: Any,
 ) -> Figure:
-    """Return `traces` on fixed axes. `log` names the logarithmic ones: "x", "y" or "xy"."""
-
-    def scale(name: str, label: str, span: Sequence[float] | None) -> dict[str, Any]:
-        if name not in log:
-            return axis(label, span)
-        ends = None if span is None else np.log10(span).tolist()
-        return axis(label, ends, type="log", tickformat="~s", minorloglabels="complete")
-
-    xaxis, yaxis = scale("x", x_title, x_range), scale("y", y_title, y_range)
-    xaxis["zeroline"] = square
-    if any(trace["type"] == "bar" and len(trace["x"]) <= 8 for trace in traces):
-        xaxis["dtick"] = 1  # no ticks between the bars
-    if square:
-        xaxis |= {"constrain": "domain"}
-        yaxis |= {"constrain": "domain", "scaleanchor": "x"}
-    named = [_named(trace, x_title, y_title, log) for trace in traces]
-    return figure(named, title=title, xaxis=xaxis, yaxis=yaxis)
+    """Return a `plot` on plain axes. `log` names the logarithmic ones: "x", "y" or "xy"."""
+    x = (style.log_axis if "x" in log else style.axis)(x_title, x_range)
+    y = (style.log_axis if "y" in log else style.axis)(y_title, y_range)
+    return plot(*traces, x=x, y=y, **options)
 
 
-def _named(trace: Trace, x_title: str, y_title: str, log: str) -> Trace:
-    """Have a tap on `trace` show each value beside its axis's title, which holds the unit."""
-    if trace.get("hoverinfo") == "skip" and trace.get("hovertemplate") == _UNNAMED:
-        trace["hovertemplate"] = None  # which would overrule it
-    if trace.get("hovertemplate") == _UNNAMED:
-        lines = ["<b>%{fullData.name}</b>"] if "name" in trace else []
-        for name, title, digits in [("x", x_title, ",.4~f"), ("y", y_title, ",.4~g")]:
-            kind = np.asarray(trace[name]).dtype.kind
-            value = f"%{{{name}:{digits}}}" if kind == "f" or name in log else f"%{{{name}}}"
-            lines.append(f"{title}: {value}" if title else value)
-        trace["hovertemplate"] = "<br>".join(lines) + "<extra></extra>"
-    return trace
+def _tap(trace: Trace, axes: dict[str, Axis]) -> str | None:
+    """Return what a tap shows: each value beside its axis's title, which holds the unit."""
+    if trace.get("hoverinfo") == "skip":
+        return None  # a template would overrule it
+    lines = ["<b>%{fullData.name}</b>"] if "name" in trace else []
+    for name, digits in [("x", ",.4~f"), ("y", ",.4~g")]:
+        title, is_log = axes[name]["title"]["text"], axes[name].get("type") == "log"
+        is_float = np.asarray(trace[name]).dtype.kind == "f"
+        value = f"%{{{name}:{digits}}}" if is_float or is_log else f"%{{{name}}}"
+        lines.append(f"{title}: {value}" if title else value)
+    return "<br>".join(lines) + "<extra></extra>"

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from pe_core.figures.heatmaps import place_of
-from pe_core.figures.style import DASHES, INK, PAPER, SERIES, Figure
+from pe_core.figures.style import DASHES, INK, PAPER, SERIES, Figure, Span
 
 Marks = dict[str, list[dict[str, Any]]]  # a layout's "shapes" and "annotations"
 
@@ -14,6 +14,29 @@ def add(figure: Figure, marks: Marks) -> None:
     layout = figure["layout"]
     for kind, parts in marks.items():
         layout[kind] = [*layout.get(kind, ()), *parts]
+
+
+def rect(figure: Figure, x: Span | None = None, y: Span | None = None, **style: Any) -> None:
+    """Draw a rectangle, with no border unless `style` has a `line`. A span left out is whole."""
+    shape: dict[str, Any] = {"type": "rect", "line": {"width": 0}}
+    for along, span in [("x", x), ("y", y)]:
+        if span is None:
+            shape[f"{along}ref"], span = "paper", (0, 1)
+        shape[f"{along}0"], shape[f"{along}1"] = span
+    add(figure, {"shapes": [shape | style]})
+
+
+def outline(
+    figure: Figure, row: int, column: int | None = None, colour: str = INK, width: float = 2
+) -> None:
+    """Draw a box round one row of a heatmap, or round one cell of it."""
+    across = None if column is None else (column - 0.5, column + 0.5)
+    rect(figure, across, (row - 0.5, row + 0.5), line={"color": colour, "width": width})
+
+
+def note(figure: Figure, text: str, **place: Any) -> None:
+    """Write `text`, at the `place` of a Plotly annotation."""
+    add(figure, {"annotations": [{"text": text, "showarrow": False, **place}]})
 
 
 def _place(figure: Figure, along: str, value: float) -> float:
@@ -37,14 +60,14 @@ def rule(figure: Figure, along: str, value: float, label: str, series: int | Non
     low, high = ("left", "right") if along == "x" else ("bottom", "top")
     # Series 0 and 1 keep their labels at opposite ends, so the two never collide.
     far_end = (series != 1) == (along == "x")
-    note: dict[str, Any] = {
+    where: dict[str, Any] = {
         "xref": "paper",
         "yref": "paper",
         along: min(max(fraction, 0), 1),
         f"{along}anchor": high if fraction > 0.6 else low,
         across: int(far_end),
     }
-    return {"shapes": shapes, "annotations": _tag(label, series, **note)}
+    return {"shapes": shapes, "annotations": _tag(label, series, **where)}
 
 
 def _tag(text: str, series: int | None, **place: Any) -> list[dict[str, Any]]:

@@ -1,14 +1,19 @@
 """What each colour means, and the layout that every figure starts from."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from string.templatelib import Template
 from typing import Any
 
+import numpy as np
+
+from pe_core.arguments import Array
 from pe_core.figures.templates import fill
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]
+Axis = dict[str, Any]
+Span = Sequence[float] | Array  # the two ends
 
 # The browser swaps these two for the theme's text and background colours.
 INK, PAPER = "#010203", "#fefdfc"
@@ -50,7 +55,7 @@ def label(template: Template) -> Label:
     return Label(fill(template, plain, Label))
 
 
-def axis(title: str = "", span: Sequence[float] | None = None, **options: Any) -> dict[str, Any]:
+def axis(title: str = "", span: Span | None = None, **options: Any) -> Axis:
     """Return an axis that is fixed to `span`, and ignores drags so that phones scroll."""
     return {
         "title": {"text": title, "standoff": 6},
@@ -63,6 +68,23 @@ def axis(title: str = "", span: Sequence[float] | None = None, **options: Any) -
         **({} if span is None else {"range": [float(end) for end in span]}),
         **options,
     }
+
+
+def log_axis(title: str, span: Span | None = None, **options: Any) -> Axis:
+    """Return a logarithmic `axis`. `span` is in the data's own units."""
+    scale = {"type": "log", "tickformat": "~s", "minorloglabels": "complete"}
+    return axis(title, None if span is None else np.log10(span), **scale) | options
+
+
+def ticks(places: Iterable[Any], texts: Iterable[object], **options: Any) -> Axis:
+    """Return the options of an axis that has one of `texts` at each of `places`."""
+    return {"tickvals": [*places], "ticktext": [*map(str, texts)], "automargin": True, **options}
+
+
+def padded(values: Array, share: float) -> Span:
+    """Return the span of `values`, with `share` of it to spare at each end."""
+    room = share * np.ptp(values)
+    return values.min() - room, values.max() + room
 
 
 def figure(traces: Sequence[Trace], *, title: str = "", **layout: Any) -> Figure:

@@ -6,7 +6,6 @@ from pe_core import figures, ui
 from pe_core.analysis import hands
 from pe_core.classroom import plans
 from pe_core.classroom.screens import assigning, desk, editor, printing, slide_list
-from pe_core.lessons.course import chapters
 from pe_core.teaching import worksheet
 from pe_core.teaching.homework import FORMATS, MOST_VARIANTS, QUESTIONS, variants
 
@@ -20,7 +19,7 @@ def show_deck(source: str) -> None:
     is_own = source == "deck"
     own = editor.updated() if is_own else None
     editable = bool(own and own.slides)
-    shown = own if own and editable else plans.decks()["plan" if is_own else source]
+    shown = own if own and editable else plans.DECKS["plan" if is_own else source]
     slide_list.notes_shown()
     if is_own and not editable:
         ui.prose(
@@ -67,7 +66,7 @@ def rope() -> None:
 
 @ui.scene("Handout", listed=False)
 def handout() -> None:
-    source = ui.choice("of", "Deck", ["deck", *plans.decks()], shown=False)
+    source = ui.choice("of", "Deck", ["deck", *plans.DECKS], shown=False)
     if ui.presenting():
         desk.agenda(source)
         return
@@ -79,7 +78,7 @@ def handout() -> None:
 
 @ui.scene("Reading", listed=False)
 def reading() -> None:
-    assigning.show(chapters.every())
+    assigning.show()
 
 
 @ui.scene("Homework")

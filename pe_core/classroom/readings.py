@@ -60,17 +60,6 @@ class Reading:
         )
 
 
-class Counted(NamedTuple):
-    source: str
-    receipt: Receipt
-
-
-class Mistake(NamedTuple):
-    n_students: int
-    question: int  # from 0
-    vote: str
-
-
 ANOTHER_DECK = "It is from another deck, or from another version of this one."
 
 
@@ -81,38 +70,36 @@ class Returns:
         self.polls, stamp = [asked.poll for asked in reading.questions], reading.stamp
         self.refused: list[Submission] = []
         self.is_right = cache(lambda question, vote: self.polls[question].is_right(vote))
-        by_reader: dict[str, list[Counted]] = {}
-        for source, receipt, problem in submissions:
-            if receipt and receipt.reading == stamp and reading.fits(receipt):
-                by_reader.setdefault(receipt.reader, []).append(Counted(source, receipt))
+        by_reader: dict[str, list[Submission]] = {}
+        for each in submissions:
+            if each.receipt.reading == stamp and reading.fits(each.receipt):
+                by_reader.setdefault(each.receipt.reader, []).append(each)
             else:
-                self.refused.append(Submission(source, receipt, problem or ANOTHER_DECK))
+                self.refused.append(each._replace(problem=each.problem or ANOTHER_DECK))
         self.counted = []
         for copies in by_reader.values():
             *repeats, kept = sorted(copies, key=lambda copy: copy.receipt.done.count("1"))
             self.counted.append(kept)
             whose = kept.source or kept.receipt.name or "one with no name"
             cause = f"It is a repeat. From the same browser, this is counted: {whose}."
-            self.refused += [Submission(*repeat, cause) for repeat in repeats]
+            self.refused += [repeat._replace(problem=cause) for repeat in repeats]
 
     def rounds(self, question: int) -> list[list[str]]:
         """Return the first answers to a question, and the last, that are options or numbers."""
-        pairs = [(each.first[question], each.last[question]) for _, each in self.counted]
+        pairs = [(each.first[question], each.last[question]) for _, each, _ in self.counted]
         return [[p[i] for p in pairs if p[i] not in ("", NOT_A_NUMBER)] for i in (0, 1)]
 
     def n_right(self, votes: Sequence[str]) -> int:
         return sum(self.is_right(*each) for each in enumerate(votes))
 
-    def mistakes(self) -> list[Mistake]:
-        """Return each wrong first answer, commonest first."""
-        found = [
-            Mistake(count, question, vote)
+    def mistakes(self) -> Counter[tuple[int, str]]:
+        """Count the wrong first answers, each as its question's index and the vote."""
+        return Counter(
+            (question, vote)
             for question, poll in enumerate(self.polls)
-            if poll.answer is not None
-            for vote, count in Counter(self.rounds(question)[0]).items()
-            if not self.is_right(question, vote)
-        ]
-        return sorted(found, key=lambda mistake: -mistake.n_students)
+            for vote in self.rounds(question)[0]
+            if poll.answer is not None and not self.is_right(question, vote)
+        )
 
     def as_csv(self) -> bytes:
         """Return a row for each receipt. Those that do not count have only their cause."""
@@ -122,13 +109,13 @@ class Returns:
             header += [
                 f"{number} {which}: {mathtext.plain(poll.text)}" for which in ("first", "last")
             ]
-        rows = [[*self._row(*counted)] for counted in self.counted]
-        for source, receipt, problem in self.refused:
-            rows.append([as_cell(receipt.name if receipt else ""), as_cell(source), problem])
+        rows = [[*self._row(*each)] for each in self.counted + self.refused]
         return results.csv_file([header, *rows])
 
-    def _row(self, source: str, receipt: Receipt) -> Iterator[object]:
-        yield from (as_cell(receipt.name), as_cell(source), "")
+    def _row(self, source: str, receipt: Receipt, problem: str) -> Iterator[object]:
+        yield from (as_cell(receipt.name), as_cell(source), problem)
+        if problem:
+            return
         yield from ("yes" if receipt.is_finished else "no", receipt.done.count("1"))
         yield from map(self.n_right, (receipt.first, receipt.last))
         for poll, *votes in zip(self.polls, receipt.first, receipt.last, strict=True):

@@ -26,12 +26,12 @@ _RAW = -zlib.MAX_WBITS  # deflate with no header
 
 
 class Receipt(NamedTuple):
-    reading: str  # see `Reading.stamp`
-    reader: str  # random, so that two students with the same answers still differ
-    name: str
-    done: str  # "1" or "0" for each step
-    first: tuple[str, ...]  # a vote for each question, or "" if it had no answer
-    last: tuple[str, ...]
+    reading: str = ""  # see `Reading.stamp`
+    reader: str = ""  # random, so that two students with the same answers still differ
+    name: str = ""
+    done: str = ""  # "1" or "0" for each step
+    first: tuple[str, ...] = ()  # a vote for each question, or "" if it had no answer
+    last: tuple[str, ...] = ()
 
     @property
     def is_finished(self) -> bool:

@@ -17,39 +17,42 @@ from functools import lru_cache
 
 from pe_core.classroom import deck_files, packing, shows
 from pe_core.classroom.results import Result, Tally
-from pe_core.classroom.shows import Show
+from pe_core.classroom.shows import ASK, Show
 from pe_core.classroom.stores import Store
 
 LETTERS = "BCDFGHJKMNPQRSTVWXZ23456789"  # no vowels, so no words; nothing that looks like 0 or 1
 CODE_LENGTH = 6
 HOURS = 6
 MAX_MEMBERS = 1000
-MAX_ANSWER = 40  # characters
 ROOMS_AN_HOUR, ROOMS_AN_HOUR_FROM_ONE_ADDRESS = 200, 40
 GUESSES, GUESS_SECONDS = 20, 10  # different codes that one address may try, and in what time
 
 # What a page can wait for: a new slide or step, new settings, new members or votes, and a request
 # that every phone check its receipts against the store.
 SHOW, SETTINGS, COUNT, RECOUNT = "show", "settings", "count", "recount"
-Receipts = Mapping[str, str]
 
 
 class Refused(ValueError):
     """A request that the room does not allow. The message is written for the user."""
 
 
-class Busy(Refused):
-    """The same request may succeed soon."""
+class Busy(ConnectionError):
+    """A limit was reached. As when the store does not answer, the request may succeed soon."""
 
 
-def tidy(typed: str) -> str:
-    """Return the code that someone typed, or "" if it cannot be one.
+def read_code(typed: str) -> str:
+    """Return the code that someone typed.
 
-    >>> tidy(" bcd-234 "), tidy("hello")
-    ('BCD234', '')
+    >>> read_code(" bcd-234 ")
+    'BCD234'
     """
     code = re.sub(r"[\s-]", "", typed).upper()
-    return code if re.fullmatch(f"[{LETTERS}]{{{CODE_LENGTH}}}", code) else ""
+    if not re.fullmatch(f"[{LETTERS}]{{{CODE_LENGTH}}}", code):
+        raise Refused(
+            f"A room’s code has {CODE_LENGTH} letters and digits, with no vowel, L, Y, 0 or 1. "
+            "Look at the screen again."
+        )
+    return code
 
 
 def _code_of(secret: str) -> str:
@@ -63,9 +66,9 @@ def _sign(key: str, *words: str) -> str:
     return hmac.new(key.encode(), json.dumps(words).encode(), "sha256").hexdigest()[:24]
 
 
-def _group(address: str) -> int:
+def _group(address: str) -> str:
     """Return one of 4,096 groups of addresses: enough to slow a guesser, too few to name anyone."""
-    return zlib.crc32(address.encode()) % 4096
+    return str(zlib.crc32(address.encode()) % 4096)
 
 
 def _read_vote(text: str) -> tuple[int, str]:
@@ -186,7 +189,7 @@ class Guest(Room):
         self._member = _sign(self._key, token)  # so a phone cannot be followed between rooms
         self.receipts: dict[str, str] = {}
 
-    def enter(self, receipts: Receipts) -> None:
+    def enter(self, receipts: Mapping[str, str]) -> None:
         """Become a member, and hand in any votes that the store has lost.
 
         A member's row holds a digest of its receipts, so one look tells whether any is missing.
@@ -208,11 +211,9 @@ class Guest(Room):
 
     def vote(self, ballot: str, answer: str) -> None:
         """Count an answer in place of this phone's last, and add its receipt to `receipts`."""
-        if not re.fullmatch(f"[!-~]{{1,{MAX_ANSWER}}}", answer):
-            raise Refused(f"An answer is a number of at most {MAX_ANSWER} characters.")
         nth, last = self._stored(ballot)
         if answer != last:
-            if not self.show or ballot != self.show.open_ballot:
+            if not (show := self.show) or (show.step, show.ballot) != (ASK, ballot):
                 raise Refused("Your last answer arrived after the vote had closed.")
             self._cast(ballot, nth := nth + 1, answer)
         self.receipts[ballot] = f"{self._signature(ballot, f'{nth} {answer}')} {nth} {answer}"
@@ -281,18 +282,16 @@ class Rooms:
             raise Refused("This room has ended.")
         self.store.put(code, "seal", seal, until=until)
         self.store.put(f"owner:{key}", "code", code, until=until)
-        self.store.put(f"{code}:groups", str(_group(address)), "", until=until)
+        self.store.put(f"{code}:groups", _group(address), "", until=until)
         return host
 
-    def guest(self, code: str, token: str, address: str) -> Guest | None:
+    def guest(self, typed: str, token: str, address: str) -> Guest | None:
         """Return the room with this code, or None if there is none.
 
         An address that tries many codes is refused for a while, even with a right one, so guessing
         reveals nothing. A code that has already worked from that address is always accepted.
         """
-        if not code or code != tidy(code):
-            return None
-        group = str(_group(address))
+        code, group = read_code(typed), _group(address)
         known = self.store.get(f"{code}:groups", group) is not None
         if not (known or self._allow(f"tried:{group}", code, limit=GUESSES, seconds=GUESS_SECONDS)):
             raise Busy("Many wrong codes came from your network.")

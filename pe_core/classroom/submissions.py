@@ -34,8 +34,8 @@ _HIDDEN = re.compile(r"(?:^|/)(?:__MACOSX/|\.|Thumbs\.db$|desktop\.ini$)|/$")
 class Submission(NamedTuple):
     """A receipt, or why it cannot be read."""
 
-    source: str  # its file or its row, where a course site puts the student's name
-    receipt: receipts.Receipt | None
+    source: str = ""  # its file or its row, where a course site puts the student's name
+    receipt: receipts.Receipt = receipts.Receipt()  # an empty one, if it cannot be read
     problem: str = ""
 
 
@@ -54,7 +54,7 @@ def _submissions(data: bytes) -> Iterator[Submission]:
         yield from _in_text(data)
         return
     for path, content in _Unpacker().files(data).items():
-        none = Submission("", None, "No receipt could be read in this file.")
+        none = Submission(problem="No receipt could be read in this file.")
         for found in list(islice(_in_text(content), MAX_RECEIPTS + 1)) or [none]:
             yield found._replace(source=f"{path[-200:]} {found.source}".strip())
 
@@ -99,6 +99,8 @@ def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
 
 def _in_text(data: bytes) -> Iterator[Submission]:
     decoded, _ = webencodings.decode(data, "utf-8", errors="replace")
+    if "\ufffd" in decoded and decoded.replace("\ufffd", "").isascii():
+        decoded, _ = webencodings.decode(data, "windows-1252")  # as Excel saves a plain CSV
     text = _TAG.sub(" ", html.unescape(re.sub(r"\r\n?", "\n", decoded)))
     spans = list(islice(_spans(text), MAX_RECEIPTS + 1))
     rows = [row.span() for row in islice(_ROW.finditer(text), MAX_LINES + 1)] if spans else []
@@ -123,11 +125,11 @@ def _spans(text: str) -> Iterator[tuple[int, int, Submission]]:
         if mark and following and is_open and closes:
             code = re.sub(r"[^0-9A-Za-z]", "", text[mark.end() : following.start()])
             try:
-                found = Submission("", receipts.loads(int(mark[1]), code))
+                found = Submission(receipt=receipts.loads(int(mark[1]), code))
             except ValueError as error:
-                found = Submission("", None, str(error))
+                found = Submission(problem=str(error))
             yield mark.start(), following.end(), found
         elif mark and is_open:
-            yield *mark.span(), Submission("", None, "It is cut short: its end is missing.")
+            yield *mark.span(), Submission(problem="It is cut short: its end is missing.")
         elif following and closes:
-            yield *following.span(), Submission("", None, "It is cut short: its start is missing.")
+            yield *following.span(), Submission(problem="It is cut short: its start is missing.")

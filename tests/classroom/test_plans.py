@@ -11,9 +11,7 @@ from pe_core.lab import results
 from pe_core.teaching import typed
 from pe_core.ui import blocks, recording
 
-SLIDES = {
-    slide.link: slide for deck in plans.decks().values() for slide in deck.slides if slide.link
-}
+SLIDES = {slide.link: slide for deck in plans.DECKS.values() for slide in deck.slides if slide.link}
 
 
 @pytest.mark.parametrize("link", SLIDES)
@@ -27,13 +25,13 @@ def test_a_shipped_slide_opens_its_scene_with_each_setting_applied(link):
 
 
 def test_each_plan_takes_the_time_that_it_says_and_fits_a_link():
-    minutes = {name: sum(s.minutes for s in deck.slides) for name, deck in plans.decks().items()}
+    minutes = {name: sum(s.minutes for s in deck.slides) for name, deck in plans.DECKS.items()}
     assert minutes == {"plan": 50, "long": 75, "short": 15, "first": 40, "rope": 30}
-    assert max(len(deck_files.link(deck)) for deck in plans.decks().values()) < 7000
+    assert max(len(deck_files.link(deck)) for deck in plans.DECKS.values()) < 7000
 
 
 def answer_to(words):
-    asked = {s.question for d in plans.decks().values() for s in d.slides if s.question}
+    asked = {s.question for d in plans.DECKS.values() for s in d.slides if s.question}
     (found,) = [question for question in asked if words in question.text]
     return found.options[found.answer - 1] if found.options else found.answer
 
@@ -75,7 +73,7 @@ def test_what_a_note_says_to_choose_is_on_offer(link):
 
 
 def test_the_first_class_shows_the_case_that_it_has_just_asked_about():
-    slides = {slide.settings["scene"]: slide for slide in plans.decks()["first"].slides}
+    slides = {slide.settings["scene"]: slide for slide in plans.DECKS["first"].slides}
     assert "same in every order" in recording.record(f"/{slides['attention'].link}").text
     page = recording.record(f"/{slides['dot'].link}")
     here, there = ([*map(int, re.findall(r"\d+", o))] for o in slides["dot"].question.options[:2])

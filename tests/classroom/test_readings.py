@@ -9,7 +9,6 @@ import pytest
 from pe_core.classroom import deck_files, plans, readings, receipts, submissions
 from pe_core.classroom.decks import Deck, Question, Slide
 from pe_core.classroom.screens import chapters, wording
-from pe_core.lessons.course import chapters as course
 from pe_core.ui import blocks, recording
 from pe_core.ui.markup import html, prose
 from pe_core.ui.page import Request
@@ -71,9 +70,9 @@ def test_a_deck_is_read_to_a_receipt_with_no_notes_on_the_way():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", [*plans.decks(), *chapters.by_name(course.every())])
+@pytest.mark.parametrize("name", [*plans.DECKS, *chapters.by_name()])
 def test_the_teacher_marks_every_ready_reading_as_the_student_saw_it(name):
-    reading, receipt = chapters.named(name, course.every()), Browser().read(f"/Read?deck={name}")
+    reading, receipt = chapters.named(name), Browser().read(f"/Read?deck={name}")
     result = readings.Returns(reading, [submissions.Submission("", receipt)])
     assert not result.refused
     assert all(receipt.last)
@@ -165,5 +164,5 @@ def test_a_step_shows_the_teachers_words_as_a_slide_does(said):
 def test_a_stored_receipt_of_format_1_counts_for_its_deck():
     reading = chapters.of_deck(deck_files.loads((DATA / "reading.json").read_bytes()))
     result = readings.Returns(reading, submissions.read((DATA / "format-1.txt").read_bytes()))
-    ((_, receipt),) = result.counted
+    ((_, receipt, _),) = result.counted
     assert receipt[2:] == ("Zoë Ng", "1" * 8, ("1",) * 4, ("1", "6.283", "506", "1"))

@@ -93,6 +93,11 @@ def test_receipts_are_found_with_whose_they_are(kind):
     assert "Ann" not in bo.source
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_accents_in_a_row_are_kept(encoding):
+    assert "Müller, Ann" in submissions.read(table(MOODLE, encoding))[0].source
+
+
 def test_any_change_or_cut_is_noticed_and_the_rest_count():
     middle = range(len(receipts.START), len(A) - len(receipts.END) - 1)
     changed = [f"{A[:i]}{'7' if A[i] != '7' else 'A'}{A[i + 1 :]}" for i in middle]
@@ -110,14 +115,14 @@ def test_any_change_or_cut_is_noticed_and_the_rest_count():
     ]:
         for code in damaged:
             result = returns(code, B)
-            assert [receipt for _, receipt in result.counted] == [BO]
+            assert [receipt for _, receipt, _ in result.counted] == [BO]
             assert [cause in each.problem for each in result.refused] == [True]
 
 
 def test_a_repeat_counts_once_at_its_furthest_and_twins_count_twice():
     early = receipts.dumps(ANN._replace(done="100", name=""))
     result = returns(A, early, A, B, receipts.dumps(BO._replace(reader="reader-3")))
-    assert [receipt.done for _, receipt in result.counted] == ["111", "100", "100"]
+    assert [receipt.done for _, receipt, _ in result.counted] == ["111", "100", "100"]
     assert ["repeat" in each.problem for each in result.refused] == [True, True]
 
 
@@ -126,7 +131,7 @@ def test_the_totals_and_the_csv():
     result = returns(A, f"@bo {B}", receipts.dumps(cy), f"+dee {A[:40]}")
     assert result.rounds(0) == [["1", "1", "3"], ["2", "1", "3"]]
     assert result.rounds(1) == [["-360"], ["6.28", "6.3"]]
-    assert result.mistakes() == [(2, 0, "1"), (1, 0, "3"), (1, 1, "-360")]
+    assert result.mistakes() == {(0, "1"): 2, (0, "3"): 1, (1, "-360"): 1}
     header, *rows = csv.reader(io.StringIO(result.as_csv().decode("utf-8-sig")))
     assert header[-1] == "2 last: =How long?"
     assert rows[:3] == [

@@ -89,7 +89,7 @@ def phone(hall, code, token, receipts=None):
 def vote(hall, host, token, answer, receipts=None):
     """Vote on the open question, and return the phone's receipts."""
     guest = phone(hall, host.code, token, receipts)
-    guest.vote(host.show.ballots(1)[0], answer)
+    guest.vote(host.show.ballot, answer)
     return guest.receipts
 
 
@@ -107,7 +107,7 @@ def test_a_store_keeps_limits_and_forgets_on_time(store):
 
 
 def test_each_phone_counts_once_and_may_change_its_mind_until_the_reveal(hall, host):
-    ballot = host.show.open_ballot
+    ballot = host.show.ballot
     for token, answer in [("ann", "1"), ("bo", "1"), ("ann", "2"), ("ann", "2")]:
         receipts = vote(hall, host, token, answer)
     host.present(host.show.forward())
@@ -120,7 +120,7 @@ def test_each_phone_counts_once_and_may_change_its_mind_until_the_reveal(hall, h
 
 def test_votes_sent_at_once_are_all_counted_and_the_room_fills_no_further(hall, host, monkeypatch):
     monkeypatch.setattr(rooms, "MAX_MEMBERS", 50)
-    ballot = host.show.open_ballot
+    ballot = host.show.ballot
     with ThreadPoolExecutor(20) as pool:
         tries = [
             pool.submit(lambda n: phone(hall, host.code, str(n)).vote(ballot, str(n)), n)
@@ -133,7 +133,7 @@ def test_votes_sent_at_once_are_all_counted_and_the_room_fills_no_further(hall, 
 
 
 def test_after_a_restart_the_secret_and_the_receipts_bring_it_all_back(hall, host, secret, emptied):
-    ballot, revealed = host.show.open_ballot, host.show.forward()
+    ballot, revealed = host.show.ballot, host.show.forward()
     receipts = vote(hall, host, "ann", "1")
     altered = {ballot: vote(hall, host, "bo", "1")[ballot][:-1] + "2"}
     after = Rooms(emptied())
@@ -171,7 +171,7 @@ def test_all_that_redis_holds_expires_and_none_of_it_names_anyone(redis_url):
     hall = Rooms(stores.connect(redis_url))
     host = hall.host(secret := hall.new_secret(), HOME)
     host.present(shows.resume(DECK, "", live=True).forward())
-    phone(hall, host.code, "token-of-ann").vote(host.show.open_ballot, "1")
+    phone(hall, host.code, "token-of-ann").vote(host.show.ballot, "1")
     with redis.from_url(redis_url, decode_responses=True) as client:
         held = {key: client.hgetall(key) for key in client.scan_iter()}
         assert all(0 < client.ttl(key) <= 6 * 3600 for key in held)
@@ -194,11 +194,11 @@ def test_ending_a_room_forgets_it_and_another_tab_cannot_revive_it(hall, host, s
 
 
 def asked(host):
-    return {host.show.ballots(1)[0]: Result("Deck", 1, 1, Poll("Which?", ["This", "That"], 2, ""))}
+    return {host.show.ballot: Result("Deck", 1, 1, Poll("Which?", ["This", "That"], 2, ""))}
 
 
 def test_a_store_that_goes_back_in_time_gets_the_latest_votes_and_no_earlier_ones(hall, host):
-    ballot, store = host.show.open_ballot, hall.store
+    ballot, store = host.show.ballot, hall.store
     early = vote(hall, host, "ann", "1")
     snapshot = {
         name: store.read(name) for name in [f"{host.code}:members", f"{host.code}:{ballot}"]

@@ -182,7 +182,7 @@ def test_a_store_that_goes_back_in_time_does_not_reopen_a_vote(hall):
 
 def test_where_addresses_are_hidden_one_visitors_limit_is_not_everyones(monkeypatch):
     monkeypatch.setattr(rooms, "ROOMS_AN_HOUR_FROM_ONE_ADDRESS", 1)
-    monkeypatch.setattr(rooms, "_group", hash)  # so that no two visitors fall in one group
+    monkeypatch.setattr(rooms, "_group", str)  # so that no two visitors fall in one group
     assert all("phones</b> joined" in Tab("./Teach").ask(start="") for _ in range(3))
     guesser = Tab("./Join")
     pages = [guesser.go(f"./Join?room=BBBB{a}{b}") for a in "BC" for b in rooms.LETTERS]

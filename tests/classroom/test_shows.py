@@ -37,9 +37,13 @@ def test_votes_follow_a_question_through_moves_and_rewording_but_not_new_options
     for options, same in [(("This", "That"), True), (("That", "This"), False)]:
         edited = replace(DECK.slides[2], title="New", question=Question("Which one?", options, 1))
         after = before.with_deck(Deck(slides=(edited, DECK.slides[1])))
-        assert (after.number, after.ballots(2)) == (1, before.ballots(2))
-        assert (after.open_ballot == before.open_ballot) == same
-    assert before.ballots(2) != before.ballots(3)
+        assert (after.number, after.ballots(after.deck.slides[1])) == (
+            1,
+            before.ballots(DECK.slides[1]),
+        )
+        assert after.step == before.step == shows.ASK
+        assert (after.ballot == before.ballot) == same
+    assert before.ballots(DECK.slides[1]) != before.ballots(DECK.slides[2])
     assert before.with_deck(Deck(slides=(Slide("RoPE"),) * 4)).number == 1
 
 
@@ -50,9 +54,9 @@ def test_any_walk_resumes_where_it_was_and_never_reopens_a_revealed_vote(moves, 
         show = getattr(show, move)()
         assert shows.resume(DECK, show.place(), live=live) == show
         assert shows.resume(Deck(slides=DECK.slides[:1]), show.place(), live=live).number <= 2
-        assert show.open_ballot not in seen
+        assert show.step != shows.ASK or show.ballot not in seen
         if show.step == shows.ANSWERS:
-            seen |= set(show.ballots(show.number))
+            seen |= set(show.ballots(show.slide))
 
 
 def test_a_question_added_to_the_slide_on_screen_is_asked_first():
@@ -61,5 +65,5 @@ def test_a_question_added_to_the_slide_on_screen_is_asked_first():
 
 
 def test_a_damaged_place_gives_the_start():
-    for place in ["", "[]", "5", '[1e999, "ask", 0, {}, {}]', '[2, "ask", 0, [], {"a": null}]']:
+    for place in ["", "[]", "5", '[1e999, "ask", 0, {}, {}]', '[2, "ask", 0, [], null]']:
         assert shows.resume(DECK, place, live=True).number == 0

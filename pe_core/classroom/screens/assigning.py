@@ -2,14 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 
 from pe_core.classroom import deck_files, plans, readings, submissions
 from pe_core.classroom.history import History
 from pe_core.classroom.readings import Reading, Returns
 from pe_core.classroom.screens import answers, browser_state, chapters
 from pe_core.classroom.screens.wording import plural, reported
-from pe_core.teaching.steps import Chapter
 from pe_core.ui import fields, inputs, links, text, uploads
 from pe_core.ui.markup import sharing
 from pe_core.ui.markup.elements import anchor
@@ -20,10 +18,10 @@ N_MISTAKES = 5
 
 
 @reported()
-def show(course: Sequence[Chapter]) -> None:
-    """Offer a deck, or one of the `course`'s chapters, as reading, and take its receipts."""
-    ready = {name: deck.title for name, deck in plans.decks().items()}
-    ready |= {name: chapter.title for name, chapter in chapters.by_name(course).items()}
+def show() -> None:
+    """Offer a deck, or a chapter of the course, as reading, and take its receipts."""
+    ready = {name: deck.title for name, deck in plans.DECKS.items()}
+    ready |= {name: chapter.title for name, chapter in chapters.by_name().items()}
     name = inputs.choice("of", "Reading", {browser_state.OWN: "Your deck"} | ready)
     text.html(anchor("← Back to the decks", links.link("Teach", scene=name), t'class="pe-back"'))
     were_set = History.unpack(fields.recall("were_set"))  # each deck is named by its stamp
@@ -31,10 +29,10 @@ def show(course: Sequence[Chapter]) -> None:
         own = readings.for_students(browser_state.own_deck())
         name = deck_files.pack(own) if own.slides else "plan"
         if own.slides:
-            stamp = chapters.named(name, course).stamp
+            stamp = chapters.named(name).stamp
             others = History(tuple(step for step in were_set.past if step.edit != stamp))
             browser_state.keep("were_set", others.after(stamp, own).pack(), lasting=True)
-    reading = chapters.named(name, course)
+    reading = chapters.named(name)
     _offer(name, reading)
     text.html(t"<h2>Receipts</h2>")
     given = uploads.upload(
@@ -47,9 +45,9 @@ def show(course: Sequence[Chapter]) -> None:
         return
     with reported(f"{given.name} was not used."):
         found = given.read(lambda file: submissions.read(file.read()))
-        stamps = Counter(each.receipt.reading for each in found if each.receipt)
+        stamps = Counter(each.receipt.reading for each in found if not each.problem)
         if stamps.keys() - {reading.stamp}:
-            reading = _version(reading, stamps, were_set, course)
+            reading = _version(reading, stamps, were_set)
         _report(reading, Returns(reading, found))
 
 
@@ -74,16 +72,14 @@ def _offer(name: str, reading: Reading) -> None:
     )
 
 
-def _version(
-    now: Reading, stamps: Counter[str], were_set: History, course: Sequence[Chapter]
-) -> Reading:
+def _version(now: Reading, stamps: Counter[str], were_set: History) -> Reading:
     """Return the version that most receipts are from, or the one that the teacher chooses."""
     known = {
-        stamp: chapters.named(deck_files.pack(deck_files.from_data(data)), course)
+        stamp: chapters.named(deck_files.pack(deck_files.from_data(data)))
         for stamp, data in were_set.past
         if stamp in stamps
     } | {now.stamp: now}
-    if stamps.keys() - known.keys() and (pasted := _as_it_was_set(course)):
+    if stamps.keys() - known.keys() and (pasted := _as_it_was_set()):
         known.setdefault(pasted.stamp, pasted)
     labels = {
         stamp: f"{'The reading above' if each is now else 'As you set it earlier'}, with "
@@ -96,19 +92,19 @@ def _version(
     return known[inputs.choice("version", "The version counted", labels, inline=True)]
 
 
-def _as_it_was_set(course: Sequence[Chapter]) -> Reading | None:
+def _as_it_was_set() -> Reading | None:
     """Return the reading of a link that the teacher pastes, which another browser set."""
     label = "Some are from a deck that this browser did not set. To count them, paste its link"
     if pasted := fields.field("set_link", label, limit=2 * LONGEST_LINK, button="Count them"):
         found = re.search(r"deck=([\w-]+)", pasted)
         with reported():
-            return chapters.named(found[1] if found else "", course)
+            return chapters.named(found[1] if found else "")
     return None
 
 
 def _report(reading: Reading, returns: Returns) -> None:
     counted, refused = returns.counted, returns.refused
-    n_finished = sum(receipt.is_finished for _, receipt in counted)
+    n_finished = sum(receipt.is_finished for _, receipt, _ in counted)
     text.html(
         t'<p class="pe-verdict" role="status">{reading.chapter.title}: <b>{n_finished:,} of '
         t"{plural(len(counted), 'student')} finished.</b></p>"
@@ -127,7 +123,7 @@ def _report(reading: Reading, returns: Returns) -> None:
                     *map(returns.n_right, (receipt.first, receipt.last)), n_marked
                 ),
             )
-            for source, receipt in sorted(counted, key=lambda each: each.receipt.name.casefold())
+            for source, receipt, _ in sorted(counted, key=lambda each: each.receipt.name.casefold())
         ]
         text.table(["Name", "Handed in as", "Steps", "Right"], rows, label="Who finished")
 
@@ -135,28 +131,24 @@ def _report(reading: Reading, returns: Returns) -> None:
 
         @text.fold(f"Not counted: {len(refused):,}")
         def causes() -> None:
-            rows = [(r.name if r else "", source, cause) for source, r, cause in refused]
+            rows = [(receipt.name, source, cause) for source, receipt, cause in refused]
             text.table(["Name", "Handed in as", "Cause"], rows, label="Not counted")
 
     if counted:
-        _mistakes(returns)
-        _questions(returns)
+        _answers(returns)
 
 
-def _mistakes(returns: Returns) -> None:
+def _answers(returns: Returns) -> None:
     items = [
         t"<li><b>{plural(n, 'student')}</b> said “{answers.words(poll, poll.label(vote))}”<br>"
         t"<small>Question {question + 1}. {answers.words(poll, poll.text)}</small></li>"
-        for n, question, vote in returns.mistakes()[:N_MISTAKES]
+        for (question, vote), n in returns.mistakes().most_common(N_MISTAKES)
         for poll in [returns.polls[question]]
     ]
     if items:
         text.html(t"<h3>The commonest mistakes, at the first try</h3><ul>{items}</ul>")
-
-
-def _questions(returns: Returns) -> None:
     for question, poll in enumerate(returns.polls):
-        rounds = returns.rounds(question)
         text.html(t'<h3 class="pe-returned">{question + 1}. {answers.words(poll, poll.text)}</h3>')
+        rounds = returns.rounds(question)
         answers.picture(poll, rounds, height=0.7, names=("first", "last"))
         text.html(answers.solution(poll, answers.score(poll, rounds)))

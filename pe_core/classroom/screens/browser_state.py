@@ -1,7 +1,6 @@
 """What the teacher's browser holds: a deck with its history, and this tab's place in a show."""
 
 from contextlib import suppress
-from typing import NamedTuple
 
 from pe_core.classroom import deck_files, plans
 from pe_core.classroom.decks import Deck
@@ -52,26 +51,9 @@ def change_deck(deck: Deck, edit: str) -> None:
 
 def deck_of(source: str) -> Deck:
     """Return a plan, or the teacher's own deck. If that is empty, return the 50-minute plan."""
-    shipped = plans.decks()
-    if source in shipped:
-        return shipped[source]
-    return own if (own := own_deck()).slides else shipped["plan"]
-
-
-class Place(NamedTuple):
-    source: str
-    place: str  # see `Show.place`
-    scene: str  # in the address bar, as "page/scene"
-
-
-def on_screen() -> Place | None:
-    """Return what this tab last presented, unless it has left the show."""
-    parts = recall("show").split("|")
-    return Place(*parts) if len(parts) == len(Place._fields) else None
-
-
-def keep_on_screen(place: Place) -> None:
-    keep("show", "|".join(place))
+    if source in plans.DECKS:
+        return plans.DECKS[source]
+    return own if (own := own_deck()).slides else plans.DECKS["plan"]
 
 
 def hide_notes(*, hidden: bool = True) -> None:

@@ -1,7 +1,6 @@
 """A deck, or a chapter of the course, as the steps of a reading."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -11,26 +10,22 @@ from pe_core.classroom.polls import Poll
 from pe_core.classroom.readings import Asked, Reading
 from pe_core.classroom.screens import browser_state, scenes
 from pe_core.classroom.screens.wording import words
+from pe_core.lessons.course import chapters as course
 from pe_core.teaching.steps import Chapter, Question, Step
 from pe_core.ui import recording, text
 from pe_core.ui.markup import html
 
-ASKING = "A question"
 
-
-def by_name(course: Sequence[Chapter]) -> dict[str, Chapter]:
-    return {f"chapter-{chapter.name}": chapter for chapter in course}
-
-
-def named(name: str, course: Sequence[Chapter]) -> Reading:
-    """Return the reading that a link names: a chapter, a ready deck or a packed one."""
-    chapters = by_name(course)
-    return _of_chapter(chapters[name]) if name in chapters else _of_named_deck(name)
+def by_name() -> dict[str, Chapter]:
+    return {f"chapter-{chapter.name}": chapter for chapter in course.every()}
 
 
 @lru_cache(maxsize=32)
-def _of_named_deck(name: str) -> Reading:
-    return of_deck(plans.decks().get(name) or browser_state.unpacked(name))
+def named(name: str) -> Reading:
+    """Return the reading that a link names: a chapter, a ready deck or a packed one."""
+    if chapter := by_name().get(name):
+        return _of_chapter(chapter)
+    return of_deck(plans.DECKS.get(name) or browser_state.unpacked(name))
 
 
 def of_deck(deck: Deck) -> Reading:
@@ -51,7 +46,7 @@ def of_deck(deck: Deck) -> Reading:
         if poll := scenes.poll(slide):
             asked.append(Asked(len(steps), 1, poll))
             slides[name := f"q{number}"] = slide
-            question = Step(name, ASKING, questions=[_question(slide, poll)])
+            question = Step(name, "A question", questions=[_question(slide, poll)])
             if step.link or step.text:
                 steps.append(question)
             else:

@@ -2,10 +2,10 @@
 
 from pe_core.classroom import mathtext, rooms
 from pe_core.classroom.decks import Deck
-from pe_core.classroom.rooms import Busy, Host, Refused
+from pe_core.classroom.rooms import Host, Refused
 from pe_core.classroom.screens import answers, browser_state, hosting, live, projector, slides
 from pe_core.classroom.screens.scenes import poll, title
-from pe_core.classroom.screens.wording import plural, reported, sentence, words
+from pe_core.classroom.screens.wording import plural, reported, words
 from pe_core.classroom.shows import Show
 from pe_core.ui import fields, links, text
 from pe_core.ui.markup.elements import PLAIN, anchor, button
@@ -23,12 +23,8 @@ def controls(deck: Deck, source: str) -> None:
             _in_room(deck)
         elif wanted := _wanted():
             projector.begin(source, Show(deck).opened(wanted))
-    except (Busy, ConnectionError) as error:
-        live.retry(error)
-        if fields.button("forget", "Give up on this room"):
-            hosting.forget()
-    except ValueError as error:
-        text.note(sentence(error), "error")
+    except (ValueError, ConnectionError) as error:
+        live.report(error)
         if isinstance(error, Refused) or fields.button("forget", "Give up on this room"):
             hosting.forget()
     _offer(source)
@@ -110,7 +106,7 @@ def _private(host: Host, show: Show) -> None:
             return
         text.html(t'<p class="pe-slide-note"><b>{words(title(slide))}.</b> {words(slide.note)}</p>')
         if asked := poll(slide):
-            rounds = [host.votes(ballot) for ballot in show.ballots(show.number)]
+            rounds = [host.votes(ballot) for ballot in show.ballots(slide)]
             text.html(t"<p>{answers.words(asked, asked.text)}</p>")
             answers.picture(asked, rounds, height=0.6)
 

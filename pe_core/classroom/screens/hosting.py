@@ -12,7 +12,7 @@ from pe_core.classroom.results import Result
 from pe_core.classroom.rooms import Host, Refused
 from pe_core.classroom.screens import live, scenes
 from pe_core.classroom.screens.browser_state import keep
-from pe_core.classroom.shows import ANSWERS, Show
+from pe_core.classroom.shows import ANSWERS, ASK, Show
 from pe_core.ui.fields import recall
 from pe_core.ui.page import current
 
@@ -52,14 +52,12 @@ def drive(change: Callable[[Show], Show]) -> tuple[Host, Show]:
     if show.deck is not before.deck:
         totals(host, before)
     # While a vote is open or a control is dragged, the page is drawn too often to do this.
-    if (
-        not (stored and stored.turn == seen.turn == show.turn and show.slide)
-        or show.step == ANSWERS
-    ):
+    is_at_rest = stored and stored.turn == seen.turn == show.turn
+    if not (is_at_rest and show.slide) or show.step == ANSWERS:
         totals(host, show)
     keep("room", f"{host.record[rooms.SHOW]}|{secret}", lasting=True)
-    if ballot := show.open_ballot:
-        _recount_if_fewer(host, ballot)
+    if show.step == ASK:
+        _recount_if_fewer(host, show.ballot)
     return host, show
 
 
@@ -78,7 +76,7 @@ def totals(host: Host, show: Show) -> list[Result]:
         ballot: Result(show.deck.title, number, nth, poll)
         for number, slide in enumerate(show.deck.slides, 1)
         if (poll := scenes.poll(slide))
-        for nth, ballot in enumerate(show.ballots(number), 1)
+        for nth, ballot in enumerate(show.ballots(slide), 1)
     }
     results, backup = host.results(asked, recall("results"))
     keep("results", backup, lasting=True)

@@ -3,7 +3,7 @@
 import os
 import secrets
 import threading
-from collections.abc import Callable, Hashable
+from functools import partial
 
 from cachetools import cached
 
@@ -35,25 +35,26 @@ def visitor() -> str:
     return request.origin or request.memory.setdefault("visitor", secrets.token_hex(8))
 
 
-def _watch(code: str, seen: dict[str, str | None], seconds: float) -> None:
-    def sleep(who: Hashable, wake: Callable[[], object]) -> None:
-        _waker().watch(who, wake, code, seen, seconds)
-
-    page = current.get()
-    page.caching.sleep, page.caching.shared = sleep, False
+def _watch(code: str, seen: dict[str, str | None], seconds: float = LONGEST_WAIT) -> None:
+    caching = current.get().caching
+    caching.sleep = partial(_waker().watch, code=code, seen=seen, seconds=seconds)
+    caching.shared = False
 
 
 def watch(room: Room, *keys: str) -> None:
     """Have this page drawn again when one of these parts of the room changes."""
-    _watch(room.code, {key: room.record.get(key) for key in keys}, LONGEST_WAIT)
+    _watch(room.code, {key: room.record.get(key) for key in keys})
 
 
 def wait_for(code: str) -> None:
     """Have this page drawn again when a room with this code has opened."""
-    _watch(code, {SHOW: None}, LONGEST_WAIT)
+    _watch(code, {SHOW: None})
 
 
-def retry(error: Exception) -> None:
-    """Say what went wrong, and have this page drawn again soon."""
-    note(f"{sentence(error)} This page will try again.", "error")
-    _watch("", {}, RETRY)
+def report(error: ValueError | ConnectionError) -> None:
+    """Say what went wrong. If that may pass, have this page drawn again soon."""
+    if isinstance(error, ConnectionError):
+        note(f"{sentence(error)} This page will try again.", "error")
+        _watch("", {}, RETRY)
+    else:
+        note(sentence(error), "error")

@@ -7,9 +7,9 @@ from dataclasses import replace
 from pe_core.classroom import rooms
 from pe_core.classroom.decks import Slide
 from pe_core.classroom.polls import Poll
-from pe_core.classroom.rooms import Busy, Guest
+from pe_core.classroom.rooms import Guest
 from pe_core.classroom.screens import answers, live, scenes, slides
-from pe_core.classroom.screens.wording import sentence, words
+from pe_core.classroom.screens.wording import words
 from pe_core.classroom.shows import ANSWERS, ASK, PICTURE, Show
 from pe_core.teaching import marking, typed
 from pe_core.ui import fields, links, text
@@ -30,20 +30,11 @@ def follow() -> bool:
         page.request = replace(page.request, query=page.query)
     if not given or not fields.address():  # the browser has not sent what it holds yet
         return False
-    if not (code := rooms.tidy(given)):
-        text.note(
-            f"A room’s code has {rooms.CODE_LENGTH} letters and digits, with no vowel, L, Y, 0 or "
-            "1. Look at the screen again.",
-            "error",
-        )
-        return False
     try:
-        return _enter(code)
-    except (Busy, ConnectionError) as error:
-        live.retry(error)
-    except ValueError as error:
-        text.note(sentence(error), "error")
-    return False
+        return _enter(rooms.read_code(given))
+    except (ValueError, ConnectionError) as error:
+        live.report(error)
+        return False
 
 
 def code_box() -> None:
@@ -134,29 +125,28 @@ def _vote(guest: Guest, show: Show) -> str:
     """
     if not (show.slide and (poll := scenes.poll(show.slide))):
         return ""
-    ballot = show.ballots(show.number)[-1]
-    given = fields.recall(f"vote_{guest.code}_{ballot}").strip()
+    name = f"{guest.code}_{show.ballot}"
+    given = fields.recall(f"vote_{name}").strip()
     # Another tab of this phone may have voted since. Only a change made here counts as new.
-    if not given or given == fields.recall(f"cast_{guest.code}_{ballot}"):
+    if not given or given == fields.recall(f"cast_{name}"):
         return ""
     try:
-        guest.vote(ballot, poll.read(given))
+        guest.vote(show.ballot, poll.read(given))
     except ValueError as error:
         return str(error)
     others = [room for room in _receipts().items() if room[0] != guest.code][1 - ROOMS_KEPT :]
     kept = dict(others) | {guest.code: guest.receipts}
     fields.remember("receipts", json.dumps(kept), lasting=True)
-    fields.remember(f"cast_{guest.code}_{ballot}", given)
+    fields.remember(f"cast_{name}", given)
     return ""
 
 
 def _question(guest: Guest, show: Show, poll: Poll, problem: str) -> None:
-    ballot = show.ballots(show.number)[-1]
-    mine = guest.answer(ballot)
+    mine = guest.answer(show.ballot)
     if show.step != PICTURE:
         text.html(answers.asked(poll))
     if show.step == ASK:
-        text.html(_form(poll, f"vote_{guest.code}_{ballot}"))
+        text.html(_form(poll, f"vote_{guest.code}_{show.ballot}"))
     if problem:
         text.note(problem, "error")
     said = t"Your answer: {answers.option(poll, mine)}" if mine else ""
@@ -181,7 +171,7 @@ def _picture(guest: Guest, slide: Slide, own: dict[str, str], seat: dict[str, st
     """Draw the scene. Its links keep the settings in `seat`, and so stay in the room."""
     page = current.get()
     settings = guest.settings | own | seat | {"scene": guest.settings.get("scene", "")}
-    scene = scenes.shared(slide.page, settings)
+    scene = scenes.shared(slide.page, frozendict(settings))
     entered = {n: page.recall(n) for n in page.request.fields if n.startswith("exact_")}
     if any(entered.values()) and not slide.locked:
         scene = scenes.run(slide.page, settings, entered)

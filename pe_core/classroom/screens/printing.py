@@ -1,5 +1,6 @@
 """A deck on paper: each slide with its picture, its caption and a link to the live scene."""
 
+from pe_core import ui
 from pe_core.classroom.decks import Slide
 from pe_core.classroom.polls import Poll
 from pe_core.classroom.screens import answers, browser_state, scenes, slides
@@ -29,13 +30,13 @@ def handout(source: str, *, for_teacher: bool) -> None:
         # A slide's title, picture and caption answer its question, so they start on a new sheet.
         for number, slide in enumerate(deck.slides, 1):
             if poll := scenes.poll(slide):
-                with text.columns(1)[0]:
+                with ui.columns(1)[0]:
                     _question(poll, f"Before slide {number}")
                     for picture in scenes.asked_about(slide):
                         current.get().add(picture)
         text.html(t'<p class="pe-turn-over">Answer these first. The slides follow.</p>')
     for number, slide in enumerate(deck.slides, 1):
-        with text.columns(1)[0]:  # print.css keeps each of these on one page
+        with ui.columns(1)[0]:  # print.css keeps each of these on one page
             minutes = f" ({slide.minutes} min)" if for_teacher and slide.minutes else ""
             text.html(t"<h3>{number}. {words(scenes.title(slide))}{minutes}</h3>")
             _slide(slide, for_teacher=for_teacher)

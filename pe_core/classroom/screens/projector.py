@@ -9,9 +9,8 @@ from pathlib import Path
 
 from pe_core.classroom import rooms, shows
 from pe_core.classroom.decks import Slide
-from pe_core.classroom.rooms import Busy, Host
+from pe_core.classroom.rooms import Host
 from pe_core.classroom.screens import answers, browser_state, hosting, live, scenes, slides
-from pe_core.classroom.screens.browser_state import ROOM, Place
 from pe_core.classroom.screens.wording import sentence
 from pe_core.classroom.shows import ANSWERS, ASK, PICTURE, Show
 from pe_core.ui import blocks, fields, links, recording, text
@@ -28,12 +27,12 @@ def run(file: Path, request: Request) -> Page:
     """
     page = Page(recording.url_name(file), [], request, caching=Caching(shared=False))
     with current.set(page):
-        seen = browser_state.on_screen()
-        if seen and page.presenting:
-            is_back = _scene_at(page) in (seen.scene, _NO_SCENE)
-            if is_back or not page.recall("paused"):
-                _present(page, seen)
-                return page
+        match page.recall("show").split("|"):
+            case [source, place, scene] if page.presenting:
+                is_back = _scene_at(page) in (scene, _NO_SCENE)
+                if is_back or not page.recall("paused"):
+                    _present(page, source, place)
+                    return page
     page = recording.run(file, request)
     with current.set(page):
         if page.name == "Teach" and not page.presenting:
@@ -45,7 +44,7 @@ def run(file: Path, request: Request) -> Page:
 
 def begin(source: str, show: Show, code: str = "") -> None:
     """Send this tab to the projector view, where the show takes over."""
-    browser_state.keep_on_screen(Place(source, show.place(), _scene_of(show)))
+    browser_state.keep("show", _as_field(source, show))
     links.go(_address(show, code))
 
 
@@ -70,43 +69,48 @@ def _scene_of(show: Show) -> str:
     return f"{slide.page}/{scenes.outline(slide.link).scene}" if slide else _NO_SCENE
 
 
+def _as_field(source: str, show: Show) -> str:
+    return f"{source}|{show.place()}|{_scene_of(show)}"
+
+
 def _address(show: Show, code: str) -> str:
     if slide := _pictured(show):
         return links.href(slide.page, scenes.settings(slide) | {"view": "present"})
     return links.href("Join", {"room": code, "view": "present"})
 
 
-def _advance(seen: Place) -> tuple[Host | None, Show]:
-    if seen.source != ROOM:
-        return None, moved(shows.resume(browser_state.deck_of(seen.source), seen.place, live=False))
+def _advance(source: str, place: str) -> tuple[Host | None, Show]:
+    if source != browser_state.ROOM:
+        return None, moved(shows.resume(browser_state.deck_of(source), place, live=False))
     try:
         host, show = hosting.drive(moved)
-    except (ConnectionError, Busy) as error:
-        live.retry(error)
+    except ConnectionError as error:
+        live.report(error)
         return None, hosting.last_seen()
     shows_count = show.step != PICTURE or not show.slide
     live.watch(host, rooms.SHOW, *[rooms.COUNT] if shows_count else [])
     return host, show
 
 
-def _present(page: Page, seen: Place) -> None:
+def _present(page: Page, source: str, place: str) -> None:
     """Fill `page`, which holds only the request so far."""
     browser_state.keep("paused", "")
     browser_state.hide_notes()
     try:
-        host, show = _advance(seen)
+        host, show = _advance(source, place)
     except ValueError as error:
         page.header = slides.top_bar("This show is over", slides.EXIT)
         text.note(sentence(error))
         return
-    now = Place(seen.source, show.place(), _scene_of(show))
-    browser_state.keep_on_screen(now)
+    now = _as_field(source, show)
+    is_arriving = now != page.recall("show") or _scene_at(page) != _scene_of(show)
+    browser_state.keep("show", now)
     code, slide = host.code if host else "", show.slide
     page.header, page.step = slides.header(show, host), show.turn
     if host:
         page.link_to_share = links.href("Join", {"room": code})
     # Each step opens at its slide's own settings. After that the address holds the teacher's.
-    if arriving := (now != seen or _scene_at(page) != now.scene):
+    if is_arriving:
         page.orders.destination, page.orders.replaces = _address(show, code), True
     if not slide:
         if show.number:
@@ -132,7 +136,7 @@ def _present(page: Page, seen: Place) -> None:
         if is_locked:
             changed = page.request.query.keys() - {"scene", "view"}
             page.orders.amended = {name: slide.settings.get(name, "") for name in changed}
-        if arriving or is_locked:
+        if is_arriving or is_locked:
             page.request = replace(page.request, query=slide.settings | {"view": "present"})
         _picture(page, slide, host, is_locked=is_locked)
 

@@ -8,7 +8,7 @@ from pe_core.classroom import deck_files, readings, receipts
 from pe_core.classroom.readings import Reading
 from pe_core.classroom.screens import chapters, editor, scenes
 from pe_core.classroom.screens.wording import sentence
-from pe_core.teaching.steps import Bookmark, Chapter, Link, Step
+from pe_core.teaching.steps import Bookmark, Link, Step
 from pe_core.ui import fields, links, steps, text
 from pe_core.ui.markup import sharing
 from pe_core.ui.markup.elements import anchor
@@ -18,7 +18,7 @@ RECEIPT = Step("receipt", "Your receipt")
 FILE = "file"  # in a link, this names the deck that the browser keeps from a file
 
 
-def show(course: Sequence[Chapter]) -> None:
+def show() -> None:
     """Draw the step that the address names, or else the reader's next."""
     page = current.get()
     name = page.query.get("deck", "")
@@ -26,7 +26,7 @@ def show(course: Sequence[Chapter]) -> None:
         _take_file()
         return
     try:
-        reading = chapters.named(packed, course)
+        reading = chapters.named(packed)
     except ValueError as error:
         text.note(f"This reading cannot be opened. {sentence(error)}", "error")
         _take_file()
@@ -55,18 +55,12 @@ def _take_file() -> None:
 
 
 def _step(reading: Reading, number: int, hrefs: Sequence[str]) -> None:
-    page, shown = current.get(), [*reading.chapter.steps]
-    step = shown[number]
-    if slide := reading.slides.get(step.name):
-        for picture in scenes.asked_about(slide):
-            page.add(picture)
+    shown = [*reading.chapter.steps, RECEIPT]  # a student who stops early needs the receipt too
+    if slide := reading.slides.get(shown[number].name):
+        current.get().blocks += scenes.asked_about(slide)
         # The link to the next step would give the answer away in its title.
         shown[number + 1] = replace(shown[number + 1], title="See why")
-    chapter = replace(reading.chapter, steps=shown)
-    steps.show(chapter, number, hrefs[:-1], Link(RECEIPT.title, hrefs[-1]))
-    if page.bookmark:  # a student who stops early needs the receipt too
-        whole = replace(chapter, steps=[*shown, RECEIPT])
-        page.bookmark = page.bookmark._replace(chapter=whole, hrefs=hrefs)
+    steps.show(replace(reading.chapter, steps=shown), number, hrefs, Link(RECEIPT.title, hrefs[-1]))
 
 
 def _receipt(reading: Reading, hrefs: Sequence[str]) -> None:

@@ -3,7 +3,6 @@
 import json
 import threading
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import NamedTuple
 
 from cachetools import LRUCache, cached
@@ -35,12 +34,8 @@ def run(
 
 
 # A hall asks for a new slide all at once. The condition has the rest wait for the first.
-@cached(
-    LRUCache(16),
-    key=lambda name, settings: (name, frozenset(settings.items())),
-    condition=threading.Condition(),
-)
-def shared(name: str, settings: Mapping[str, str]) -> Page:
+@cached(LRUCache(16), condition=threading.Condition())
+def shared(name: str, settings: frozendict[str, str]) -> Page:
     """Return what `run` does. The page is shared, so do not change it."""
     return run(name, settings, {})
 
@@ -53,6 +48,7 @@ def as_slide(page: Page, *, controls: bool) -> list[blocks.Block]:
 
 class Outline(NamedTuple):
     scene: str
+    scenes: list[str]  # all of its page's
     title: str
     settings: dict[str, str]  # as the address bar will have them
     polls: list[Poll]
@@ -75,9 +71,10 @@ def as_poll(asked: blocks.Question | steps.Question) -> Poll:
 @cached(LRUCache(512), condition=threading.Condition())
 def outline(link: str | None) -> Outline:
     if link is None:
-        return Outline("", "", {}, [])
+        return Outline("", [], "", {}, [])
     page = recording.record(f"/{link}")
-    return Outline(page.scene, title_of(page), settings_of(page), [*map(as_poll, page.questions)])
+    polls = [*map(as_poll, page.questions)]
+    return Outline(page.scene, [*page.scenes], title_of(page), settings_of(page), polls)
 
 
 def settings(slide: Slide) -> dict[str, str]:
@@ -108,14 +105,9 @@ def asked_about(slide: Slide) -> list[blocks.Block]:
     """
     if not isinstance(slide.question, int) or not (asked := poll(slide)):
         return []
-    page = shared(slide.page, slide.settings)
+    page = shared(slide.page, frozendict(slide.settings))
     is_kept = any(question.text == asked.text for question in page.questions)
     return [*page.of_kind(blocks.Chart)] if is_kept else []
-
-
-@lru_cache(maxsize=64)
-def _scene_names(page: str) -> list[str]:
-    return list(recording.record(f"/{page}").scenes)
 
 
 def check(deck: Deck) -> Deck:
@@ -124,7 +116,7 @@ def check(deck: Deck) -> Deck:
     for number, slide in enumerate(deck.slides, 1):
         if slide.page not in pages:
             refuse(f"slide {number}: its page", slide.page, f"one of {', '.join([*pages][1:])}")
-        scene, names = slide.settings.get("scene"), _scene_names(slide.page)
+        scene, names = slide.settings.get("scene"), outline(slide.page).scenes
         if scene and scene not in names:
             refuse(f"slide {number}: its scene", scene, f"one of {', '.join(names) or 'none'}")
     return deck

@@ -45,7 +45,7 @@ def header(show: Show, host: Host | None) -> Html:
     heading = mathtext.literal(show.deck.title or "Your deck")
     if slide := show.slide:
         # A title may give the answer away.
-        is_second = len(show.ballots(show.number)) > 1
+        is_second = len(show.ballots(slide)) > 1
         asking = "The same question again" if is_second else "A question"
         heading = {ASK: asking, ANSWERS: "Your answers"}.get(show.step) or scenes.title(slide)
     room = action("share", host.code, t'class="pe-code"') if host and slide else None
@@ -78,8 +78,8 @@ def invitation(host: Host) -> None:
 def ask(show: Show, host: Host | None, poll: Poll) -> None:
     options = [t"<li>{answers.option(poll, vote)}</li>" for vote in poll.totals([])]
     hint = count = None
-    if host and (ballot := show.open_ballot):
-        n, members = host.n_votes(ballot), host.n_members()
+    if host:
+        n, members = host.n_votes(show.ballot), host.n_members()
         hint = t"<p>Type a number on your phone.</p>"
         count = (
             t'<aside><p role="status"><b>{n}</b> of {members} answered</p>'
@@ -91,7 +91,7 @@ def ask(show: Show, host: Host | None, poll: Poll) -> None:
 
 
 def revealed(show: Show, host: Host | None, poll: Poll) -> None:
-    rounds = [host.votes(ballot) if host else [] for ballot in show.ballots(show.number)]
+    rounds = [host.votes(ballot) if host else [] for ballot in show.ballots(show.slide)]
     text.html(t'<div class="pe-revealed" {answers.fitted(poll)}>{answers.asked(poll)}</div>')
     answers.picture(poll, rounds, height=1.05)
     text.html(answers.solution(poll, answers.score(poll, rounds)))
@@ -114,6 +114,6 @@ def end(show: Show, host: Host | None) -> None:
         t'<tr><th scope="row">{number}. {words(scenes.title(slide))}</th>'
         t"<td>{answers.score(poll, rounds)}</td></tr>"
         for number, slide in enumerate(show.deck.slides, 1)
-        if (poll := scenes.poll(slide)) and any(rounds := [*map(host.votes, show.ballots(number))])
+        if (poll := scenes.poll(slide)) and any(rounds := [*map(host.votes, show.ballots(slide))])
     ]
     text.html(t'<div class="pe-table"><table aria-label="The room’s scores">{rows}</table></div>')

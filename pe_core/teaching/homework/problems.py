@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from pe_core import alibi, arguments, rope, sinusoidal, stretching
+from pe_core import alibi, rope, sinusoidal, stretching
 from pe_core.analysis import hands
 from pe_core.teaching import marking, worksheet
 from pe_core.teaching.worksheet import Sheet
@@ -203,9 +203,6 @@ QUESTIONS: dict[str, Callable[[Sheet], Problem]] = {
 
 def variants(n_variants: int) -> dict[str, list[Problem]]:
     """Return so many different variants of each question. They are always the same ones."""
-    arguments.whole("n_variants", n_variants)
-    if n_variants > MOST_VARIANTS:
-        arguments.refuse("n_variants", n_variants, f"at most {MOST_VARIANTS}")
     return {title: problems[:n_variants] for title, problems in _all_variants().items()}
 
 

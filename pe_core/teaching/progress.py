@@ -7,6 +7,7 @@ A tick is only ever added, so two tabs cannot overwrite each other. In format 1:
     p1.CHAPTER.STEP.firstN  the first answer to the step's question N, counted from 1
     p1.CHAPTER.STEP.lastN   the latest one
 
+A lesson counts as a chapter whose steps are its scenes.
 An answer is the text that was typed, or the number of the option that was chosen, from 1.
 """
 
@@ -81,7 +82,7 @@ class Progress:
 
     def pack(self, chapters: Sequence[Chapter]) -> str:
         """Return the ticks as text for a link, such as "1-start.words.count-why.base-end"."""
-        parts = [".".join([chapter.name, *self.done(chapter)]) for chapter in chapters]
+        parts = [".".join([each.name, *done]) for each in chapters if (done := self.done(each))]
         return "-".join([f"{VERSION}", *parts, "end"])
 
 

@@ -27,6 +27,7 @@ def words_of(text: str) -> list[str]:
     >>> words_of("Why 10,000? What is GPT-2's d_model?")
     ['10000', 'gpt2', 'd_model']
     """
+    text = re.sub(r"\{\.pe-.*?\}", "", text)  # the colour of a word in a step
     joined = re.sub(r"(?<=\w)[,-](?=\d)|(?<=\b\w)-|['’]s\b", "", text.casefold())
     return [word for word in re.findall(r"\w+", joined) if not _COMMON.fullmatch(word)]
 

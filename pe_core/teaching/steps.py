@@ -4,11 +4,11 @@
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
-from urllib.parse import parse_qsl
 
-type Values = Mapping[str, Any]  # of a scene's controls, by name
+type Values = Mapping[str, Any]  # of a step's controls, by name
+type Draw = Callable[[], None]
 
 
 @dataclass(frozen=True)
@@ -25,55 +25,31 @@ class Question:
     marking: Mapping[str, Any] = frozendict()  # the keywords of `marking.mark`
 
 
-class Control(NamedTuple):
-    """How a step offers one of its scene's controls."""
-
-    label: str
-    stops: Sequence[float] = ()  # of a slider, if not all of the scene's
-    options: Mapping[str, str] = frozendict()  # of a choice, likewise: each id and its label
-
-
 @dataclass(frozen=True)
 class Step:
-    """A heading, with any of: text, a scene, a task and questions.
-
-    With `controls` it shows one picture of the scene, and with none all of the scene.
-    """
+    """A heading, with any of: text, a task, something to look at, and questions."""
 
     name: str  # progress is kept under it, so it outlasts a new title or a new order
     title: str  # plain text
-    text: str = ""  # Markdown, in place of the scene's lead
-    link: str = ""  # the scene at its first settings, such as "RoPE?scene=shift&apart=2"
-    picture: int = 0  # which of the scene's pictures, counted from 0
-    controls: Mapping[str, Control] = frozendict()  # those that the reader has for that picture
-    trim: Callable[[dict[str, Any]], None] | None = None  # takes parts out of its Plotly layout
+    text: str = ""  # Markdown, in place of a scene's lead
+    link: str = ""  # a scene to show whole, at its first settings: "RoPE?scene=shift&apart=2"
+    draw: Draw | None = None  # or the step's own controls, picture and caption
     task: str = ""  # Markdown: what to do
     goal: Callable[[Values], bool] | None = None  # whether that is done
-    caption: Callable[[Values], str] | None = None  # Markdown, under that picture
-    questions: Sequence[Question | int] = ()  # a number counts the scene's own from 1
+    questions: Sequence[Question] = ()
     heading: str = ""  # markup to show above the step, if its title needs more than plain text
-
-    @property
-    def page(self) -> str:
-        return self.link.partition("?")[0]
-
-    @property
-    def settings(self) -> dict[str, str]:
-        return dict(parse_qsl(self.link.partition("?")[2]))
-
-    def takes(self, name: str, text: str) -> bool:
-        """Return whether a reader may give the scene this setting."""
-        if not self.controls:
-            return name != "scene"
-        return name in self.controls and text in (self.controls[name].options or [text])
 
 
 @dataclass(frozen=True)
 class Chapter:
     name: str  # progress is kept under it
     title: str
-    steps: Sequence[Step]
+    steps: list[Step] = field(default_factory=list)
     outcome: str = ""  # what the reader can explain at the end
+
+    def step(self, title: str, text: str, **parts: Any) -> Callable[[Draw], None]:
+        """Add a step that the decorated function draws and names. `parts` are those of `Step`."""
+        return lambda draw: self.steps.append(Step(draw.__name__, title, text, draw=draw, **parts))
 
 
 class Link(NamedTuple):

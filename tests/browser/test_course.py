@@ -194,7 +194,7 @@ def test_a_translated_page_keeps_working_and_its_maths_and_controls_keep_their_n
     page.locator(".pe-term").first.locator("font font").click()
     expect(page.locator(".pe-meaning")).to_be_visible()
     slider(page, "slowing").press("End")
-    expect(page.locator(".pe-caption")).to_contain_text("1.20")
+    expect(page.locator(".pe-caption")).to_contain_text("0.12")
     page.evaluate(TRANSLATE)
     follow(page, "Next")
     expect(page.get_by_role("heading", level=1)).to_have_text("Add each row to its word")

@@ -6,9 +6,10 @@ import statistics
 from urllib.parse import urlencode
 
 import pytest
+from scenes import answered
 
 from pe_core import learned
-from pe_core.lessons.course import chapters, index, maths
+from pe_core.lessons.course import chapters, index, maths, outlines
 from pe_core.lessons.start import maths as story
 from pe_core.teaching import glossary
 from pe_core.ui import blocks, recording
@@ -166,8 +167,8 @@ def test_the_rope_step_quotes_the_score_of_the_hands_that_it_shows():
         ("alibi", {"head": 7}, f"{1 / 256:.2g}"),
         (
             "angles",
-            {"at": 200},
-            f"{sum(200 * w % math.tau > 63 * w for w in (10 ** (-i / 2) for i in range(8)))} of 8",
+            {"at": 160},
+            f"{sum(160 * w % math.tau > 63 * w for w in (10 ** (-i / 2) for i in range(8)))} of 8",
         ),
     ],
 )
@@ -185,6 +186,8 @@ def test_a_caption_gives_the_number_that_is_worked_out_here(name, settings, numb
         ("kv cache", "cache"),
         ("rotery", "rope"),
         ("Why 10,000?", "ten_thousand"),
+        ("radian", "hand"),
+        ("weighted average", "attention"),
         ("bfloat16", "error"),
         ("mrope", "mrope"),
         ("t5 buckets", "t5"),
@@ -199,6 +202,48 @@ def test_search_gives_the_right_place_first(words, scene):
 def test_a_search_that_finds_nothing_says_so(words):
     [note] = recording.record(f"/Course?{urlencode({'find': words})}").of_kind(blocks.Note)
     assert words in note.text
+
+
+@pytest.mark.parametrize("name", outlines.read())
+def test_a_lessons_outline_is_what_its_page_does(name):
+    page = recording.record(f"/{name}")
+    scenes = [
+        (key, scene.title, not scene.deeper and bool(answered(f"/{name}?scene={key}").questions))
+        for key, scene in page.scenes.items()
+        if scene.listed
+    ]
+    heading, found = outlines.read()[name]
+    assert (heading, found) == (page.heading, scenes)
+
+
+def test_a_lesson_is_ticked_when_its_main_questions_are_answered_and_not_when_opened():
+    fields = {}
+
+    def visit(link, **options):
+        page = recording.record(link, fields=fields, **options)
+        fields.update({name: text for name, (text, _) in page.orders.remembered.items()})
+        return page
+
+    def card():
+        [cards] = visit("/Course").of_kind(blocks.Links)
+        return dict(zip(cards.hrefs, cards.lines, strict=True))["RoPE"]
+
+    [lesson] = [each for each in outlines.chapters() if each.name == "RoPE"]
+    for n_done, step in enumerate(lesson.steps):
+        link = f"/RoPE?scene={step.name}"
+        visit(link)
+        assert card() == lesson.title + f" ({n_done} of {len(lesson.steps)} tabs done)" * (
+            n_done > 0
+        )
+        fields |= {question.name: f"{question.answer}" for question in answered(link).questions}
+        visit(link)
+    assert card().endswith("✓ Done")
+    fold = "".join(block.markup for block in visit("/Course", folds=True).of_kind(blocks.Html))
+    moving = re.search(r"Course\?progress=[\w.-]+", fold)[0]
+    visit("/Course", presses={"clear_progress": ""})
+    assert card() == lesson.title
+    visit(f"/{moving}", presses={"add_progress": ""})
+    assert card().endswith("✓ Done")
 
 
 def two_sines_part(_values):

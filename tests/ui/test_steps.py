@@ -2,30 +2,35 @@
 
 import pytest
 
+from pe_core import ui
+from pe_core.lessons.course.showing import borrow
 from pe_core.teaching import progress
-from pe_core.teaching.steps import Chapter, Control, Link, Question, Step
+from pe_core.teaching.steps import Chapter, Link, Question, Step
 from pe_core.ui import blocks, steps
 from pe_core.ui.markup import html
 from pe_core.ui.markup.navigation import Navigation
 from pe_core.ui.page import Page, Request, current
+
+
+def ladder():
+    ui.slider("base", "How slow", (10, 100, 10_000), 100)
+    borrow("Wavelengths?scene=ladder&n_pos=512")
+
 
 CHAPTER = Chapter(
     "test",
     "A <test>",
     [
         Step("words", "<b>Only words</b>", "Read this."),
-        Step(
-            "task",
-            "A task",
-            link="Wavelengths?scene=ladder&base=100&n_pos=512",
-            controls={"base": Control("How slow", (10, 100, 10_000))},
-            goal=lambda now: now["base"] == 10_000,
-        ),
+        Step("task", "A task", draw=ladder, goal=lambda now: now["base"] == 10_000),
         Step(
             "asks",
             "Two questions",
             link="Rotation?scene=turning",
-            questions=(1, Question("Which?", "b", {"a": "No.", "b": "Yes."})),
+            questions=(
+                Question("How far?", 506),
+                Question("Which?", "b", {"a": "No.", "b": "Yes."}),
+            ),
         ),
     ],
 )
@@ -77,7 +82,7 @@ def test_a_step_frees_only_its_own_controls_and_leads_to_the_full_scene():
     page = Browser().open(1, n_pos="8", base="10")
     assert page.values == {"base": 10}
     assert [handle["name"] for handle in page.figures[0]["layout"]["meta"]["handles"]] == ["base"]
-    assert page.bookmark.bench == "./Wavelengths?scene=ladder&base=10&n_pos=512"
+    assert page.bookmark.bench == "./Wavelengths?scene=ladder&n_pos=512&base=10"
 
 
 def test_the_first_and_the_last_answer_are_kept():

@@ -1,40 +1,39 @@
 """The course: its four chapters, and the way from each step to the next."""
 
-from functools import cache
+from functools import partial
 
-from pe_core import ui
-from pe_core.lessons.course import long_texts, turning, why
-from pe_core.lessons.start import chapter as start
+from pe_core.lessons.course import long_texts, turning, whole_idea, why
 from pe_core.teaching.steps import Chapter, Link, Step
-from pe_core.ui import links, recording, steps
+from pe_core.ui import links, steps
+from pe_core.ui.page import Scene, current
 
-LATER = (why.CHAPTER, turning.CHAPTER, long_texts.CHAPTER)  # their steps are scenes of /Course
+FIRST = whole_idea.CHAPTER  # its steps are the scenes of /Start
+LATER = (why.CHAPTER, turning.CHAPTER, long_texts.CHAPTER)  # theirs are unlisted ones of /Course
 
 
-@cache
 def every() -> tuple[Chapter, ...]:
-    return start.chapter(recording.record("/Start")), *LATER
+    return FIRST, *LATER
 
 
 def href(chapter: Chapter, step: Step) -> str:
-    return links.href("Course" if chapter in LATER else "Start", {"scene": step.name})
+    return links.href("Start" if chapter is FIRST else "Course", {"scene": step.name})
 
 
-def opening(chapter: Chapter) -> Link:
-    return Link(chapter.title, href(chapter, chapter.steps[0]))
+def add_steps(*chapters: Chapter) -> None:
+    """Make each step of these chapters a scene of this page."""
+    for chapter in chapters:
+        for number, step in enumerate(chapter.steps):
+            run = partial(_show, chapter, number)
+            current.get().scenes[step.name] = Scene(step.title, run, False, chapter is FIRST)
 
 
-def add_steps() -> None:
-    """Make each step of the later chapters a scene of this page."""
-    afters = [*map(opening, LATER[1:]), Link("Your progress, and the lessons", "./Course")]
-    for chapter, after in zip(LATER, afters, strict=True):
-        for number in range(len(chapter.steps)):
-            _add_step(chapter, number, after)
-
-
-def _add_step(chapter: Chapter, number: int, after: Link) -> None:
-    def draw() -> None:
-        steps.show(chapter, number, [href(chapter, step) for step in chapter.steps], after)
-
-    draw.__name__ = chapter.steps[number].name
-    ui.scene(chapter.steps[number].title, listed=False)(draw)
+def _show(chapter: Chapter, number: int) -> None:
+    ways_on = [Link(each.title, href(each, each.steps[0])) for each in LATER]
+    after = [*ways_on, Link("Your progress, and the lessons", "./Course")][every().index(chapter)]
+    steps.show(chapter, number, [href(chapter, step) for step in chapter.steps], after)
+    page = current.get()
+    if chapter is FIRST and page.bookmark:
+        # /Start keeps the reader's settings as a lesson does, but each task begins afresh.
+        fresh = dict.fromkeys(page.controls, "")
+        hrefs = [links.keeping(page, page.name, {"scene": name, **fresh}) for name in page.scenes]
+        page.bookmark = page.bookmark._replace(hrefs=hrefs)

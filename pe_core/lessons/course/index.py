@@ -3,12 +3,11 @@
 from functools import cache
 
 from pe_core import ui
-from pe_core.lessons.course import chapters
+from pe_core.lessons.course import chapters, outlines
 from pe_core.teaching import glossary
 from pe_core.teaching.search import Entry, Index
-from pe_core.ui import links, recording
+from pe_core.ui import links
 from pe_core.ui.markup.elements import anchor
-from pe_core.ui.page import Page
 
 # Each question, and the name of the step that answers it.
 ASKED = {
@@ -45,13 +44,6 @@ ASKED_OF_LESSONS = {
 
 
 @cache
-def lessons() -> dict[str, Page]:
-    """Return each page beside the course, as it first opens."""
-    others = ("Course", "Start", "Join", "Read")
-    return {name: recording.record(f"/{name}") for name in recording.pages() if name not in others}
-
-
-@cache
 def index() -> Index:
     steps = {
         step.name: Entry(step.title, chapter.title, chapters.href(chapter, step), step.text)
@@ -66,13 +58,13 @@ def index() -> Index:
     entries += [Entry(asked, "A lesson", href) for asked, href in ASKED_OF_LESSONS.items()]
     entries += steps.values()
     entries += [Entry(term.name, term.meaning, term.link, term.meaning) for term in glossary.TERMS]
-    for name, page in lessons().items():
+    for name, (heading, scenes) in outlines.read().items():
         lesson = links.title(name)
-        entries.append(Entry(f"Lesson: {lesson}", page.heading, links.href(name, {}), page.heading))
+        entries.append(Entry(f"Lesson: {lesson}", heading, links.href(name, {}), heading))
         entries += [
-            Entry(scene.title, f"Lesson: {lesson}", links.href(name, {"scene": key}), lesson)
-            for key, scene in page.scenes.items()
-            if scene.listed and name != "Teach"  # its scenes are decks, named after the lessons
+            Entry(scene.title, f"Lesson: {lesson}", links.href(name, {"scene": scene.name}), lesson)
+            for scene in scenes
+            if name != "Teach"  # its scenes are decks, named after the lessons
         ]
     # Whatever is about RoPE is also found by its full name.
     return Index(

@@ -60,3 +60,7 @@ def trained(n_rounds: int) -> Array:
         errors = examples @ matrix.T - wanted
         matrix = matrix - RATE * errors.T @ examples / len(examples)
     return matrix
+
+
+def is_trained(matrix: Array) -> bool:
+    return bool(abs(matrix - turn(1)).max() < 0.05)

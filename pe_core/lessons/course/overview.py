@@ -5,7 +5,7 @@ from functools import cache
 from pe_core import ui
 from pe_core.figures.canvas import Canvas
 from pe_core.figures.style import INK
-from pe_core.lessons.course import chapters
+from pe_core.lessons.course import chapters, outlines
 from pe_core.lessons.start.pictures import cast
 from pe_core.teaching import progress
 from pe_core.teaching.steps import Chapter
@@ -78,17 +78,25 @@ def contents() -> None:
     ui.html(t'<div class="pe-contents">{folds}</div>')
 
 
+def lessons() -> None:
+    """Offer each lesson, with its tick or with how far the reader is from one."""
+    record, lines = steps.progress(), {}
+    for lesson in outlines.chapters():
+        n_done, n_tabs = len(record.done(lesson)), len(lesson.steps)
+        tally = "✓ Done" if n_done == n_tabs else f"({n_done} of {n_tabs} tabs done)"
+        lines[lesson.name] = f"{lesson.title} {tally}" if n_done else lesson.title
+    ui.html(t'<h2 class="pe-lessons">Lessons and tools, with every setting in your hands</h2>')
+    ui.prose("A lesson gets its tick when you answer the questions in its main tabs.")
+    ui.route(lines)
+
+
 def take_actions() -> None:
     """Clear the progress, or add the ticks that a link brings, once the reader says so."""
-    record, course, page = steps.progress(), chapters.every(), current.get()
+    course = [*chapters.every(), *outlines.chapters()]
     if ui.pressed("clear_progress") is not None:
-        record.clear(course)
-        # An answer that is still in its box would tick its step again.
-        for name in page.request.fields:
-            if name.startswith("answer_"):
-                ui.remember(name, "")
+        steps.forget(course)
         ui.note("Your progress is cleared.", "success")
-    if not (packed := page.query.get("progress")):
+    if not (packed := current.get().query.get("progress")):
         return
     try:
         keys = progress.unpack(packed, course)
@@ -99,6 +107,7 @@ def take_actions() -> None:
         ui.note(f"Ticked steps in this link: {len(keys)}. Your own ticks will stay.")
         ui.button("add_progress", "Add them to my progress")
         return
+    record = steps.progress()
     for key in keys:
         record.tick(key)
     ui.amend(progress="")
@@ -107,7 +116,8 @@ def take_actions() -> None:
 
 def moving() -> None:
     """Offer the link that takes the ticks to another device, and a way to clear them."""
-    url = f"{ui.address()}Course?progress={steps.progress().pack(chapters.every())}"
+    packed = steps.progress().pack([*chapters.every(), *outlines.chapters()])
+    url = f"{ui.address()}Course?progress={packed}"
     ui.prose(
         "Your progress is kept in this browser, and not on the server. To take your ticks to "
         "another device, open this link there."

@@ -41,8 +41,10 @@ def times(matrix: Array, old: Array, names: Sequence[str], wanted: Array | None 
     return sheet.figure()
 
 
-def bars(title: str, totals: Mapping[str, float], marked: Collection[str], reach: Array) -> Figure:
-    """Return a bar for each named number. The scale has room for the values in `reach`."""
+def bars(
+    title: str, totals: Mapping[str, float], marked: Collection[str], reach: Array
+) -> tuple[Figure, str]:
+    """Return a bar for each named number, and the same in words. The scale covers `reach`."""
     sheet = Canvas(height=40 + 36 * len(totals))
     sheet.text(180 + 12j, f"<b>{title}</b>", size=14)
     low, high = min(reach.min(), 0), max(reach.max(), 0)
@@ -55,4 +57,5 @@ def bars(title: str, totals: Mapping[str, float], marked: Collection[str], reach
         sheet.text(left + middle, f"<b>{name}</b>", colour, 13, "end")
         sheet.text(zero + max(total, 0) * scale + 3 + middle, number(total), anchor="start")
     sheet.line(zero + 1j * np.array([32, sheet.height - 6]), MUTED)
-    return sheet.figure()
+    said = ", ".join(f"{name}: {number(total)}" for name, total in totals.items())
+    return sheet.figure(), f"{title}. {said}."

@@ -5,7 +5,7 @@ import numpy as np
 from pe_core.arguments import Array
 from pe_core.figures.canvas import Canvas, around
 from pe_core.figures.style import INK
-from pe_core.lessons.start.pictures.marks import DOG, MAN
+from pe_core.lessons.start.pictures.marks import COLOURS
 
 DARK = "#1f2630"  # on a coloured face, in either theme
 SIZE = 1.2
@@ -45,7 +45,7 @@ def draw(sheet: Canvas, who: str, centre: complex, *, facing: int, mood: str) ->
     """Draw "dog" or "man" facing right (1) or left (-1). `mood` is "biting", "bitten" or "calm"."""
     shape = {name: np.array(points) for name, points in SHAPES[who].items()}
     sheet.part = who  # so that nothing of one face shares a layer with the other
-    colour = DOG if who == "dog" else MAN
+    colour = COLOURS[who]
 
     def placed(points: Array) -> Array:
         return centre + SIZE * (facing * points.real + 1j * points.imag)

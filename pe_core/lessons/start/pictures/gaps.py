@@ -11,6 +11,7 @@ from pe_core.lessons.start.pictures.marks import DOG, MAN, pinned, ruler
 PLACES, GAPS = range(21), range(11)
 GAP_SERIES = 2  # like "bites", it lies between "dog" and "man"
 GAP = SERIES[GAP_SERIES]
+WEDGE = faded(GAP, 0.45)
 
 
 def _two_words(sheet: Canvas, pos: int, gap: int) -> Array:
@@ -21,11 +22,6 @@ def _two_words(sheet: Canvas, pos: int, gap: int) -> Array:
     pinned(sheet, "man", "gap", marks[pos : pos + len(GAPS)], gap, lift=-38, unit="gap")
     sheet.text(marks[pos] + 30 - 14j, f"<b>gap {gap}</b>", GAP, 13, "start")
     return marks
-
-
-def _wedge(sheet: Canvas, centre: complex, radius: float, start: float, turn: float) -> None:
-    arc = around(centre, radius, start + np.linspace(0, turn, 30))
-    sheet.fill(np.append(arc, centre), faded(GAP, 0.45))
 
 
 def dot_product(pos: int, gap: int) -> Figure:
@@ -71,7 +67,7 @@ def _turns(sheet: Canvas, pos: int, gap: int) -> Array:
     for centre in centres:
         sheet.dial(centre, 35)
     for centre, start, end in zip(centres, dog, man, strict=True):
-        _wedge(sheet, centre, 26, start, np.fmod(end - start, 2 * np.pi))
+        sheet.sector(centre, 26, start, np.fmod(end - start, 2 * np.pi), WEDGE)
         sheet.hand(centre, around(centre, 35, end), MAN, 2.5)
         sheet.hand(centre, around(centre, 35, start), DOG, 2.5)
     sheet.text(centres + 48j, [f"<b>{turn:.0f}°</b>" for turn in np.degrees(man - dog)], GAP, 15)
@@ -120,7 +116,7 @@ def turned_words(pos: int, gap: int) -> Figure:
     for centre, first, second, which in zip(centres, dog, man, ["1 and 2", "3 and 4"], strict=True):
         between = np.angle(second / first)
         sheet.dial(centre, radius)
-        _wedge(sheet, centre, 26, np.angle(1j * first), between)
+        sheet.sector(centre, 26, np.angle(1j * first), between, WEDGE)
         sheet.hand(centre, centre + unit * first, DOG)
         sheet.hand(centre, centre + unit * second, MAN)
         sheet.text(centre + 62j, f"numbers {which}: <b>{abs(np.degrees(between)):.0f}° apart</b>")

@@ -128,8 +128,7 @@ def more_hands(pos: int, n_hands: int) -> Figure:
             sheet.line(around(centre, 32, np.linspace(0, 2 * np.pi, 41)), MUTED, 0.8, "dot")
             continue
         sheet.dial(centre, 32)
-        near = around(centre, 32, angle + np.linspace(-story.ALIKE, story.ALIKE, 9))
-        sheet.fill(np.append(near, centre), faded(DOG, 0.3))
+        sheet.sector(centre, 32, angle - story.ALIKE, 2 * story.ALIKE, faded(DOG, 0.3))
         sheet.hand(centre, around(centre, 32, angle), DOG)
         lane = marks.real - step / 2 + 1j * (centre.imag - 4)
         sheet.fill(box(lane[0], step * len(lane) + 24j), FACE)

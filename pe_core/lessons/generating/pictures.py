@@ -6,7 +6,7 @@ import numpy as np
 
 from pe_core import sinusoidal
 from pe_core.figures.canvas import FACE, WIDTH, Canvas, around, box, faded
-from pe_core.figures.heatmaps import heatmap
+from pe_core.figures.heatmaps import attention_heatmap
 from pe_core.figures.style import FIRST, GRID, INK, MUTED, SECOND, SERIES, Figure, plain
 from pe_core.lab.model import D_HEAD
 from pe_core.lessons.generating.maths import KEPT, PADS, SAME, WINDOWS, Row
@@ -105,15 +105,8 @@ def window(text: str, row: Row, *, size: int, keep: str) -> Canvas:
 
 def whole_mask(row: Row) -> Figure:
     """Return what every token may look at."""
-    return heatmap(
-        row.mask.astype(float),
-        x_title="key",
-        y_title="query",
-        square=True,
-        title="Orange where the query may look",
-        value_title="mask",
-        signed=False,
-    )
+    title, ones = "Orange where the query may look", row.mask.astype(float)
+    return attention_heatmap(ones, title=title, value_title="mask", square=True)
 
 
 def _strip(text: str, row: Row, colours: Sequence[str]) -> Canvas:

@@ -1,14 +1,15 @@
 """Numbers laid on an image's patches, and Whisper's table in seconds."""
 
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
 from pe_core.arguments import Array
-from pe_core.figures import curves, dots, grab, grab_column, heatmap, line
+from pe_core.figures import axis, dots, grab, grab_column, heatmap, line, log_axis, marks, plot
 from pe_core.figures.canvas import FACE, Canvas, around, box, faded
-from pe_core.figures.marks import add, mark_cell
-from pe_core.figures.style import FIRST, INK, MUTED, SERIES, Figure
+from pe_core.figures.lines import bare
+from pe_core.figures.style import FIRST, INK, MUTED, SERIES, Figure, ticks
 from pe_core.lessons.images_and_audio import maths
 
 MOST_PATCHES = 200  # in one table, so that each keeps a row of pixels
@@ -30,11 +31,9 @@ def on_patches(values: Array, title: str, *, value_title: str = "cosine") -> Fig
 def around_patch(cosines: Array, patch: int, others: Sequence[int], *, title: str) -> Figure:
     """Return `on_patches`, with a ring on one patch and a box round each of the `others`."""
     picture, width = on_patches(cosines, title=title), cosines.shape[1]
-    box = {"type": "rect", "line": {"color": INK, "width": 1.5}}
-    cells = [divmod(other, width) for other in others]
-    boxes = [{**box, "x0": x - 0.5, "x1": x + 0.5, "y0": y - 0.5, "y1": y + 0.5} for y, x in cells]
-    add(picture, {"shapes": boxes})
-    mark_cell(picture, patch % width, patch // width)
+    for other in others:
+        marks.outline(picture, *divmod(other, width), width=1.5)
+    marks.mark_cell(picture, patch % width, patch // width)
     return picture
 
 
@@ -53,12 +52,11 @@ def two_halves(table: Array, width: int, *, entry: int) -> Figure:
     )
     starts, middle = np.arange(0, len(table), width), table.shape[1] / 2 - 0.5
     named = starts[:: 1 + len(starts) // 16]
-    ticks = {"tickvals": named + (width - 1) / 2, "ticktext": [str(i // width) for i in named]}
-    picture["layout"]["yaxis"] |= ticks
-    rule = {"type": "line", "line": {"color": INK, "width": 1}, "opacity": 0.5}
-    rules = [{**rule, "xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y} for y in starts - 0.5]
-    rules.append({**rule, "yref": "paper", "y0": 0, "y1": 1, "x0": middle, "x1": middle})
-    add(picture, {"shapes": rules})
+    picture["layout"]["yaxis"] |= ticks(named + (width - 1) / 2, named // width, automargin=False)
+    rule = {"color": INK, "width": 1}
+    for y in starts - 0.5:
+        marks.rect(picture, y=(y, y), type="line", line=rule, opacity=0.5)
+    marks.rect(picture, x=(middle, middle), type="line", line=rule, opacity=0.5)
     grab_column(picture, "entry", at=entry, label=f"entry {entry}")
     return picture
 
@@ -72,16 +70,14 @@ def mosaic(cosines: Array, side: int, *, title: str) -> Figure:
     picture = on_patches(tiles.reshape(len(shown) * pitch, -1), title=title)
     corners = np.arange(len(shown)) * pitch
     for name in ("xaxis", "yaxis"):
-        picture["layout"][name] |= {"tickvals": corners + shown, "ticktext": list(map(str, shown))}
+        picture["layout"][name] |= ticks(corners + shown, shown, automargin=False)
     picture["data"][0] |= {"hovertemplate": None, "hoverinfo": "skip"}
     edges = [(corner - 0.5, corner + side - 0.5) for corner in corners]
-    outline = {"type": "rect", "line": {"color": MUTED, "width": 1}}
-    picture["layout"]["shapes"] = [
-        {**outline, "x0": x0, "x1": x1, "y0": y0, "y1": y1} for x0, x1 in edges for y0, y1 in edges
-    ]
+    for x, y in product(edges, edges):
+        marks.rect(picture, x, y, line={"color": MUTED, "width": 1})
     own_x, own_y = np.meshgrid(corners + shown, corners + shown)
-    own = line(own_x.ravel(), own_y.ravel(), mode="markers", marker={"color": INK, "size": 4})
-    picture["data"].append(own | {"hovertemplate": None, "hoverinfo": "skip"})
+    own = bare(own_x.ravel(), own_y.ravel(), "markers", marker={"color": INK, "size": 4})
+    picture["data"].append(own)
     return picture
 
 
@@ -94,15 +90,14 @@ def three_hands(token: int, model: str) -> Figure:
     canvas.handle("token", tokens, places + 9 + 11j, at=token, follow="nearest", spoken=spoken)
     pairs, angles = maths.fastest_hands(model, ids)
     axes, _ = maths.QWEN[model]
-    for axis, (name, colour) in enumerate(AXES.items()):
-        centre = 64 + 116 * axis + 212j
-        canvas.text(centre - 58j, f"<b>{name} id {ids[axis]}</b>", colour, 15)
+    for which, (name, colour) in enumerate(AXES.items()):
+        centre = 64 + 116 * which + 212j
+        canvas.text(centre - 58j, f"<b>{name} id {ids[which]}</b>", colour, 15)
         canvas.dial(centre, 42)
-        sweep = around(centre, 42, np.linspace(0, angles[axis] % (2 * np.pi), 31))
-        canvas.fill(np.append(centre, sweep), faded(colour, 0.2))
-        canvas.hand(centre, sweep[-1], colour)
-        canvas.line([centre + 42j, 22.5 + 5 * pairs[axis] + 288j], colour, 1, "dot")
-        for pair in np.flatnonzero(axes == axis):
+        canvas.sector(centre, 42, 0, angles[which] % (2 * np.pi), faded(colour, 0.2))
+        canvas.hand(centre, around(centre, 42, angles[which]), colour)
+        canvas.line([centre + 42j, 22.5 + 5 * pairs[which] + 288j], colour, 1, "dot")
+        for pair in np.flatnonzero(axes == which):
             canvas.fill(box(20 + 5 * pair + 288j, 4.2 + 16j), colour)
     canvas.text(18 + 316j, "fast", MUTED, anchor="start")
     canvas.text(180 + 316j, f"which id turns each of the {len(axes)} pairs")
@@ -130,21 +125,19 @@ def stored_rows(rows: Array, window: range, *, column: int, moment: int) -> Figu
     picture = heatmap(
         rows, x_title="column", y_title="position", first_row=window.start, title="whisper-tiny"
     )
-    mark_cell(picture, column, moment)
+    marks.mark_cell(picture, column, moment)
     return picture
 
 
 def over_formula(window: range, stored: Array, formula: Array, *, column: int, at: int) -> Figure:
     """Return one stored column as dots on the formula's line. A larger dot sets `moment`."""
     times = maths.seconds(window)
-    picture = curves(
+    picture = plot(
         dots(times, stored[:, column], "stored", size=6),
         line(times, formula[:, column], "formula", series=1),
-        x_title="seconds",
-        x_range=times[[0, -1]].tolist(),
-        y_title="value",
+        x=axis("seconds", times[[0, -1]]),
+        y=axis("value", (-1.1, 1.1)),
         title=f"Column {column}",
-        y_range=(-1.1, 1.1),
     )
     spoken = [f"{time:.2f} seconds" for time in times]
     grab(picture, "moment", window, at=at, x=times, y=stored[:, column], spoken=spoken)
@@ -154,18 +147,13 @@ def over_formula(window: range, stored: Array, formula: Array, *, column: int, a
 def periods(per_turn: Array, n_turning: int, clips: Sequence[float], *, at: float) -> Figure:
     """Return each pair's seconds per turn, the first `n_turning` set apart. A line sets `clip`."""
     pair = np.arange(len(per_turn))
-    picture = curves(
+    times = ticks([0.1, 1, 10, 60, 600], ["0.1 s", "1 s", "10 s", "1 min", "10 min"])
+    picture = plot(
         dots(pair[:n_turning], per_turn[:n_turning], "finishes a turn", size=5),
         dots(pair[n_turning:], per_turn[n_turning:], "does not finish", series=1, size=5),
-        x_title="pair",
-        x_range=(-2, len(pair) + 1),
-        y_title="seconds per turn",
-        y_range=(0.05, 3000),
-        log="y",
+        x=axis("pair", (-2, len(pair) + 1)),
+        y=log_axis("seconds per turn", (0.05, 3000), **times),
     )
-    ticks = {0.1: "0.1 s", 1: "1 s", 10: "10 s", 60: "1 min", 600: "10 min"}
-    labels = {"tickvals": list(ticks), "ticktext": list(ticks.values()), "automargin": True}
-    picture["layout"]["yaxis"] |= labels
     label, spoken = f"sound: {at:g}\u00a0s", [f"{clip:g} seconds of sound" for clip in clips]
     grab(picture, "clip", clips, at=at, y=clips, label=label, series=3, spoken=spoken)
     return picture

@@ -7,7 +7,8 @@ import numpy as np
 
 from pe_core.analysis import anatomy
 from pe_core.arguments import Array
-from pe_core.figures import curves, dots, encoding_heatmap, grab, grab_curve, heatmap, line, mark_y
+from pe_core.figures import axis, encoding_heatmap, grab, grab_curve, heatmap, log_axis, marks
+from pe_core.figures.lines import band, dots, line, plot
 from pe_core.figures.style import FIRST, INK, MUTED, PAPER, SECOND, Figure
 from pe_core.lessons.learned_tables.maths import table
 
@@ -25,19 +26,12 @@ def ending_table(rows: Array, n_pos: int, first: int | None, *, title: str, mode
         title=title,
         first_column=first or 0,
     )
-    layout = picture["layout"]
-    layout["yaxis"]["range"] = [n_pos - 0.5, -0.5]
+    picture["layout"]["yaxis"]["range"] = [n_pos - 0.5, -0.5]
     if len(rows) < n_pos:
-        end = len(rows) - 0.5
-        room = {"xref": "paper", "x0": 0, "x1": 1, "y0": end, "y1": n_pos - 0.5}
-        layout["shapes"] = [
-            {"type": "rect", **room, "fillcolor": MUTED, "opacity": 0.25, "line": {"width": 0}},
-            {"type": "line", **room, "y1": end, "line": {"color": INK, "width": 2}},
-        ]
-        place = {"xref": "paper", "x": 0.5, "y": end, "yanchor": "top"}
-        layout["annotations"] = [
-            {"text": f"no rows after {len(rows) - 1:,}", "showarrow": False, **place}
-        ]
+        end, last = len(rows) - 0.5, len(rows) - 1
+        marks.rect(picture, y=(end, n_pos - 0.5), fillcolor=MUTED, opacity=0.25)
+        marks.rect(picture, y=(end, end), type="line", line={"color": INK, "width": 2})
+        marks.note(picture, f"no rows after {last:,}", xref="paper", x=0.5, y=end, yanchor="top")
     return picture
 
 
@@ -51,28 +45,24 @@ def endless_table(rows: Array, first: int | None) -> Figure:
 
 def lengths(of_rows: Array) -> Figure:
     """Return the length of each row."""
-    return curves(
+    return plot(
         line(np.arange(len(of_rows)), of_rows),
         dots([0, len(of_rows) - 1], of_rows[[0, -1]], size=8),
-        x_title="position",
-        y_title="length of the row",
-        y_range=(0, 1.1 * of_rows.max()),
+        x=axis("position"),
+        y=axis("length of the row", (0, 1.1 * of_rows.max())),
     )
 
 
 def by_offset(real: anatomy.ByOffset, formula: anatomy.ByOffset, name: str, *, at: int) -> Figure:
     """Return the mean cosine by offset, with the table's band, and a dot that sets `apart`."""
     x = np.arange(len(real.mean))
-    outline = np.concatenate([x, x[::-1]]), np.concatenate([real.low, real.high[::-1]])
     mean = line(x, real.mean, name)
-    picture = curves(
-        line(*outline, mode="none", fill="toself", fillcolor=FIRST + "33", hoverinfo="skip"),
+    picture = plot(
+        band(x, real.low, real.high),
         mean,
         line(x, formula.mean, "Sinusoid", series=1),
-        x_title="offset",
-        y_title="mean cosine",
-        x_range=(0, len(x)),
-        y_range=(-1.05, 1.05),
+        x=axis("offset", (0, len(x))),
+        y=axis("mean cosine", (-1.05, 1.05)),
     )
     grab_curve(picture, "apart", mean, at=at)
     return picture
@@ -96,20 +86,18 @@ def path(points: Array, angles: range, *, at: int, title: str) -> Figure:
     """Return a 3D path, which changes colour from first to last. One point on it sets `angle`."""
     x, y = anatomy.view(points, at).T
     reach = anatomy.lengths(points).max()
-    thread = line(x, y, line={"color": MUTED, "width": 1}, hovertemplate=None, hoverinfo="skip")
+    thread = line(x, y, line={"color": MUTED, "width": 1}, hoverinfo="skip")
     # The thread passes through every position. Beads are slow to draw, so at most 200 get one.
     marked = np.linspace(0, len(points) - 1, min(len(points), 200)).round().astype(int)
     beads = {"size": 6, "color": marked, "colorscale": [[0, FIRST], [1, SECOND]]}
     trace = line(x[marked], y[marked], mode="markers", marker=beads)
     trace["hovertemplate"] = "position %{marker.color:,d}<extra></extra>"
     span = (-1.05 * reach, 1.05 * reach)
-    picture = curves(
+    picture = plot(
         thread,
         trace,
-        x_title="direction 1",
-        y_title="directions 2 and 3, tilted",
-        x_range=span,
-        y_range=span,
+        x=axis("direction 1", span),
+        y=axis("directions 2 and 3, tilted", span),
         square=True,
         title=title,
     )
@@ -128,11 +116,10 @@ def path(points: Array, angles: range, *, at: int, title: str) -> Figure:
 def main_directions(points: Array, name: str) -> Figure:
     """Return where each row lies along the first two components."""
     positions, reach = np.arange(len(points)), 1.1 * np.abs(points).max()
-    return curves(
+    return plot(
         *(line(positions, points[:, i], f"direction {i + 1}", series=3 * i) for i in range(2)),
-        x_title="position",
-        y_title="value",
-        y_range=(-reach, reach),
+        x=axis("position"),
+        y=axis("value", (-reach, reach)),
         title=f"{name}'s two main directions",
     )
 
@@ -144,17 +131,13 @@ def spectra(by_table: Mapping[str, anatomy.Spectrum]) -> Figure:
         for series, (name, spectrum) in enumerate(by_table.items())
     ]
     traces[0] |= {"mode": "lines+markers", "marker": {"size": 5}}
-    picture = curves(
+    top = 110 * max(spectrum.share.max() for spectrum in by_table.values())
+    return plot(
         *traces,
-        x_title="wavelength, in positions",
-        y_title="% of the variance",
-        x_range=(2, 1200),
-        y_range=(0, 110 * max(spectrum.share.max() for spectrum in by_table.values())),
-        log="x",
+        x=log_axis("wavelength, in positions", (2, 1200), dtick="D2"),
+        y=axis("% of the variance", (0, top)),
         title="Spectrum",
     )
-    picture["layout"]["xaxis"] |= {"dtick": "D2"}
-    return picture
 
 
 def misses(offsets: Sequence[int], by_table: Mapping[str, Array]) -> Figure:
@@ -164,9 +147,10 @@ def misses(offsets: Sequence[int], by_table: Mapping[str, Array]) -> Figure:
         for series, (name, miss) in enumerate(by_table.items())
     ]
     top = 110 * max(1.1, *(miss.max() for miss in by_table.values()))
-    picture = curves(
-        *traces, x_title="offset", y_title="miss, % of the move", y_range=(0, top), log="x"
+    picture = plot(
+        *traces,
+        x=log_axis("offset", tickvals=offsets),
+        y=axis("miss, % of the move", (0, top)),
     )
-    picture["layout"]["xaxis"]["tickvals"] = offsets
-    mark_y(picture, 100, "standing still")
+    marks.mark_y(picture, 100, "standing still")
     return picture

@@ -9,9 +9,9 @@ import wcwidth
 from pe_core import sinusoidal
 from pe_core.analysis import hands
 from pe_core.arguments import Array
-from pe_core.figures import dials, grab, grab_hand, heatmap, style
-from pe_core.figures.lines import bars, curves, dots, line, over_seeds
-from pe_core.figures.marks import add, mark_x, mark_y
+from pe_core.figures import axis, dials, grab, grab_hand, heatmap, log_axis, marks, style
+from pe_core.figures.heatmaps import attention_heatmap
+from pe_core.figures.lines import bare, bars, dots, line, over_seeds, plot
 from pe_core.figures.style import SCHEME_SERIES, Figure, Trace
 from pe_core.lab import TRAINED_LENGTH, measure, results
 from pe_core.lessons.longer_than_training.maths import Outcome
@@ -22,6 +22,7 @@ BAND = 16  # positions that one point of a curve averages
 PER_ROW = 32  # characters; two rows are the training length
 MOST_SURPRISE = 8  # nats at full colour
 MOST_ATTENTION = 0.05  # at full colour; a weight spread over hundreds of keys is far below 1
+PERPLEXITY = log_axis("perplexity (lower is better)", (4, 160), tickvals=[5, 10, 20, 50, 100])
 
 Runs = Mapping[str, tuple[Array, int]]  # legend name: values (n_seeds, n), series
 
@@ -37,7 +38,7 @@ def perplexity(
 ) -> Figure:
     """Return perplexity by position, from mean losses. All but a `chosen` curve are faded.
 
-    A line sets `at`, if that is given.
+    With `at`, a line sets that control, and the label that would be in its way is left out.
     """
     traces = []
     for name, (curve, series) in runs.items():
@@ -63,26 +64,19 @@ def perplexity(
         elif chosen in runs:
             band["opacity"], stroke["opacity"] = 0.05, 0.45
         traces += [band, stroke]
-    picture = curves(
+    picture = plot(
         *traces,
-        x_title="position",
-        y_title="perplexity (lower is better)",
-        x_range=(0, stop),
-        y_range=(4, 160),
-        log="y",
+        x=axis("position", (0, stop), dtick=TRAINED_LENGTH, tickangle=0),
+        y=dict(PERPLEXITY),
         title=title,
     )
-    layout = picture["layout"]
-    layout["xaxis"] |= {"dtick": TRAINED_LENGTH, "tickangle": 0}
-    layout["yaxis"] |= {"tickvals": [5, 10, 20, 50, 100]}
-    layout["legend"] |= {"tracegroupgap": 0}
-    mark_x(picture, TRAINED_LENGTH, "training ends" if at is None else "")  # or it is in the way
+    picture["layout"]["legend"]["tracegroupgap"] = 0
+    marks.mark_x(picture, TRAINED_LENGTH, "training ends" if at is None else "")
     if at is not None:
         grab(picture, "at", range(stop), at=at, x=range(stop), label=str(at))
     if hide_past:
-        middle_of_plot = {"x": 0.56, "y": 0.5, "xref": "paper", "yref": "paper"}
-        query = {"text": "?", "showarrow": False, "font": {"size": 72, "color": style.MUTED}}
-        layout["annotations"].append(middle_of_plot | query)
+        font = {"size": 72, "color": style.MUTED}
+        marks.note(picture, "?", x=0.56, y=0.5, xref="paper", yref="paper", font=font)
     return picture
 
 
@@ -98,6 +92,7 @@ def surprise(text: str, losses: Array, unknown: Array) -> Figure:
     cells.flat[: len(losses)] = np.where(unknown[1 : len(losses) + 1], np.nan, losses)
     picture = heatmap(
         cells,
+        title="Surprise (grey: not scored)",
         x_title="",
         y_title="position",
         value_title="surprise (−ln of its chance)",
@@ -115,33 +110,24 @@ def surprise(text: str, losses: Array, unknown: Array) -> Figure:
     sizes = np.array([len(symbol) for symbol in seen])
     middles = sizes.cumsum() - sizes + sizes // 2
     glyphs = ["↵" if "\n" in s else style.plain(s) if s[0].isprintable() else "·" for s in seen]
-    letters = {"x": column[middles], "y": row[middles], "mode": "text", "text": glyphs}
+    font = {"family": "monospace", "size": 14}
     picture["data"] += [
         {"type": "heatmap", "z": grey, "x0": -1, "hoverinfo": "skip", "zmin": 0, "zmax": 1, **flat},
-        {**dials.BARE, **letters, "textfont": {"family": "monospace", "size": 14}},
+        bare(column[middles], row[middles], "text", text=glyphs, textfont=font),
     ]
     layout, rows = picture["layout"], np.arange(0, len(cells), 2)
-    layout["title"] = {"text": "Surprise (grey: not scored)"}
     layout["xaxis"] |= {"visible": False, "range": [-1.8, PER_ROW - 0.2]}
     layout["yaxis"] |= {"tickvals": rows, "ticktext": [str(r * PER_ROW) for r in rows]}
     layout["margin"] = {"l": 52, "r": 0, "t": 4, "b": 4}
-    mark_y(picture, TRAINED_LENGTH / PER_ROW - 0.5)
+    marks.mark_y(picture, TRAINED_LENGTH / PER_ROW - 0.5)
     return picture
 
 
 def attention_map(weights: Array) -> Figure:
     """Return one attention map, with a line where its queries leave the training length."""
-    picture = heatmap(
-        weights,
-        x_title="key",
-        y_title="query",
-        value_title="share of attention",
-        limit=MOST_ATTENTION,
-        signed=False,
-        title="Attention",
-    )
+    picture = attention_heatmap(weights, limit=MOST_ATTENTION, title="Attention")
     if len(weights) > TRAINED_LENGTH:
-        mark_y(picture, TRAINED_LENGTH - 0.5, "training ends")
+        marks.mark_y(picture, TRAINED_LENGTH - 0.5, "training ends")
         # The corner above the diagonal is masked, so the label hides nothing there.
         picture["layout"]["annotations"][0] |= {"x": 1, "xanchor": "right", "yanchor": "bottom"}
     return picture
@@ -156,12 +142,12 @@ def seen_angles(width: int, base: float, *, at: int, where: str) -> Figure:
     title = f"The hands of {len(pairs)} pairs, at {where}"
     picture = dials.clocks(turning[at, pairs], labels, title=title)
     centres = dials.dial_centres(len(pairs))
-    rim = swept[pairs, None] * np.linspace(0, 1, 41)
     # An unfinished turn starts and ends at the centre, which makes it a wedge.
-    radius = np.pad(np.ones_like(rim), [(0, 0), (1, 1)])
-    wedges = dials.strokes(centres, np.pad(rim, [(0, 0), (1, 1)], "edge"), radius)
-    shade = {"mode": "none", "fill": "toself", "fillcolor": style.MUTED, "opacity": 0.4}
-    picture["data"].insert(0, {**dials.BARE, **wedges, **shade})
+    angles = swept[pairs, None] * np.linspace(0, 1, 41)
+    rim = centres[:, None] + np.sin(angles) + 1j * np.cos(angles)
+    wedges = np.column_stack([centres, rim, centres])
+    shade = {"fill": "toself", "fillcolor": style.MUTED, "opacity": 0.4}
+    picture["data"].insert(0, bare(wedges.real, wedges.imag, "none") | shade)
     for pair, centre in zip(pairs, centres, strict=True):
         grab_hand(
             picture, "at", positions, turning[:, pair], at=at, centre=centre, radius=KNOB_RADIUS
@@ -172,11 +158,10 @@ def seen_angles(width: int, base: float, *, at: int, where: str) -> Figure:
 def slowing(times: Array, *, series: int, title: str) -> Figure:
     """Return how many times slower each hand has been made."""
     labelled: Trace = {"texttemplate": "%{y:.2~r}", "textposition": "outside"}
-    return curves(
+    return plot(
         bars(np.arange(len(times)), times, series=series, **labelled),
-        x_title="pair, fastest first",
-        y_title="times slower (1 = untouched)",
-        y_range=(0, 1.12 * max(times.max(), *results.FACTORS)),
+        x=axis("pair, fastest first"),
+        y=axis("times slower (1 = untouched)", (0, 1.12 * max(times.max(), *results.FACTORS))),
         title=title,
     )
 
@@ -185,20 +170,16 @@ def learned_bias(biases: Array, *, at: int) -> Figure:
     """Return T5's bias by distance, `biases` being (raise, head, distance). A dot sets `raised`."""
     distances = np.arange(biases.shape[-1])
     steps = {"color": style.SERIES[SCHEME_SERIES["t5"]], "width": 2, "shape": "hvh"}
-    picture = curves(
+    picture = plot(
         *(line(distances, head, line=steps) for head in biases[at]),
-        x_title="distance from query to key",
-        y_title="added to the score",
-        x_range=(0, len(distances) - 1),
-        y_range=(biases.min() - 4, biases.max() + 1),
+        x=axis("distance from query to key", (0, len(distances) - 1)),
+        y=axis("added to the score", (biases.min() - 4, biases.max() + 1)),
         title=f"What T5's {biases.shape[1]} heads learned",
     )
     first = int(np.argmax(biases[1, 0] != biases[0, 0]))
-    region = {"type": "rect", "x0": first - 0.5, "x1": distances[-1], "y0": 0, "y1": 1}
-    shade = {"yref": "paper", "fillcolor": style.MUTED, "opacity": 0.15, "line": {"width": 0}}
+    marks.rect(picture, x=(first - 0.5, distances[-1]), fillcolor=style.MUTED, opacity=0.15)
     middle = (first + distances[-1]) / 2
-    name = {"text": "far keys: one bucket", "x": middle, "y": 0, "yref": "paper"}
-    add(picture, {"shapes": [region | shade], "annotations": [name | {"showarrow": False}]})
+    marks.note(picture, "far keys: one bucket", x=middle, y=0, yref="paper")
     level, series = biases[:, 0, -1], SCHEME_SERIES["t5"]
     grab(picture, "raised", results.RAISES, at=at, x=middle, y=level, series=series, label="raise")
     return picture
@@ -218,17 +199,13 @@ def looking_far(
         if scheme != "t5"
     ]
     share, unsure = np.transpose(raised)
-    picture = curves(
+    picture = plot(
         line(100 * share, unsure, series=SCHEME_SERIES["t5"], hoverinfo="skip"),
         *traces,
-        x_title=f"% of attention {TRAINED_LENGTH} or more back",
-        y_title="perplexity (lower is better)",
-        x_range=(-6, 104),
-        y_range=(4, 160),
-        log="y",
+        x=axis(f"% of attention {TRAINED_LENGTH} or more back", (-6, 104)),
+        y=dict(PERPLEXITY),
         title="At 256–511 (dashed: T5, raised)",
     )
-    picture["layout"]["yaxis"] |= {"tickvals": [5, 10, 20, 50, 100]}
     spoken = [f"{by}: perplexity {y:.1f}" for by, y in zip(results.RAISES, unsure, strict=True)]
     dot: dict[str, Any] = {"label": names["t5"], "series": SCHEME_SERIES["t5"], "spoken": spoken}
     grab(picture, "raised", results.RAISES, at=at, x=100 * share, y=unsure, **dot)

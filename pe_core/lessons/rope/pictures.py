@@ -8,8 +8,9 @@ import numpy as np
 
 from pe_core import rope, sinusoidal, stretching
 from pe_core.arguments import Array
-from pe_core.figures import bars, curves, dials, dots, grab, grab_curve, grab_hand, line, window
+from pe_core.figures import axis, dials, grab, grab_curve, grab_hand, log_axis, window
 from pe_core.figures.canvas import Canvas, around, box, faded
+from pe_core.figures.lines import bars, dots, line, plot
 from pe_core.figures.style import INK, MUTED, SERIES, Figure, Trace
 from pe_core.lessons.rope import maths
 from pe_core.lessons.rope.maths import ALPHA, BETA, D_HEAD, THETA, Port, hand_angles
@@ -54,13 +55,11 @@ def _tracks(pos: int, offset: int) -> tuple[range, range, dict[str, Any], dict[s
 def score_parts(parts: Array) -> Figure:
     """Return each pair's part of the score, and their sum."""
     labelled: Trace = {"texttemplate": "%{y:.2f}", "textposition": "outside", "cliponaxis": False}
-    return curves(
+    return plot(
         bars([f"pair {pair}" for pair in range(len(parts))], parts, series=6, **labelled),
         bars(["score"], parts.sum(), series=2, **labelled),
-        x_title="",
-        x_range=(-0.5, len(parts) + 0.5),
-        y_title="dot product",
-        y_range=(-len(parts), len(parts)),
+        x=axis("", (-0.5, len(parts) + 0.5)),
+        y=axis("dot product", (-len(parts), len(parts))),
         title="Each pair adds the cosine of its angle",
     )
 
@@ -101,12 +100,10 @@ def one_pair(pos: int, offset: int) -> Figure:
 def shifted(shifts: range, scores: Mapping[str, Array], *, at: int, apart: int) -> Figure:
     """Return each scheme's score by shift, with a dot on it that sets `shift`."""
     lines = [line(shifts, y, name, series=i) for i, (name, y) in enumerate(scores.items())]
-    picture = curves(
+    picture = plot(
         *lines,
-        x_title="shift",
-        y_title="score",
-        x_range=(shifts[0] - 3, shifts[-1] + 3),
-        y_range=(-3, 38),
+        x=axis("shift", (shifts[0] - 3, shifts[-1] + 3)),
+        y=axis("score", (-3, 38)),
         title=f"Query at {maths.FIRST_KEY + at + apart}, key at {maths.FIRST_KEY + at}",
     )
     for series, (curve, (name, values)) in enumerate(zip(lines, scores.items(), strict=True)):
@@ -120,12 +117,10 @@ def shifted(shifts: range, scores: Mapping[str, Array], *, at: int, apart: int) 
 def by_distance(distances: range, scores: Array, *, at: int) -> Figure:
     """Return the score by distance, with a dot that sets `distance`."""
     curve = line(distances, scores)
-    picture = curves(
+    picture = plot(
         curve,
-        x_title="distance from key to query, in tokens",
-        y_title="score per pair",
-        x_range=(distances[0] - 2, distances[-1] + 2),
-        y_range=(-1.1, 1.1),
+        x=axis("distance from key to query, in tokens", (distances[0] - 2, distances[-1] + 2)),
+        y=axis("score per pair", (-1.1, 1.1)),
     )
     spoken = [f"distance {x}: score {y:z.2f}" for x, y in zip(distances, scores, strict=True)]
     grab_curve(picture, "distance", curve, at=at, spoken=spoken)
@@ -153,9 +148,8 @@ def _wiring(canvas: Canvas, centre: complex, port: Port, d_head: int, strength: 
     quarter = np.append(0, 0.78 * UNIT * np.exp(0.5j * np.pi * np.linspace(0, 1, 7)))
     for down, pairing in zip((-1, 1), port.pairings, strict=True):
         for right, members in zip((-1, 1), rope.columns(d_head, pairing=pairing), strict=True):
-            for hand, (place, number) in enumerate(
-                zip(places[members], numbers[members], strict=True)
-            ):
+            for hand, column in enumerate(range(d_head)[members]):
+                place, number = places[column], numbers[column]
                 colour, tile = faded(SERIES[number // 2], strength), place + 2.6j * UNIT * down
                 hub = places[2 * hand] + UNIT / 2
                 wedge = hub + right * quarter.real + 1j * down * quarter.imag
@@ -167,20 +161,12 @@ def _wiring(canvas: Canvas, centre: complex, port: Port, d_head: int, strength: 
 
 def ported_scores(distances: range, scores: Array, meant: Array) -> Figure:
     """Return the trained scores as a broad line, under one thin line for each of the positions."""
-    broad = {"color": MUTED, "width": 10}
-    x, y = np.broadcast_arrays(np.append(distances, np.nan), np.pad(scores, [(0, 0), (0, 1)]))
-    return curves(
+    broad, thin = {"color": MUTED, "width": 10}, {"color": INK, "width": 1.5}
+    return plot(
         line(distances, meant, "as trained", line=broad, opacity=0.4),
-        line(
-            x.ravel(),
-            y.ravel(),
-            f"as run, at {len(scores)} positions",
-            line={"color": INK, "width": 1.5},
-        ),
-        x_title="distance from key to query",
-        x_range=(distances[0], distances[-1]),
-        y_title="score",
-        y_range=(-4, 4),
+        line(distances, scores, f"as run, at {len(scores)} positions", line=thin),
+        x=axis("distance from key to query", (distances[0], distances[-1])),
+        y=axis("score", (-4, 4)),
     )
 
 
@@ -190,17 +176,13 @@ def stretched_ladder(method: str, factor: float, *, trained_length: int, base: f
     slowing = partial(maths.slowing, method, trained_length=trained_length, base=base)
     most = slowing(max(factor, *maths.FACTORS))[-1]
     pairs = np.arange(len(before))
-    picture = curves(
+    picture = plot(
         line(pairs, before, "as trained", series=UNSTRETCHED),
         dots(pairs, before * slowing(factor), "stretched", series=METHOD_SERIES[method], size=6),
-        x_title="pair",
-        x_range=(-1, D_HEAD // 2),
-        y_title="tokens per turn",
-        y_range=(3, max(before[-1] * most, lengths[-1]) * 1.5),
-        log="y",
+        x=axis("pair", (-1, D_HEAD // 2)),
+        y=log_axis("tokens per turn", (3, max(before[-1] * most, lengths[-1]) * 1.5), dtick=1),
         title="Each hand's wavelength",
     )
-    picture["layout"]["yaxis"]["dtick"] = 1
     label, spoken = f"trained on {at:,}", [f"trained on {each} tokens" for each in lengths]
     grab(picture, "trained", lengths, at=at, y=lengths, label=label, series=4, spoken=spoken)
     return picture
@@ -214,14 +196,9 @@ def slowings(by_method: Mapping[str, Array], chosen: str) -> Figure:
         traces.append(line(np.arange(len(slowing)), slowing, label, series=METHOD_SERIES[method]))
         traces[-1]["line"]["width"] = 4 if method == chosen else 1.5
     most = max(2, *(slowing.max() for slowing in by_method.values()))
-    picture = curves(
+    return plot(
         *traces,
-        x_title="pair",
-        x_range=(-1, D_HEAD // 2),
-        y_title="times slower",
-        y_range=(0.9, 1.2 * most),
-        log="y",
+        x=axis("pair", (-1, D_HEAD // 2)),
+        y=log_axis("times slower", (0.9, 1.2 * most), tickvals=[2**power for power in range(10)]),
         title="All four methods",
     )
-    picture["layout"]["yaxis"]["tickvals"] = [2**power for power in range(10)]
-    return picture

@@ -98,21 +98,19 @@ def attention() -> None:
     favourites = " and ".join(f"“{name}”" for name in asking.favourites)
     each = "each of " if len(asking.favourites) > 1 else ""
     left, right = ui.columns(2)
-    with left:
-        ui.chart(
-            pictures.arrows(asking, turned),
-            alt=f"Three keys, and the query of “{word}”, which is nearest to {favourites}.",
-            caption="A key that points the same way as the query gets a high **score**. "
-            "We chose these arrows; a real model learns them.",
-        )
-    with right:
-        ui.chart(
-            pictures.scores(asking),
-            alt=f"The scores of {', '.join(maths.KEYS)} are {asking.scores.round(1).tolist()}.",
-            caption="[identity] The highest score gets the largest share of the attention: "
-            f"**{asking.shares.max():.0%}** for {each}{favourites}. "
-            "No position appears in these sums.",
-        )
+    left.chart(
+        pictures.arrows(asking, turned),
+        alt=f"Three keys, and the query of “{word}”, which is nearest to {favourites}.",
+        caption="A key that points the same way as the query gets a high **score**. "
+        "We chose these arrows; a real model learns them.",
+    )
+    right.chart(
+        pictures.scores(asking),
+        alt=f"The scores of {', '.join(maths.KEYS)} are {asking.scores.round(1).tolist()}.",
+        caption="[identity] The highest score gets the largest share of the attention: "
+        f"**{asking.shares.max():.0%}** for {each}{favourites}. "
+        "No position appears in these sums.",
+    )
     ui.exercise(
         "A query is (3, 1) and a key is (2, −4). What is their score?",
         answer=2,
@@ -145,11 +143,10 @@ def design() -> None:
     judged = designs.judge(chosen, length, width)
     ui.prose(f"How would you write a position as numbers? {LESSONS[name]}")
     left, right = ui.columns([3, 2], center=True)
-    with left:
-        ui.chart(
-            design_pictures.design(judged, title=name.capitalize()),
-            alt=f"The {name} for {length} positions. {judged.scores[0].evidence}",
-        )
+    left.chart(
+        design_pictures.design(judged, title=name.capitalize()),
+        alt=f"The {name} for {length} positions. {judged.scores[0].evidence}",
+    )
     with right:
         designer.scorecard(judged)
     aside = (
@@ -190,12 +187,11 @@ def recurrence() -> None:
     both = maths.walks(sentence, order, seed=seed)
     for side, (title, reason), walks in zip(ui.columns(2), panels.items(), both, strict=True):
         ends = f"{walks.gap:.2g} apart" if walks.gap else "at the same point"
-        with side:
-            ui.chart(
-                paths.walks(walks[:2], walks.bounds, sentence, order, title=title),
-                alt=f"{title}. The paths for the two orders end {ends}.",
-                caption=unmoved(sentence, order) or f"{reason} The paths end **{ends}**.",
-            )
+        side.chart(
+            paths.walks(walks[:2], walks.bounds, sentence, order, title=title),
+            alt=f"{title}. The paths for the two orders end {ends}.",
+            caption=unmoved(sentence, order) or f"{reason} The paths end **{ends}**.",
+        )
     ui.try_this(
         {
             "The mat sat on the cat": ui.here(**CAT_AND_MAT),

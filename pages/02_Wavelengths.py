@@ -1,3 +1,5 @@
+import numpy as np
+
 from pe_core import figures, sinusoidal, tables, ui
 from pe_core.analysis import consecutive, hands, words
 from pe_core.figures import dial_rows
@@ -38,18 +40,16 @@ def heatmap() -> None:
     cell = maths.cell(pos, column, d_model, base=base, layout=layout)
     near = figures.window(pos, min(n_pos, 128))
     left, right = ui.columns([3, 2])
-    with left:
-        ui.chart(
-            pictures.table(encoding, shown, pos, column, layout=layout),
-            alt=f"{n_pos:,} positions from {shown.start:,} by {d_model} columns of waves. "
-            f"The cell at position {pos:,}, column {column} is {cell.value:z.2f}.",
-            picks={"column": column, "pos": pos},
-        )
-    with right:
-        ui.chart(
-            pictures.wave(*maths.wave(cell, near, d_model, base=base), pos, column),
-            alt=f"Column {column} as a wave, from position {near.start:,} to {near[-1]:,}.",
-        )
+    left.chart(
+        pictures.table(encoding, shown, pos, column, layout=layout),
+        alt=f"{n_pos:,} positions from {shown.start:,} by {d_model} columns of waves. "
+        f"The cell at position {pos:,}, column {column} is {cell.value:z.2f}.",
+        picks={"column": column, "pos": pos},
+    )
+    right.chart(
+        pictures.wave(*maths.wave(cell, near, d_model, base=base), pos, column),
+        alt=f"Column {column} as a wave, from position {near.start:,} to {near[-1]:,}.",
+    )
     aside = " A table this wide is drawn with its sines and cosines apart." if split else ""
     ui.caption(
         f"[identity] Column {column} belongs to pair {cell.pair}. Where the two lines cross, at "
@@ -86,17 +86,16 @@ def formula() -> None:
         "The letter *i* counts **pairs** of columns: pair *i* puts the sine of one angle in column "
         "2*i*, and its cosine in column 2*i* + 1. Click any number to see its arithmetic."
     )
-    rows = maths.corner(8, n_columns, d_model, base=base)
+    rows = np.array(maths.encode_with_loops(8, d_model, base))[:, :n_columns]
     cell = maths.cell(row, column, d_model, base=base)
     numbers, formulas = ui.columns(2)
-    with numbers:
-        ui.chart(
-            pictures.corner(rows, row, column, d_model),
-            alt=f"Eight rows of the table. Row {row} begins {rows[row].round(2).tolist()}.",
-            caption=f"[identity] The box has *pos* = {row} and *i* = {cell.pair}: "
-            f"{arithmetic(cell, row, d_model, base)}.",
-            picks={"entry": column, "row": row},
-        )
+    numbers.chart(
+        pictures.corner(rows, row, column, d_model),
+        alt=f"Eight rows of the table. Row {row} begins {rows[row].round(2).tolist()}.",
+        caption=f"[identity] The box has *pos* = {row} and *i* = {cell.pair}: "
+        f"{arithmetic(cell, row, d_model, base)}.",
+        picks={"entry": column, "row": row},
+    )
     with formulas:
         ui.formula(
             r"\begin{aligned} \text{angle} &= \frac{pos}{base^{\,2i/d_\text{model}}} \\[4pt]"
@@ -133,12 +132,11 @@ def clocks() -> None:
     groups = dial_rows.groups(hands.spread(d_model, 8))
     titles = [f"The hands at position {pos:,}", "Slower hands"]
     for side, pairs, title in zip(ui.columns(len(groups)), groups, titles, strict=False):
-        with side:
-            ui.chart(
-                pictures.hands(pairs, speeds, row, pos, title=title),
-                alt=f"The hands of pairs {pairs.tolist()} at position {pos:,}.",
-                height=0.85,
-            )
+        side.chart(
+            pictures.hands(pairs, speeds, row, pos, title=title),
+            alt=f"The hands of pairs {pairs.tolist()} at position {pos:,}.",
+            height=0.85,
+        )
     ui.caption(
         "[identity] Each position has its own setting of the hands. A hand turns but never grows, "
         f"so every row has the same length: **{rounded(hands.row_length(d_model))}**."
@@ -164,27 +162,27 @@ def clocks() -> None:
 
 def game() -> None:
     nth = ui.slider("round", "Round", range(1, 21), 1, high=10**6)
-    secret = maths.game_round(nth)
+    secret = maths.game_secret(nth)
+    angles, tokens_per_radian = hands.game_dials(secret)
+    fast, slow = hands.game_readings(secret)
     fastest = sinusoidal.wavelengths(2)[0]
     ui.prose("These are the two hands of d_model 4 at base 100. Their dials are marked in tokens.")
     ui.chart(
-        figures.numbered(secret.angles, ["fast", "slow"], secret.tokens_per_radian),
-        alt=f"The fast hand points at {secret.fast:.1f}, and the slow one within 3 of "
-        f"{secret.slow}.",
+        figures.numbered(angles, ["fast", "slow"], tokens_per_radian),
+        alt=f"The fast hand points at {fast:.1f}, and the slow one within 3 of {slow}.",
         caption="The slow hand gives the position roughly. The fast one, which starts again "
         f"every {fastest:.2f} tokens, makes it exact.",
         height=0.8,
     )
     ui.exercise(
         f"Which position is this, in round {nth:,}?",
-        answer=secret.pos,
+        answer=secret,
         turn=fastest,
-        why=f"The fast hand spent {secret.pos - secret.fast:.1f} tokens on whole turns, "
-        f"then {secret.fast:.1f} more.",
+        why=f"The fast hand spent {secret - fast:.1f} tokens on whole turns, then {fast:.1f} more.",
         mistakes={
-            secret.pos + 1: "One too many: each token moves the fast hand a whole mark.",
-            secret.pos - 1: "One too few: each token moves the fast hand a whole mark.",
-            round(secret.fast): "That is the fast hand alone. It has been round before.",
+            secret + 1: "One too many: each token moves the fast hand a whole mark.",
+            secret - 1: "One too few: each token moves the fast hand a whole mark.",
+            round(fast): "That is the fast hand alone. It has been round before.",
         },
         on_projector=True,
     )
@@ -228,14 +226,13 @@ def bases() -> None:
     )
     for side, value in zip(ui.columns(2), (base, other), strict=True):
         n_slow = hands.unfinished(n_pos, d_model, base=value)
-        with side:
-            encoding = consecutive.encode(0, n_pos, d_model, base=value)
-            ui.chart(
-                figures.encoding_heatmap(encoding, title=f"Base {value:,}", max_side=384),
-                alt=f"The heatmap at base {value:,}.",
-                caption=f"[identity] **{n_slow} of {d_model // 2}** pairs are too slow to finish a "
-                f"turn in {n_pos:,} positions. Pair 0 is the same at any base.",
-            )
+        encoding = consecutive.encode(0, n_pos, d_model, base=value)
+        side.chart(
+            figures.encoding_heatmap(encoding, title=f"Base {value:,}", max_side=384),
+            alt=f"The heatmap at base {value:,}.",
+            caption=f"[identity] **{n_slow} of {d_model // 2}** pairs are too slow to finish a "
+            f"turn in {n_pos:,} positions. Pair 0 is the same at any base.",
+        )
     ui.try_this({"The extremes: 100 million against 2": ui.here(base=10**8, other_base=2)})
 
 

@@ -28,22 +28,19 @@ def matrix() -> None:
     shown, near = figures.window(pos, n_pos), figures.window(pos, min(n_pos, figures.MAX_SIDE))
     ui.offer_table(maths.export(curve[: len(near)], d_model, measure, base=base))
     left, right = ui.columns([2, 3])
-    with left:
-        ui.chart(
-            pictures.matrix(curve[: len(near)], near, pos, d_model, measure),
-            alt=f"The {measure} of {len(near)} positions with each other; the main diagonal "
-            f"is {rounded(curve[0])}.",
-            caption="[identity] Each diagonal has one colour: only the gap between two positions, "
-            "their offset, matters.",
-        )
-    with right:
-        ui.chart(
-            pictures.one_row(maths.against(pos, shown, curve), curve, shown, pos, measure),
-            alt=f"The {measure} of position {pos:,} with positions {shown.start:,} to "
-            f"{shown[-1]:,}.",
-            caption=f"[identity] The curve slides, and keeps its shape. Neighbours always have "
-            f"{measure} **{rounded(curve[1])}**.",
-        )
+    left.chart(
+        pictures.matrix(curve[: len(near)], near, pos, d_model, measure),
+        alt=f"The {measure} of {len(near)} positions with each other; the main diagonal "
+        f"is {rounded(curve[0])}.",
+        caption="[identity] Each diagonal has one colour: only the gap between two positions, "
+        "their offset, matters.",
+    )
+    right.chart(
+        pictures.one_row(curve, shown, pos, measure),
+        alt=f"The {measure} of position {pos:,} with positions {shown.start:,} to {shown[-1]:,}.",
+        caption=f"[identity] The curve slides, and keeps its shape. Neighbours always have "
+        f"{measure} **{rounded(curve[1])}**.",
+    )
     ui.try_this(
         {
             "Further is not always less alike": ui.here(
@@ -74,18 +71,16 @@ def compare() -> None:
     adds = comparison.by_pair(offset, d_model, base=base)
     dot, cosine, distance = (between(offset, measure) for measure in MEASURES)
     left, right = ui.columns(2)
-    with left:
-        ui.chart(
-            pictures.agreement(pairs, speeds, adds, pos, offset),
-            alt=f"Pairs {pairs.tolist()} add {adds[pairs].round(2).tolist()}.",
-            height=0.85,
-        )
-    with right:
-        ui.chart(
-            pictures.every_pair(adds, pairs),
-            alt=f"{n_pairs} bars that add up to {rounded(dot)}.",
-            height=0.85,
-        )
+    left.chart(
+        pictures.agreement(pairs, speeds, adds, pos, offset),
+        alt=f"Pairs {pairs.tolist()} add {adds[pairs].round(2).tolist()}.",
+        height=0.85,
+    )
+    right.chart(
+        pictures.every_pair(adds, pairs),
+        alt=f"{n_pairs} bars that add up to {rounded(dot)}.",
+        height=0.85,
+    )
     ui.caption(
         f"[identity] The bars add up to the dot product: **{rounded(dot)}** out of {n_pairs}. "
         f"Positions {pos:,} and {rounded(pos + offset)} have cosine **{number(cosine, 3)}** and "
@@ -122,16 +117,14 @@ def pairs() -> None:
     waves = maths.built_up(reach, n_added, d_model, base=base)
     there = waves.average_at(offset)
     left, right = ui.columns(2)
-    with left:
-        ui.chart(
-            pictures.stack(waves, n_added, offset),
-            alt=f"The waves of pairs {waves.pairs.tolist()}, each with a peak at offset 0.",
-        )
-    with right:
-        ui.chart(
-            pictures.average(waves, n_added, offset),
-            alt=f"The average of {n_added} waves is 1 at offset 0, and {there:z.2f} at {offset}.",
-        )
+    left.chart(
+        pictures.stack(waves, n_added, offset),
+        alt=f"The waves of pairs {waves.pairs.tolist()}, each with a peak at offset 0.",
+    )
+    right.chart(
+        pictures.average(waves, n_added, offset),
+        alt=f"The average of {n_added} waves is 1 at offset 0, and {there:z.2f} at {offset}.",
+    )
     ui.caption(
         f"[measured] With {n_added} of {n_pairs} pairs, the average is **1** at offset 0 and "
         f"**{number(there, 2)}** at offset {rounded(offset)}. The average of all the pairs is the "

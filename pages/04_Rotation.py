@@ -1,7 +1,7 @@
 import numpy as np
 
 from pe_core import figures, sinusoidal, ui
-from pe_core.analysis import hands, shifting
+from pe_core.analysis import hands
 from pe_core.figures import dial_rows
 from pe_core.figures.canvas import number
 from pe_core.figures.digits import radians, rounded
@@ -26,13 +26,13 @@ def turning() -> None:
     groups = dial_rows.groups(hands.spread(d_model, 8))
     titles = [f"From position {pos:,} to {pos + offset:,}", "Slower hands turn less"]
     for i, (side, pairs) in enumerate(zip(ui.columns(len(groups)), groups, strict=True)):
-        with side:
-            ui.chart(
-                pictures.turning(pairs, speeds, blocks, pos, offset, title=titles[i], knobs=i == 0),
-                alt=f"Pairs {pairs.tolist()} at positions {pos:,} and {pos + offset:,}. "
-                f"The first has the block {blocks[pairs[0]].round(2).tolist()}.",
-                height=0.85,
-            )
+        canvas = dial_rows.draw(pairs, speeds, blocks, pos, offset, below=2, knobs=i == 0)
+        side.chart(
+            canvas.figure(titles[i]),
+            alt=f"Pairs {pairs.tolist()} at positions {pos:,} and {pos + offset:,}. "
+            f"The first has the block {blocks[pairs[0]].round(2).tolist()}.",
+            height=0.85,
+        )
     ui.caption(
         "[identity] A new position moves the hands, but changes no shaded angle and no number. "
         f"The same matrices move **any** position on by {rounded(offset)}."
@@ -68,12 +68,11 @@ def block() -> None:
     )
     step = maths.step(pos, offset, pair, d_model, base=base)
     left, right = ui.columns([2, 3], center=True)
-    with left:
-        ui.chart(
-            pictures.one_block(step, pair, pos, offset),
-            alt=f"Pair {pair} starts at {radians(step.start)} radians, and turns by "
-            f"{radians(step.turn)}.",
-        )
+    left.chart(
+        pictures.one_block(step, pair, pos, offset),
+        alt=f"Pair {pair} starts at {radians(step.start)} radians, and turns by "
+        f"{radians(step.turn)}.",
+    )
     with right:
         ui.formula(
             r"\begin{aligned} \sin(a+t) &= \phantom{-}\cos t \sin a + \sin t \cos a \\"
@@ -112,24 +111,19 @@ def matrix() -> None:
     table = maths.corner(offset, size, d_model, base=base)
     ui.offer_table(table)
     pairs = np.arange(min(4, d_model // 2))
-    columns, blocks = shifting.blocks_of(pairs, offset, d_model, base=base)
+    blocks = sinusoidal.shift_blocks(offset, d_model, base=base)[pairs]
     part = "The matrix" if size == d_model else f"The first {size} rows"
     left, right = ui.columns(2)
-    with left:
-        ui.chart(
-            pictures.whole_matrix(
-                table.make(), len(columns), title=f"{part} for offset {offset:,}"
-            ),
-            alt=f"A {d_model} by {d_model} matrix, with 2 by 2 blocks along its diagonal.",
-            caption=f"[identity] At most **{2 * d_model:,}** of its {d_model**2:,} numbers "
-            "are not 0.",
-        )
-    with right:
-        ui.chart(
-            figures.rotation_blocks(columns, blocks, title="Inside the box"),
-            alt=f"The first block is {blocks[:2, :2].round(2).tolist()}.",
-            caption="Each block turns one hand. Blank cells are 0.",
-        )
+    left.chart(
+        pictures.whole_matrix(table.make(), 2 * len(pairs), title=f"{part} for offset {offset:,}"),
+        alt=f"A {d_model} by {d_model} matrix, with 2 by 2 blocks along its diagonal.",
+        caption=f"[identity] At most **{2 * d_model:,}** of its {d_model**2:,} numbers are not 0.",
+    )
+    right.chart(
+        figures.block_diagonal(pairs, blocks, title="Inside the box"),
+        alt=f"The first block is {blocks[0].round(2).tolist()}.",
+        caption="Each block turns one hand. Blank cells are 0.",
+    )
     ui.try_this(
         {
             "Small enough to read": ui.here(d_model=8, offset=1),
@@ -152,7 +146,7 @@ def sine() -> None:
     now, later = ([f"**{number(sine, 2)}**" for sine in row] for row in sines)
     verdict = (
         "Here they are still almost equal. Try another offset or position."
-        if maths.look_equal(sines[1])
+        if np.ptp(sines[1]) <= maths.ALIKE
         else "No rule that sees only the sine can give both."
     )
     panels = {
@@ -160,12 +154,11 @@ def sine() -> None:
         f"Both moved on by {offset:,}": f"[measured] Now they are {' and '.join(later)}. {verdict}",
     }
     for i, (side, (title, caption)) in enumerate(zip(ui.columns(2), panels.items(), strict=True)):
-        with side:
-            ui.chart(
-                pictures.twins(positions[i], sines[i], title=title, knob=i == 0),
-                alt=f"Positions {positions[i].tolist()} have sines {sines[i].round(2).tolist()}.",
-                caption=caption,
-            )
+        side.chart(
+            pictures.twins(positions[i], sines[i], title=title, knob=i == 0),
+            alt=f"Positions {positions[i].tolist()} have sines {sines[i].round(2).tolist()}.",
+            caption=caption,
+        )
     ui.try_this(
         {"A step of one": ui.here(offset=1), "Offset 22 is 3½ turns, almost": ui.here(offset=22)}
     )
@@ -190,16 +183,14 @@ def error() -> None:
     there = pos + offset
     landing = maths.landing(pos, offset, d_model, base=base, textbook=signs == "Textbook")
     left, right = ui.columns(2)
-    with left:
-        ui.chart(
-            pictures.strips(landing, pos, offset),
-            alt=f"The product and row {there:,} differ by at most {landing.shift.error:.1g}.",
-        )
-    with right:
-        ui.chart(
-            pictures.distances(landing, pos, offset),
-            alt=f"The distance falls to 0 at row {pos + landing.offset:,}.",
-        )
+    left.chart(
+        pictures.strips(landing, pos, offset),
+        alt=f"The product and row {there:,} differ by at most {landing.error:.1g}.",
+    )
+    right.chart(
+        pictures.distances(landing, pos, offset),
+        alt=f"The distance falls to 0 at row {pos + landing.offset:,}.",
+    )
     ui.caption(
         f"[measured] The product is **row {there:,}**, to {landing.decimals} decimal places. "
         "The rule is exact: only the computer's rounding is left."
@@ -213,7 +204,7 @@ def error() -> None:
             "Rounding at one billion": ui.here(pos=10**9, signs="Ours"),
         }
     )
-    ui.show_source(shifting.shift)
+    ui.show_source(maths.landing)
 
 
 ui.end_page()

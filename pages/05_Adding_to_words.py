@@ -40,12 +40,11 @@ def one_vector() -> None:
         "= the input": sentence,
     }
     for side, title, rows, length in zip(ui.columns(3), names, parts, lengths, strict=True):
-        with side:
-            ui.chart(
-                pictures.rows(rows, names[title], copies, title=title),
-                alt=f"{title}: {len(sentence)} rows of length about {length}.",
-                height=0.85,
-            )
+        side.chart(
+            pictures.rows(rows, names[title], copies, title=title),
+            alt=f"{title}: {len(sentence)} rows of length about {length}.",
+            height=0.85,
+        )
     notice = (
         f"Each boxed “{ui.plain(sentences.shorten(sentence[copies[0]], 20))}” starts with the same "
         "row, and ends with a different one."
@@ -91,19 +90,17 @@ def drowning() -> None:
     found = maths.drowning(scale, SCALES, later, d_model, boosted=boosted, seed=seed)
     two_words, two_places = (number(cosine, 3) for cosine in found.cosines)
     left, right = ui.columns([3, 2])
-    with left:
-        ui.chart(
-            pictures.drowning(found, scale, SCALES),
-            alt=f"Two cosines against the words' size. At {scale:g} they are {two_words} for two "
-            f"words and {two_places} for two positions.",
-            height=0.95,
-        )
-    with right:
-        ui.chart(
-            pictures.angles(found.cosines, later),
-            alt=f"Two pairs of arrows, whose angles have cosines {two_words} and {two_places}.",
-            height=0.95,
-        )
+    left.chart(
+        pictures.drowning(found, scale, SCALES),
+        alt=f"Two cosines against the words' size. At {scale:g} they are {two_words} for two "
+        f"words and {two_places} for two positions.",
+        height=0.95,
+    )
+    right.chart(
+        pictures.angles(found.cosines, later),
+        alt=f"Two pairs of arrows, whose angles have cosines {two_words} and {two_places}.",
+        height=0.95,
+    )
     first = maths.EARLIER
     ui.caption(
         f"[measured] “cat” and “dog” at position {first} have cosine **{two_words}**. “cat” at "
@@ -143,17 +140,15 @@ def four_terms() -> None:
     shares = dict(zip(maths.TERMS, maths.shares(terms), strict=True))
     largest = max(shares, key=shares.__getitem__)
     left, right = ui.columns(2)
-    with left:
-        ui.chart(
-            pictures.quarters(terms, sentence),
-            alt="Four tables of scores. Their shares: "
-            + ", ".join(f"{name} {share:.0%}" for name, share in shares.items()),
-        )
-    with right:
-        ui.chart(
-            pictures.scores(terms, sentence),
-            alt=f"The score of each of {len(sentence)} queries with each key.",
-        )
+    left.chart(
+        pictures.quarters(terms, sentence),
+        alt="Four tables of scores. Their shares: "
+        + ", ".join(f"{name} {share:.0%}" for name, share in shares.items()),
+    )
+    right.chart(
+        pictures.scores(terms, sentence),
+        alt=f"The score of each of {len(sentence)} queries with each key.",
+    )
     ui.caption(
         f"[measured] Add the four small tables, cell by cell, to get the large one. With these "
         f"random weights, **{largest}** is the largest: it has {shares[largest]:.0%} of the total "
@@ -191,31 +186,29 @@ def concatenate() -> None:
         "to end? Because the model's next step is a matrix, and a matrix adds them anyway."
     )
     left, right = ui.columns(2)
-    with left:
-        ui.chart(
-            pictures.joined(example),
-            alt=f"The matrix {example.w.tolist()} times the word {example.word.tolist()} joined to "
-            f"the position {example.position.tolist()} is {example.joined.tolist()}.",
-            caption="[identity] The top number is "
-            f"{ui.tint(digits.products(example.w[0, :2], example.word), 0)} + "
-            f"{ui.tint(digits.products(example.w[0, 2:], example.position), 1)} = "
-            f"**{rounded(example.joined[0])}**.",
+    left.chart(
+        pictures.joined(example),
+        alt=f"The matrix {example.w.tolist()} times the word {example.word.tolist()} joined to "
+        f"the position {example.position.tolist()} is {example.joined.tolist()}.",
+        caption="[identity] The top number is "
+        f"{ui.tint(digits.products(example.w[0, :2], example.word), 0)} + "
+        f"{ui.tint(digits.products(example.w[0, 2:], example.position), 1)} = "
+        f"**{rounded(example.joined[0])}**.",
+    )
+    if equal == "equal":
+        right.chart(
+            pictures.added_first(example),
+            alt=f"Half the matrix times their sum is {example.joined.tolist()} too.",
+            caption="[identity] **The same result**, with half the weights. A transformer does "
+            "this. The cost is that words and positions share one matrix.",
         )
-    with right:
-        if equal == "equal":
-            ui.chart(
-                pictures.added_first(example),
-                alt=f"Half the matrix times their sum is {example.joined.tolist()} too.",
-                caption="[identity] **The same result**, with half the weights. A transformer does "
-                "this. The cost is that words and positions share one matrix.",
-            )
-        else:
-            ui.chart(
-                pictures.apart(example),
-                alt=f"{example.from_word.tolist()} plus {example.from_position.tolist()} is "
-                f"{example.joined.tolist()} too.",
-                caption="[identity] **The same result.** Now make the two halves equal.",
-            )
+    else:
+        right.chart(
+            pictures.apart(example),
+            alt=f"{example.from_word.tolist()} plus {example.from_position.tolist()} is "
+            f"{example.joined.tolist()} too.",
+            caption="[identity] **The same result.** Now make the two halves equal.",
+        )
     ui.try_this(
         {
             "Equal halves: add first": ui.here(halves="equal"),
@@ -246,20 +239,18 @@ def depth() -> None:
         )
         reading = f"It is easy to read after layer 1: **{probe[2]:.2f}**, where 1 is perfect."
     left, right = ui.columns(2)
-    with left:
-        ui.chart(
-            pictures.by_layer(MODELS[model], SCHEMES[model], shares, no_shares, of_shares=True),
-            alt=f"Position's share, at the input and after each layer: {share.round(3).tolist()}.",
-            caption=f"[measured] {size} Even with no encoding it reaches {no_share.max():.0%}.",
-        )
-    with right:
-        ui.chart(
-            pictures.by_layer(MODELS[model], SCHEMES[model], probes, no_probes, of_shares=False),
-            alt=f"The probe's R², at the input and after each layer: {probe.round(2).tolist()}.",
-            caption=f"[measured] {reading} With no encoding we reach **{control[2]:.2f}**, because "
-            "the causal mask gives clues to position. The gap between the curves is what the "
-            "encoding changes.",
-        )
+    left.chart(
+        pictures.by_layer(MODELS[model], SCHEMES[model], shares, no_shares, of_shares=True),
+        alt=f"Position's share, at the input and after each layer: {share.round(3).tolist()}.",
+        caption=f"[measured] {size} Even with no encoding it reaches {no_share.max():.0%}.",
+    )
+    right.chart(
+        pictures.by_layer(MODELS[model], SCHEMES[model], probes, no_probes, of_shares=False),
+        alt=f"The probe's R², at the input and after each layer: {probe.round(2).tolist()}.",
+        caption=f"[measured] {reading} With no encoding we reach **{control[2]:.2f}**, because "
+        "the causal mask gives clues to position. The gap between the curves is what the "
+        "encoding changes.",
+    )
     ui.prose(
         "To read the position, 0 to 63, we fit a probe on some passages and test it on others. "
         "Each band covers three models, trained from different random starts."

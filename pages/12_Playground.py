@@ -165,24 +165,21 @@ def head() -> None:
         height=0.4,
     )
     left, middle, right = ui.columns(3)
-    with left:
-        ui.chart(
-            pictures.turned_query(query, back, d_model),
-            alt=f"The hands of position {query}, turned back to those of {query - back}.",
-            height=0.54,
-        )
-    with middle:
-        ui.chart(
-            pictures.dot_products(len(words), query, back, d_model),
-            alt=f"The dot product of the query with each key. It is largest for “{found}”.",
-            height=0.54,
-        )
-    with right:
-        ui.chart(
-            pictures.any_length(far, back),
-            alt=f"The weight goes from {far[0]:.0%} to {far[-1]:.0%} over {LONG_TEXT:,} words.",
-            height=0.54,
-        )
+    left.chart(
+        pictures.turned_query(query, back, d_model),
+        alt=f"The hands of position {query}, turned back to those of {query - back}.",
+        height=0.54,
+    )
+    middle.chart(
+        pictures.dot_products(len(words), query, back, d_model),
+        alt=f"The dot product of the query with each key. It is largest for “{found}”.",
+        height=0.54,
+    )
+    right.chart(
+        pictures.any_length(far, back),
+        alt=f"The weight goes from {far[0]:.0%} to {far[-1]:.0%} over {LONG_TEXT:,} words.",
+        height=0.54,
+    )
     verdict = (
         "One matrix works at every position, with no training."
         if far[-1] > 0.5

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from pe_core.arguments import Array
 from pe_core.figures.handles import Values, grab
-from pe_core.figures.heatmaps import heatmap
+from pe_core.figures.heatmaps import colour_axis
 from pe_core.figures.style import INK, MUTED, Figure, Trace, axis, figure
 
 WIDTH, HEIGHT = 360, 330  # fits a phone
@@ -127,9 +127,7 @@ class Canvas:
         self._tables.append(
             {"type": "heatmap", "z": values, "coloraxis": "coloraxis", **place, **gaps}
         )
-        numbers = "" if digits is None else ".0f"
-        sample = heatmap(values[:1, :1], x_title="", y_title="", limit=limit, numbers=numbers)
-        self._layout["coloraxis"] = sample["layout"]["coloraxis"]
+        self._layout["coloraxis"] = colour_axis(limit, pale=digits is not None)
         if digits is not None:
             shown = ~np.isnan(values)
             self.text(centres[shown], [number(value, digits) for value in values[shown]])

@@ -8,10 +8,9 @@ import numpy as np
 from pe_core.analysis.criteria import Score
 from pe_core.analysis.designs import Judged
 from pe_core.figures import marks
-from pe_core.figures.dials import BARE
 from pe_core.figures.heatmaps import encoding_heatmap
-from pe_core.figures.lines import curves, line
-from pe_core.figures.style import FIRST, INK, PAPER, SERIES, Figure
+from pe_core.figures.lines import bare, curves, line
+from pe_core.figures.style import FIRST, PAPER, SERIES, Figure, padded
 
 FAIL = SERIES[4]
 RING = {"symbol": "circle-open", "size": 16, "color": FAIL, "line": {"width": 3}}
@@ -34,23 +33,20 @@ def design(judged: Judged, *, title: str) -> Figure:
         table, title=title, interleaved=False, limit=max(1, float(np.abs(table).max()))
     )
     if failure:
-        edges = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1}
-        stroke = {"color": INK, "width": 2}
-        boxes = [edges | {"y0": row - 0.5, "y1": row + 0.5, "line": stroke} for row in failure.rows]
+        for row in failure.rows:
+            marks.outline(picture, row)
         # The label stands clear of the last row, on the side that has room.
         row = failure.rows[-1]
         below = row < 0.85 * len(table)
         edge = row + 0.5 if below else min(r for r in failure.rows if r > row - 4) - 0.5
-        place = {"xref": "paper", "x": 1, "xanchor": "right", "y": edge}
-        label = _label(failure) | place | {"yanchor": "top" if below else "bottom"}
-        marks.add(picture, {"shapes": boxes, "annotations": [label]})
+        side = "top" if below else "bottom"
+        _label(picture, failure, xref="paper", x=1, xanchor="right", y=edge, yanchor=side)
     return picture
 
 
-def _label(failure: Score) -> dict[str, Any]:
+def _label(picture: Figure, failure: Score, **place: Any) -> None:
     text = f"✗ {' and '.join(map(str, failure.rows))}: {_SHOWN[failure.name]}"
-    frame = {"bgcolor": PAPER, "bordercolor": FAIL, "borderwidth": 2, "borderpad": 2}
-    return {"text": text, "showarrow": False, **frame}
+    marks.note(picture, text, bgcolor=PAPER, bordercolor=FAIL, borderwidth=2, borderpad=2, **place)
 
 
 def _one_column(judged: Judged, failure: Score | None, title: str) -> Figure:
@@ -60,13 +56,10 @@ def _one_column(judged: Judged, failure: Score | None, title: str) -> Figure:
         for series, rows in [(1, longer), (0, table)]
     ]
     lines[1] |= {"mode": "lines+markers", "marker": {"size": 6, "color": FIRST}}
-    room = 0.1 * np.ptp(longer)
-    span = (longer.min() - room, longer.max() + room)
+    span = padded(longer, 0.1)
     picture = curves(*lines, x_title="position", y_title="value", y_range=span, title=title)
     if failure:
-        rows = np.array(failure.rows)
-        level = {"mode": "lines+markers", "marker": RING, "line": {"color": FAIL, "width": 2}}
-        picture["data"].append({**BARE, **level, "x": rows, "y": table[rows]})
-        place = {"x": int(rows[-1]), "y": float(table[rows[-1]]), "xanchor": "left", "xshift": 12}
-        marks.add(picture, {"annotations": [_label(failure) | place]})
+        rows, stroke = np.array(failure.rows), {"color": FAIL, "width": 2}
+        picture["data"].append(bare(rows, table[rows], "lines+markers", marker=RING, line=stroke))
+        _label(picture, failure, x=rows[-1], y=table[rows[-1]], xanchor="left", xshift=12)
     return picture

@@ -1,10 +1,12 @@
 """Pairs of columns as clock hands. A tip is at (sin, cos): it starts at 12 and turns clockwise."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from pe_core.arguments import Array
+from pe_core.figures.lines import bare
 from pe_core.figures.style import FIRST, MUTED, SECOND, Figure, Trace, axis, figure
 
 PITCH_X, PITCH_Y = 2.5, 3.2  # between dials of radius 1
@@ -18,6 +20,11 @@ def dial_centres(n_dials: int, per_row: int = 4) -> Array:
     return column * PITCH_X - 1j * row * PITCH_Y
 
 
+def tips(centres: Array, angles: Array, radius: Array | float = 1) -> Array:
+    """Return each dial's points at `angles`, as x + iy: (n_dials, n_points)."""
+    return centres[:, None] + radius * (np.sin(angles) + 1j * np.cos(angles))
+
+
 def strokes(centres: Array, angles: Array, radius: Array | float = 1) -> dict[str, Array]:
     """Return one stroke a dial, through `angles` (n_dials, n_points), with gaps between."""
     points = centres[:, None] + radius * (np.sin(angles) + 1j * np.cos(angles))
@@ -25,15 +32,12 @@ def strokes(centres: Array, angles: Array, radius: Array | float = 1) -> dict[st
     return {"x": path.real, "y": path.imag}
 
 
-def _hands(centres: Array, angles: Array) -> dict[str, Array]:
-    """Return a stroke for each hand. Its points carry its angle past 12 o'clock, for a tap."""
-    stroke = strokes(centres, angles[:, None], np.array([0, 1]))
-    return stroke | {"customdata": (angles % (2 * np.pi)).repeat(3)}
+def _trace(points: Array, mode: str = "lines", **options: Any) -> Trace:
+    return bare(points.real, points.imag, mode, **options)
 
 
 def _labels(places: Array, text: Sequence[str], position: str) -> Trace:
-    where = {"x": places.real, "y": places.imag, "textposition": position}
-    return {**BARE, **where, "mode": "text", "text": list(text), "cliponaxis": False}
+    return _trace(places, "text", text=list(text), textposition=position, cliponaxis=False)
 
 
 def clocks(
@@ -47,21 +51,21 @@ def clocks(
 ) -> Figure:
     """Return a dial for each angle. `then` adds a second, dashed hand and the arc up to it."""
     centres = dial_centres(len(angles), per_row)
-    rim = {"mode": "lines", "line": {"color": MUTED, "width": 1}}
-    traces = [{**BARE, **rim, **strokes(centres, np.linspace(0, 2 * np.pi, 41))}]
+    rims = tips(centres, np.linspace(0, 2 * np.pi, 41))
+    traces = [_trace(rims, line={"color": MUTED, "width": 1})]
     hands = [(angles, FIRST, "solid", "circle")]
     if then is not None:
         hands.append((then, SECOND, "4px,3px", "diamond"))
         sweep = np.fmod(then - angles, 2 * np.pi)  # whole turns leave no trace
-        arc = angles[:, None] + sweep[:, None] * np.linspace(0, 1, 25)
-        stroke = {"mode": "lines", "line": {"color": SECOND, "width": 5}, "opacity": 0.45}
-        traces.append({**BARE, **stroke, **strokes(centres, arc, 0.55)})
+        arcs = tips(centres, angles[:, None] + sweep[:, None] * np.linspace(0, 1, 25), 0.55)
+        traces.append(_trace(arcs, line={"color": SECOND, "width": 5}, opacity=0.45))
     traces.append(_labels(centres - 1.22j, labels, "bottom center"))
     for i, (hand, colour, dash, symbol) in enumerate(hands):
-        tips = {"symbol": symbol, "size": [0, 9, 0] * len(hand), "opacity": 1, "line": {"width": 0}}
+        ends = {"symbol": symbol, "size": [0, 9, 0] * len(hand), "opacity": 1, "line": {"width": 0}}
         traces.append(
-            {**BARE, **_hands(centres, hand), "mode": "lines+markers", "marker": tips}
+            _trace(tips(centres, hand[:, None], np.array([0, 1])), "lines+markers", marker=ends)
             | {"line": {"color": colour, "width": 3, "dash": dash}}
+            | {"customdata": (hand % (2 * np.pi)).repeat(3)}  # for a tap
             | {"hoverinfo": None, "hovertemplate": _ANGLE}
             | ({"name": names[i], "showlegend": True} if names else {})
         )
@@ -82,12 +86,9 @@ def numbered(
     """Return dials with a scale in tokens, marked at every radian."""
     dials = clocks(angles, labels, title=title)
     centres, radians = dial_centres(len(angles)), np.arange(7)
-    tenths = np.arange(63) / 10
-
-    for marks, size in [(tenths, 3), (radians, 7)]:
-        notch = {"mode": "markers", "marker": {"color": MUTED, "size": size}}
-        dials["data"].insert(1, {**BARE, **notch, **strokes(centres, marks)})
-    places = centres[:, None] + 0.8 * (np.sin(radians) + 1j * np.cos(radians))
+    for notches, size in [(np.arange(63) / 10, 3), (radians, 7)]:
+        marker = {"color": MUTED, "size": size}
+        dials["data"].insert(1, _trace(tips(centres, notches), "markers", marker=marker))
     scale = [f"{tokens:.0f}" for tokens in np.outer(tokens_per_radian, radians).ravel()]
-    dials["data"].append(_labels(places.ravel(), scale, "middle center"))
+    dials["data"].append(_labels(tips(centres, radians, 0.8).ravel(), scale, "middle center"))
     return dials

@@ -98,13 +98,13 @@ def heatmap(
         traces[0]["hovertemplate"] = ("" if cell_names else ", ".join(where)) + "<extra></extra>"
         meta["cell_names"] = [np.atleast_2d(part).tolist() for part in cell_names]
         traces[0]["meta"]["interleaved"] = interleaved
-    scale = GREY_SAFE if grey_safe else _scale(signed, strength=0.6 if numbers else 1)
+    colours = colour_axis(limit, signed=signed, pale=bool(numbers))
     return figure(
         traces,
         title=title if shape == values.shape else f"{title} (averaged to fit)".strip(),
         xaxis=xaxis,
         yaxis=yaxis | {"scaleanchor": "x" if square else False},
-        coloraxis={"colorscale": scale, "cmin": -limit * signed, "cmax": limit, "showscale": False},
+        coloraxis=colours | ({"colorscale": GREY_SAFE} if grey_safe else {}),
         meta=meta,
         **layout,
     )
@@ -145,14 +145,16 @@ def _small(values: Array, numbers: str) -> Trace:
     return trace
 
 
-def _scale(signed: bool, *, strength: float) -> list[list[Any]]:
-    """Return the colours from one end to the other. Each side of zero keeps to its own hue."""
+def colour_axis(limit: float, *, signed: bool = True, pale: bool = False) -> dict[str, Any]:
+    """Return colours up to `limit`, `pale` if text goes on them. Each side of zero has one hue."""
     sides = [(NEGATIVE, np.linspace(-1, 0, 5)), (POSITIVE, np.linspace(0, 1, 5))]
-    return [
+    strength = 0.6 if pale else 1
+    scale = [
         [(level + 1) / 2 if signed else level, f"rgba({r},{g},{b},{abs(level) * strength:.2f})"]
         for (r, g, b), levels in (sides if signed else sides[1:])
         for level in levels.tolist()
     ]
+    return {"colorscale": scale, "cmin": -limit * signed, "cmax": limit, "showscale": False}
 
 
 def _cell_axis(

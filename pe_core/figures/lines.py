@@ -13,20 +13,24 @@ SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "x")
 _UNNAMED = "%{x}: %{y:,.4~g}<extra></extra>"  # until `plot` knows what the axes are
 
 
-def _trace(x: ArrayLike, y: ArrayLike, name: str, **options: Any) -> Trace:
-    """Return a trace. Where `x` or `y` has rows, each row is a stroke of its own."""
+def _points(x: ArrayLike, y: ArrayLike) -> Trace:
+    """Return a trace's points. Where `x` or `y` has rows, each row is a stroke of its own."""
     x, y = np.atleast_1d(x, y)
     if max(x.ndim, y.ndim) > 1:
         both = np.broadcast_arrays(x, y)
         x, y = (np.column_stack([rows, np.full(len(rows), np.nan)]).ravel() for rows in both)
+    return {"x": x, "y": y}
+
+
+def _trace(x: ArrayLike, y: ArrayLike, name: str, **options: Any) -> Trace:
     legend = {"name": name} if name else {"showlegend": False}
-    return {"x": x, "y": y, "hovertemplate": _UNNAMED, **legend, **options}
+    return {**_points(x, y), "hovertemplate": _UNNAMED, **legend, **options}
 
 
 def bare(x: ArrayLike, y: ArrayLike, mode: str = "lines", **options: Any) -> Trace:
     """Return a trace with no style of its own, which ignores taps and stays out of the legend."""
-    no_tap = {"hoverinfo": "skip", "hovertemplate": None}
-    return _trace(x, y, "", type="scatter", mode=mode, **no_tap) | options
+    quiet = {"hoverinfo": "skip", "showlegend": False}
+    return {"type": "scatter", "mode": mode, **_points(x, y), **quiet, **options}
 
 
 def line(x: ArrayLike, y: ArrayLike, name: str = "", *, series: int = 0, **options: Any) -> Trace:

@@ -1,5 +1,7 @@
 """The two pictures of a rotation, which the Explorer and the Rotation lesson share."""
 
+import numpy as np
+
 from pe_core.arguments import Array
 from pe_core.figures.canvas import Canvas, box
 from pe_core.figures.dials import clocks
@@ -13,6 +15,21 @@ def turning_hands(angles: Array, pairs: Array, *, per_row: int = 4, title: str =
     before, after = angles[:, pairs]
     labels = [f"pair {pair}" for pair in pairs]
     return clocks(before, labels, then=after, per_row=per_row, title=title)
+
+
+def block_diagonal(pairs: Array, blocks: Array, *, title: str) -> Figure:
+    """Return the shift matrix's `blocks`, (n_pairs, 2, 2), each named after one of `pairs`."""
+    n_pairs, side = len(pairs), 2 * CELL * len(pairs)
+    matrix, diagonal = np.full((n_pairs, 2, n_pairs, 2), np.nan), np.arange(n_pairs)
+    matrix[diagonal, :, diagonal] = blocks
+    canvas = Canvas(side + 2, side + 2)
+    canvas.cells(1 + 1j, CELL * (1 + 1j), matrix.reshape(2 * n_pairs, -1), 2)
+    canvas.line(box(1 + 1j, side * (1 + 1j)), MUTED, 0.8)
+    if n_pairs > 1:
+        for i, pair in enumerate(pairs):
+            beside, anchor = (CELL + 6, "start") if i + 1 < n_pairs else (-CELL - 4, "end")
+            canvas.text((2 * i + 1) * CELL * (1 + 1j) + beside, f"pair {pair}", anchor=anchor)
+    return canvas.figure(title)
 
 
 def rotation_blocks(columns: Array, blocks: Array, *, title: str) -> Figure:

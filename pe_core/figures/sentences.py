@@ -5,8 +5,7 @@ from itertools import accumulate, takewhile
 
 import wcwidth
 
-from pe_core.figures import marks
-from pe_core.figures.style import INK, Figure, plain
+from pe_core.figures.style import plain
 
 LABEL_WIDTH = 9  # in letters; an emoji or a Chinese character is as wide as two
 
@@ -35,9 +34,3 @@ def labels(words: Sequence[str], room: int = LABEL_WIDTH) -> list[str]:
     ['&lt;b&gt;', 'extraord…']
     """
     return [plain(shorten(word, room)) for word in words]
-
-
-def outline_row(picture: Figure, row: int) -> None:
-    """Draw a box round one row of a heatmap."""
-    place = {"xref": "paper", "x0": 0, "x1": 1, "y0": row - 0.48, "y1": row + 0.48}
-    marks.add(picture, {"shapes": [{"type": "rect", "line": {"color": INK, "width": 2}, **place}]})

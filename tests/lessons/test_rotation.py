@@ -27,7 +27,7 @@ def test_the_distance_falls_to_zero_at_the_row_that_the_caption_names(pos, offse
 def test_the_product_agrees_to_the_decimals_that_it_claims(pos, least):
     landing = maths.landing(pos, 10, 64, base=10_000, textbook=False)
     assert landing.decimals >= least
-    assert landing.shift.rotated == approx(landing.shift.direct, abs=0.5 / 10**landing.decimals)
+    assert landing.rotated == approx(landing.direct, abs=0.5 / 10**landing.decimals)
 
 
 @pytest.mark.parametrize("pos", range(45))

@@ -45,12 +45,12 @@ def test_the_wave_passes_through_its_column(column):
 
 @pytest.mark.parametrize("first", [1, 56, 999_901])
 def test_no_position_comes_again_in_55_rounds(first):
-    secrets = [maths.game_round(number).pos for number in range(first, first + 55)]
+    secrets = [maths.game_secret(number) for number in range(first, first + 55)]
     assert sorted(secrets) == list(range(7, 62))
 
 
 def test_a_link_to_a_round_that_was_no_repeat_keeps_its_answer():
-    assert [maths.game_round(n).pos for n in range(1, 8)] == [33, 53, 51, 46, 43, 31, 58]
+    assert [maths.game_secret(n) for n in range(1, 8)] == [33, 53, 51, 46, 43, 31, 58]
 
 
 @pytest.mark.parametrize(

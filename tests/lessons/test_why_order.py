@@ -141,11 +141,6 @@ def test_an_untangled_order_moves_nothing_unless_the_sentence_changes(sentence, 
     assert (untangled == list(range(len(sentence)))) == (spelled == sentence)
 
 
-def test_what_is_no_order_is_refused():
-    with pytest.raises(ValueError, match=r"new_order must be .*, not \[0, 2\]"):
-        orders.number_of([0, 2])
-
-
 def test_why_order_saves_the_design_that_it_shows():
     page = record("/Why_order?scene=design&design=index+%2F+length&length=16")
     assert page.table.make().tolist() == [[pos / 16] for pos in range(16)]

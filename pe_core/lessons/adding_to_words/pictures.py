@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from pe_core.arguments import Array
-from pe_core.figures import digits, grab, heatmap, sentences
+from pe_core.figures import axis, digits, grab, heatmap, log_axis, marks, sentences
 from pe_core.figures.canvas import Canvas, around, box, faded
-from pe_core.figures.lines import curves, line, over_seeds
+from pe_core.figures.lines import line, over_seeds, plot
 from pe_core.figures.style import FIRST, INK, MUTED, SCHEME_SERIES, SECOND, SERIES, Figure, label
 from pe_core.lessons.adding_to_words import maths
 
@@ -19,28 +19,23 @@ COMPARED = ("two words, one position", "one word, two positions")
 def rows(values: Array, names: Sequence[str], boxed: Sequence[int], *, title: str) -> Figure:
     """Return the start of each named row, with a box round those in `boxed`."""
     labels, shown = sentences.labels(names), values[:, :N_COLUMNS]
-    picture = heatmap(shown, x_title="column", y_title="", y_labels=labels, title=title, limit=2)
+    picture = heatmap(shown, y_title="", y_labels=labels, title=title, limit=2)
     picture["data"][0]["ygap"] = 3
     for row in boxed:
-        sentences.outline_row(picture, row)
+        marks.outline(picture, row)
     return picture
 
 
 def drowning(found: maths.Drowning, scale: float, stops: Sequence[float]) -> Figure:
     """Return both cosines against the size of the words, each with a dot that sets the size."""
-    picture = curves(
-        *(
-            line(found.scales, found.curves[:, i], name, series=i)
-            for i, name in enumerate(COMPARED)
-        ),
-        x_title="word size" if found.boost == 1 else "word size, before multiplying",
-        y_title="cosine",
-        x_range=(found.scales[0] / 1.2, found.scales[-1] * 1.2),
-        y_range=(-1.1 if found.curves.min() < -0.25 else -0.25, 1.1),
-        log="x",
+    name = "word size" if found.boost == 1 else "word size, before multiplying"
+    span = (found.scales[0] / 1.2, found.scales[-1] * 1.2)
+    picture = plot(
+        *(line(found.scales, found.curves[:, i], COMPARED[i], series=i) for i in (0, 1)),
+        x=log_axis(name, span, tickformat="~g", dtick=1),
+        y=axis("cosine", (-1.1 if found.curves.min() < -0.25 else -0.25, 1.1)),
         title="How alike are two inputs?",
     )
-    picture["layout"]["xaxis"] |= {"tickformat": "~g", "dtick": 1}
     values = np.union1d(stops, scale)
     for i, cosines in enumerate(found.curves[found.scales.searchsorted(values)].T):
         grab(picture, "scale", values, at=scale, x=values, y=cosines, series=i)
@@ -57,10 +52,9 @@ def angles(cosines: Array, later: int) -> Figure:
     for i, angle in enumerate(np.arccos(cosines.clip(-1, 1))):
         foot, colour = 90 + 180 * i + 200j, SERIES[i]
         length = min(135, 84 / max(np.sin(angle / 2), 0.1))
-        rim = around(foot, 0.6 * length, np.linspace(-angle, angle, 25) / 2)
-        canvas.fill(np.append(foot, rim), faded(colour, 0.22))
+        canvas.sector(foot, 0.6 * length, -angle / 2, angle, faded(colour, 0.22))
         for tip in around(foot, length, [-angle / 2, angle / 2]):
-            canvas.arrow(np.array([foot, tip]), colour, 2.5)
+            canvas.arrow([foot, tip], colour, 2.5)
         canvas.text(foot - 174j, names[i], colour, 16)
         canvas.text(foot + 24j, f"<b>{np.degrees(angle):.0f}° apart</b>", colour, 18)
     return canvas.figure("The angle between their vectors")
@@ -91,12 +85,9 @@ def quarters(terms: Array, words: Sequence[str]) -> Figure:
     for side, starts in [("xaxis", [0, n + 1]), ("yaxis", [above, n + 2 * above])]:
         ticks = {"tickvals": np.add.outer(starts, places).ravel(), "ticktext": names, "ticks": ""}
         layout[side] |= ticks | {"tickfont": {"size": 12}, "automargin": True, "tickangle": None}
-    layout["annotations"] = [
-        {"x": i % 2 * (n + 1) + (n - 1) / 2, "y": i // 2 * (n + above) + above - 0.5}
-        | {"text": f"{name} <b>{share:.0%}</b>", "font": {"size": 12}}
-        | {"yanchor": "bottom", "showarrow": False}
-        for i, (name, share) in enumerate(zip(maths.TERMS, maths.shares(terms), strict=True))
-    ]
+    for i, (name, share) in enumerate(zip(maths.TERMS, maths.shares(terms), strict=True)):
+        at = {"x": i % 2 * (n + 1) + (n - 1) / 2, "y": i // 2 * (n + above) + above - 0.5}
+        marks.note(picture, f"{name} <b>{share:.0%}</b>", font={"size": 12}, yanchor="bottom", **at)
     return picture
 
 
@@ -196,9 +187,6 @@ def by_layer(name: str, scheme: str, found: Array, control: Array, *, of_shares:
     for legend, seeds, key in [(name, found, scheme), ("No encoding", control, "none")]:
         band, stroke = over_seeds(layers, seeds.mean(axis=0), seeds, legend, SCHEME_SERIES[key])
         traces += [band, stroke | {"mode": "lines+markers", "marker": {"size": 8}}]
-    y_range = (-0.05 * top, 1.05 * top)
-    picture = curves(*traces, x_title="after layer", y_title=y_title, y_range=y_range, title=title)
-    ticks = {"tickvals": layers, "ticktext": ["input", *map(str, layers[:-1])]}
-    picture["layout"]["xaxis"] |= ticks
-    picture["layout"]["yaxis"] |= {"tickformat": tick_format}
-    return picture
+    x = axis("after layer", tickvals=layers, ticktext=["input", *map(str, layers[:-1])])
+    y = axis(y_title, (-0.05 * top, 1.05 * top), tickformat=tick_format)
+    return plot(*traces, x=x, y=y, title=title)

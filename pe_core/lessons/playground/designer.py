@@ -6,7 +6,7 @@ from pe_core import formula
 from pe_core.analysis import designs
 from pe_core.figures.designs import VERDICTS
 from pe_core.lessons.playground.pictures import WAVELENGTHS
-from pe_core.ui import fields, inputs, links, text
+from pe_core.ui import charts, fields, inputs, links, text
 from pe_core.ui.markup import Html
 from pe_core.ui.markup.elements import anchor
 from pe_core.ui.page import current
@@ -51,7 +51,7 @@ def formulas[Result](
         ("even", "Even columns", FIRST_TRY.even, FIRST_TRY.even),
         ("odd", "Odd columns", "", "the same"),
     ]
-    places = text.columns(1) * 2 if stacked else text.columns(2)
+    places = charts.columns(1) * 2 if stacked else charts.columns(2)
     typed = []
     for place, (name, label, default, hint) in zip(places, boxes, strict=True):
         with place:

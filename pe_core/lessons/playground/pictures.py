@@ -1,7 +1,6 @@
 """Pictures of a student's own encoding, and of the head that is built by hand."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -9,10 +8,11 @@ from pe_core import sinusoidal
 from pe_core.analysis import anatomy
 from pe_core.analysis.designs import Judged
 from pe_core.arguments import Array
-from pe_core.figures import curves, designs, dots, grab, line
-from pe_core.figures.dials import BARE, clocks
+from pe_core.figures import axis, clocks, designs, dots, figure, grab, line, log_axis, plot
+from pe_core.figures.canvas import faded
+from pe_core.figures.lines import bare
 from pe_core.figures.sentences import labels
-from pe_core.figures.style import MUTED, SERIES, Figure, axis, figure
+from pe_core.figures.style import FIRST, MUTED, SERIES, Figure, padded, ticks
 from pe_core.lessons.playground.training_pictures import RIGHT
 
 WAVELENGTHS = (*(halves / 2 for halves in range(5, 32)), *range(16, 513))  # where a drag can rest
@@ -30,19 +30,14 @@ def similarity(judged: Judged, row: int) -> Figure:
         cosines = anatomy.cosines(judged.table, int(rows[0]))
         stroke = {"color": designs.FAIL, "width": 2, "dash": "dot"}
         traces.append(line(positions, cosines, f"to {rows[0]}", line=stroke))
-        rings = {"mode": "markers", "marker": designs.RING, "cliponaxis": False}
-        traces.append({**BARE, **rings, "x": rows, "y": cosines[rows]})
+        traces.append(bare(rows, cosines[rows], "markers", marker=designs.RING, cliponaxis=False))
     title = "Similarity" if len(traces) > 1 else f"Similarity to position {row}"
-    picture = curves(
+    return plot(
         *traces,
-        x_title="position",
-        y_title="cosine",
-        x_range=(0, len(positions) - 1),
-        y_range=(-1.1, 1.1),
+        x=axis("position", positions[[0, -1]]),
+        y=axis("cosine", (-1.1, 1.1), dtick=1),
         title=title if has_angle[row] else f"Position {row} is all zeros",
     )
-    picture["layout"]["yaxis"]["dtick"] = 1
-    return picture
 
 
 def waves(wavelengths: Sequence[float], n_pos: int) -> Figure:
@@ -52,10 +47,7 @@ def waves(wavelengths: Sequence[float], n_pos: int) -> Figure:
         y = i - 0.22 * np.sin(2 * np.pi * x / wavelength)
         for part, width, opacity in [(x >= 0, 1.5, 0.45), (x <= wavelength, 3.5, 1)]:
             stroke = {"color": SERIES[i], "width": width}
-            traces.append(
-                {**BARE, "x": x[part], "y": y[part], "mode": "lines", "line": stroke}
-                | {"opacity": opacity}
-            )
+            traces.append(bare(x[part], y[part], line=stroke, opacity=opacity))
     pairs = {"tickvals": np.arange(len(wavelengths)), "showgrid": False, "zeroline": False}
     picture = figure(
         traces,
@@ -84,19 +76,17 @@ def arcs(weights: Array, words: Sequence[str], *, query: int, back: int) -> Figu
         y = np.sin(along) * (0.2 + 0.8 * (gap / max(len(words) - 1, 1)) ** 0.5)
         colour = SERIES[RIGHT if gap == back else OTHER]
         heads = {"symbol": "triangle-down", "size": 7 + 9 * weight, "color": colour}
-        arc = {"mode": "lines", "line": {"color": colour, "width": 1 + 6 * weight}}
-        shade = {"opacity": 1 if source == query else 0.35}
-        traces.append({**BARE, **arc, **shade, "x": x[:-1], "y": y[:-1]})
-        tip = {"mode": "markers", "marker": heads, "x": x[-2:-1], "y": y[-2:-1]}
-        traces.append({**BARE, **tip, **shade, "hoverinfo": "text", "hovertext": f"{weight:.0%}"})
-    names = labels(words)
-    ticks = {"tickvals": np.arange(len(words)), "ticktext": names, "tickfont": {"weight": 700}}
+        stroke = {"color": colour, "width": 1 + 6 * weight}
+        opacity = 1 if source == query else 0.35
+        traces.append(bare(x[:-1], y[:-1], line=stroke, opacity=opacity))
+        tip = bare(x[-2], y[-2], "markers", marker=heads, opacity=opacity)
+        traces.append(tip | {"hoverinfo": "text", "hovertext": f"{weight:.0%}"})
+    names = ticks(range(len(words)), labels(words), tickfont={"weight": 700})
     top = max(float(trace["y"].max()) for trace in traces)
     picture = figure(
         traces,
         title="Where each word looks",
-        xaxis=axis("", (-0.5, len(words) - 0.5), showgrid=False, zeroline=False, **ticks)
-        | {"automargin": True},
+        xaxis=axis("", (-0.5, len(words) - 0.5), showgrid=False, zeroline=False, **names),
         yaxis=axis("", (-0.3 * top, 1.08 * top), visible=False),
         margin={"l": 4, "r": 4, "t": 4, "b": 24},
     )
@@ -127,33 +117,23 @@ def dot_products(n_words: int, query: int, back: int, d_model: int) -> Figure:
     keys = np.arange(query + 1)
     values = sinusoidal.similarity(keys - (query - back), d_model)
     reach = sinusoidal.similarity(np.arange(max(n_words, 2)), d_model)
-    room = 0.12 * np.ptp(reach)
     right = keys == query - back
-    stroke = {"color": MUTED, "width": 1}
-    picture = curves(
-        line(keys, values, line=stroke),
+    return plot(
+        line(keys, values, line={"color": MUTED, "width": 1}),
         dots(keys[~right], values[~right], series=OTHER, size=9),
         dots(keys[right], values[right], series=RIGHT, size=14),
-        x_title="position of the key",
-        y_title="dot product",
-        x_range=(-0.5, n_words - 0.5),
-        y_range=(reach.min() - room, reach.max() + room),
+        x=axis("position of the key", (-0.5, n_words - 0.5), dtick=1),
+        y=axis("dot product", padded(reach, 0.12)),
         title="2. Compare it with each key",
     )
-    picture["layout"]["xaxis"]["dtick"] = 1
-    return picture
 
 
 def any_length(on_target: Array, back: int) -> Figure:
     """Return the weight on the right word at each position, far past the sentence."""
     positions = back - 1 + np.unique(np.geomspace(1, len(on_target), 200).astype(int))
-    fill: dict[str, Any] = {"fill": "tozeroy", "fillcolor": "rgba(18,150,143,0.18)"}
-    return curves(
-        line(positions, on_target[positions - back], **fill),
-        x_title="position",
-        y_title="weight",
-        x_range=(back, positions[-1]),
-        y_range=(0, 1.05),
-        log="x",
+    return plot(
+        line(positions, on_target[positions - back], fill="tozeroy", fillcolor=faded(FIRST, 0.18)),
+        x=log_axis("position", (back, positions[-1])),
+        y=axis("weight", (0, 1.05)),
         title="3. The right word's weight, in a long text",
     )

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from pe_core.arguments import Array
+from pe_core.figures import animate, marks
 from pe_core.figures.canvas import faded
-from pe_core.figures.dials import BARE
-from pe_core.figures.frames import animate
+from pe_core.figures.lines import bare
 from pe_core.figures.style import INK, MUTED, SERIES, Figure, Trace, axis, figure
 from pe_core.lessons.playground.maths import TESTED, TRAINED, Moment, Trial
 
@@ -26,19 +26,8 @@ _CELLS = {
     "showscale": False,
     "hovertemplate": "position %{y} looks at position %{x}<extra></extra>",
 }
-_INSET = {**BARE, "xaxis": "x2", "yaxis": "y2", "cliponaxis": False}
-_CURVE = {**_INSET, "mode": "lines", "line": {"color": INK, "width": 2}}
-_NOW = {**_INSET, "mode": "markers", "marker": {"color": INK, "size": 7}}
+_INSET: dict[str, Any] = {"xaxis": "x2", "yaxis": "y2", "cliponaxis": False}
 _SECONDS = 0.18
-_EDGE = TRAINED - 0.5
-_EDGE_LINE = {"type": "path", "path": f"M-0.5,{_EDGE}H{_EDGE}", "line": {"color": INK, "width": 1}}
-# Its anchor is past the training text, so it comes into view with the longer one.
-_EDGE_LABEL = {"text": "training<br>length", "showarrow": False, "align": "left", "xshift": 6} | {
-    "x": TRAINED,
-    "y": _EDGE,
-    "xanchor": "left",
-    "yanchor": "bottom",
-}
 
 
 def film(trial: Trial, *, start: int = 0) -> Figure:
@@ -47,13 +36,13 @@ def film(trial: Trial, *, start: int = 0) -> Figure:
     No word sees a later one, so the long text is sent once, and the axes open out over it.
     """
     losses, tested = trial.losses, trial.tested
-    stage = _stage(tested.targets, losses)
-    result = [_cells(tested), _CURVE | {"y": losses}] if trial.lengths else []
+    stage = _stage(tested.targets, losses)["layout"]
+    result = [_cells(tested), _curve(losses)] if trial.lengths else []
 
     def shot(moment: Moment, n_pos: int, so_far: list[Trace]) -> Figure:
         step, is_test = moment.step, moment is tested
         when = "A longer text" if is_test else f"Training, step {step}"
-        now = _NOW | {"x": [step], "y": [float(losses[step])]}
+        now = bare(step, losses[step], "markers", marker={"color": INK, "size": 7}, **_INSET)
         return {
             "data": [
                 *(trace | {"visible": not is_test} for trace in so_far),
@@ -69,10 +58,10 @@ def film(trial: Trial, *, start: int = 0) -> Figure:
         }
 
     shots = [
-        shot(moment, TRAINED, [_cells(moment), _CURVE | {"y": losses[: moment.step + 1]}])
+        shot(moment, TRAINED, [_cells(moment), _curve(losses[: moment.step + 1])])
         for moment in trial.learning
     ]
-    shots += [shot(tested, n, [_CELLS | {"z": []}, _CURVE | {"y": []}]) for n in trial.lengths]
+    shots += [shot(tested, n, [_CELLS | {"z": []}, _curve(losses[:0])]) for n in trial.lengths]
     return animate(shots, seconds=_SECONDS, start=start, loop=False)
 
 
@@ -87,8 +76,8 @@ def tally(trial: Trial) -> Figure:
         | {"showgrid": False, "zeroline": False},
         margin={"l": 80, "r": 4, "t": 4, "b": 22},
     )["layout"]
-    bar = {**BARE, "type": "bar", "orientation": "h", "y": [0, 1], "textposition": "outside"}
-    bar["marker"] = {"color": SERIES[RIGHT]}
+    bar = {"type": "bar", "orientation": "h", "y": [0, 1], "textposition": "outside"}
+    bar |= {"marker": {"color": SERIES[RIGHT]}, "hoverinfo": "skip", "showlegend": False}
     moments = []
     rights = [moment.right for moment in trial.learning]
     for right in rights + [trial.tested.right[:n_pos] for n_pos in trial.lengths]:
@@ -99,27 +88,35 @@ def tally(trial: Trial) -> Figure:
     return animate(moments, seconds=_SECONDS, loop=False)
 
 
-def _stage(targets: Array, losses: Array) -> dict[str, Any]:
-    """Return the layout, with a dotted line through the targets."""
+def _stage(targets: Array, losses: Array) -> Figure:
+    """Return the axes, with a dotted line through the targets."""
     n_steps = len(losses) - 1
     # The main axes travel with every frame, so they hold nothing that is not drawn.
-    bare = {"fixedrange": True, "showgrid": False, "zeroline": False}
-    small = bare | {"showline": True, "linecolor": MUTED}
+    blank = {"fixedrange": True, "showgrid": False, "zeroline": False}
+    small = blank | {"showline": True, "linecolor": MUTED}
     path = "L".join(f"{targets[pos]},{pos}" for pos in (0, 1, 3, TESTED - 2))
     dotted = {"color": MUTED, "width": 1, "dash": "dot"}
     sought = {"type": "path", "path": f"M{path}", "layer": "below", "line": dotted}
-    name = {"xref": "paper", "yref": "paper", "x": 0.68, "y": 1, "xanchor": "left"}
-    loss = {"text": "loss by step", "showarrow": False, **name}
-    return figure(
+    edge = TRAINED - 0.5
+    trained = {"type": "path", "path": f"M-0.5,{edge}H{edge}", "line": {"color": INK, "width": 1}}
+    stage = figure(
         [],
-        xaxis=bare | {"title": {"text": "looks at the word at position", "standoff": 6}},
-        yaxis=bare | {"title": {"text": "the word at position", "standoff": 6}},
+        xaxis=blank | {"title": {"text": "looks at the word at position", "standoff": 6}},
+        yaxis=blank | {"title": {"text": "the word at position", "standoff": 6}},
         xaxis2=axis("", (0, n_steps), domain=(0.68, 0.96), anchor="y2", dtick=n_steps, **small),
         yaxis2=axis("", (0, 1.05 * losses.max()), domain=(0.7, 0.92), anchor="x2", **small)
         | {"tickformat": ".2~g", "nticks": 4},
-        shapes=[sought, _EDGE_LINE],
-        annotations=[loss, _EDGE_LABEL],
-    )["layout"]
+        shapes=[sought, trained],
+    )
+    marks.note(stage, "loss by step", xref="paper", yref="paper", x=0.68, y=1, xanchor="left")
+    # Its anchor is past the training text, so it comes into view with the longer one.
+    corner = {"x": TRAINED, "y": edge, "xanchor": "left", "yanchor": "bottom"}
+    marks.note(stage, "training<br>length", align="left", xshift=6, **corner)
+    return stage
+
+
+def _curve(losses: Array) -> Trace:
+    return bare(np.arange(len(losses)), losses, line={"color": INK, "width": 2}, **_INSET)
 
 
 def _cells(moment: Moment) -> Trace:

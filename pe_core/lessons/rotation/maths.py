@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from pe_core import sinusoidal, tables
-from pe_core.analysis import consecutive, shifting
+from pe_core.analysis import consecutive
 from pe_core.arguments import Array
 
 REACH = 40  # rows searched on each side
 MIRROR = 355  # 113 half turns, to within 0.00004 radians
+ALIKE = 0.02  # two sines that are this close cannot be told apart in a picture
 
 
 class Step(NamedTuple):
@@ -43,24 +44,35 @@ def corner(offset: int, size: int, d_model: int, *, base: float) -> tables.Table
 
 
 class Landing(NamedTuple):
-    shift: shifting.Shift
+    rotated: Array  # M @ PE(pos)
+    direct: Array  # PE(pos + offset)
     offset: int  # of the row that the product is meant to be, or its mirror image
     offsets: Array  # of the rows searched
     distances: Array  # from the product to each of them
 
     @property
+    def error(self) -> float:
+        """The largest difference between the product and the wanted row."""
+        return float(abs(self.rotated - self.direct).max())
+
+    @property
     def decimals(self) -> int:
         """To how many decimal places the product agrees with the wanted row."""
-        return int(-math.log10(max(2 * self.shift.error, 1e-15)))
+        return int(-math.log10(max(2 * self.error, 1e-15)))
 
 
 def landing(pos: int, offset: int, d_model: int, *, base: float, textbook: bool) -> Landing:
-    """Multiply a row by the matrix, and measure how far the product is from the rows near it."""
-    shift = shifting.shift(pos, offset, d_model, base=base, textbook=textbook)
+    """Multiply a row by the matrix, and measure how far the product is from the rows near it.
+
+    `textbook` uses the blocks [[cos, -sin], [sin, cos]], which here turn the wrong way.
+    """
+    here, direct = sinusoidal.encode([pos, pos + offset], d_model, base=base)
+    matrix = sinusoidal.shift_matrix(offset, d_model, base=base)
+    rotated = (matrix.T if textbook else matrix) @ here
     moved = -offset if textbook else offset
     offsets = np.arange(-REACH, REACH + 1) + (0 if abs(moved) <= REACH else moved)
     rows = consecutive.encode(pos + int(offsets[0]), len(offsets), d_model, base=base)
-    return Landing(shift, moved, offsets, np.linalg.norm(rows - shift.rotated, axis=1))
+    return Landing(rotated, direct, moved, offsets, np.linalg.norm(rows - rotated, axis=1))
 
 
 def twins(pos: int, offset: int) -> tuple[Array, Array]:
@@ -74,11 +86,6 @@ def twins(pos: int, offset: int) -> tuple[Array, Array]:
     """
     positions = np.add.outer([0, offset], [pos, MIRROR - pos])
     return positions, np.sin(positions)
-
-
-def look_equal(sines: Array) -> bool:
-    """Say whether two sines are too close to tell apart in a picture."""
-    return bool(np.ptp(sines) <= 0.02)
 
 
 def sine_factor(pos: int) -> float:

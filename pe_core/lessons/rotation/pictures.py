@@ -3,9 +3,8 @@
 import numpy as np
 
 from pe_core.arguments import Array
-from pe_core.figures import curves, dial_rows, grab, heatmap, line
+from pe_core.figures import axis, dial_rows, grab, heatmap, line, marks, plot
 from pe_core.figures.canvas import Canvas, around, number
-from pe_core.figures.marks import add
 from pe_core.figures.style import FIRST, GRID, INK, MUTED, SECOND, SERIES, Figure
 from pe_core.figures.windows import LAST_POSITION
 from pe_core.lessons.rotation.maths import Landing, Step
@@ -17,28 +16,12 @@ TWIN_SERIES = (0, 2)
 FIRST_TWINS = range(45)  # seven turns of pair 0
 
 
-def turning(
-    pairs: Array, speeds: Array, blocks: Array, pos: int, offset: int, *, title: str, knobs: bool
-) -> Figure:
-    """Return the two hands of each of `pairs`, above the block that turns one into the other."""
-    below = 2 * dial_rows.CELL_HEIGHT + 2
-    canvas = dial_rows.DialRow(pairs, speeds[pairs], pos, offset, below=below)
-    canvas.numbers(blocks[pairs])
-    if knobs:
-        canvas.knobs()
-    return canvas.figure(title)
-
-
 def whole_matrix(matrix: Array, n_boxed: int, *, title: str) -> Figure:
     """Return the matrix, with a box round its first `n_boxed` rows and columns."""
-    picture = heatmap(matrix, x_title="column", y_title="row", square=True, title=title)
-    frames = [(len(matrix), MUTED, 1), (n_boxed, INK, 1.5)]
-    shapes = [
-        {"type": "rect", "x0": -0.5, "y0": -0.5, "x1": size - 0.5, "y1": size - 0.5}
-        | {"line": {"color": colour, "width": width}}
-        for size, colour, width in frames
-    ]
-    add(picture, {"shapes": shapes})
+    picture = heatmap(matrix, square=True, title=title)
+    for size, colour, width in [(len(matrix), MUTED, 1), (n_boxed, INK, 1.5)]:
+        span = (-0.5, size - 0.5)
+        marks.rect(picture, span, span, line={"color": colour, "width": width})
     return picture
 
 
@@ -68,8 +51,7 @@ def one_block(step: Step, pair: int, pos: int, offset: int) -> Figure:
         canvas.line([CENTRE, tip], colour, 4)
     canvas.text(CENTRE + RADIUS + 12, "sine", size=14, anchor="start")
     canvas.text(CENTRE - (RADIUS + 17) * 1j, "cosine", size=14)
-    dial_rows.grab_pos(canvas, CENTRE, RADIUS, step.speed, pos)
-    dial_rows.grab_offset(canvas, CENTRE, RADIUS, step.speed, pos, offset)
+    dial_rows.grab_hands(canvas, CENTRE, RADIUS, step.speed, pos, offset)
     return canvas.figure(f"Pair {pair}, at angle a and then a + t")
 
 
@@ -110,28 +92,25 @@ def twins(positions: Array, sines: Array, *, title: str, knob: bool) -> Figure:
 
 def strips(landing: Landing, pos: int, offset: int) -> Figure:
     """Return the product, the row that it should be, and their difference."""
-    rotated, direct, _ = landing.shift
+    rotated, direct = landing.rotated, landing.direct
     rows = np.array([rotated, direct, rotated - direct])[:, :N_COLUMNS]
     names = [f"matrix ×<br>row {pos:,}", f"row {pos + offset:,}", "difference"]
     title = f"The first {rows.shape[1]} columns of {len(direct)}"
-    picture = heatmap(rows, x_title="column", y_title="", y_labels=names, title=title)
+    picture = heatmap(rows, y_title="", y_labels=names, title=title)
     picture["data"][0]["ygap"] = 14
-    frame = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": 1.58, "y1": 2.42}
-    add(picture, {"shapes": [frame | {"line": {"color": MUTED, "width": 1}}]})
+    marks.rect(picture, y=(1.58, 2.42), line={"color": MUTED, "width": 1})
     return picture
 
 
 def distances(landing: Landing, pos: int, offset: int) -> Figure:
     """Return how far the product is from each row, with a handle on the row that it should be."""
-    picture = curves(
+    n_ticks = 5 if abs(offset) < 10**4 else 2
+    picture = plot(
         line(landing.offsets, landing.distances, mode="lines+markers", marker={"size": 4}),
-        x_title="rows after the starting row",
-        y_title="distance",
-        x_range=landing.offsets[[0, -1]].tolist(),
-        y_range=np.array([-0.04, 1.08]) * landing.distances.max(),
+        x=axis("rows after the starting row", landing.offsets[[0, -1]], nticks=n_ticks),
+        y=axis("distance", np.array([-0.04, 1.08]) * landing.distances.max()),
         title="How far is the product from each row?",
     )
-    picture["layout"]["xaxis"] |= {"nticks": 5 if abs(offset) < 10**4 else 2}
     stops = landing.offsets[abs(landing.offsets) <= LAST_POSITION]
     grab(picture, "offset", stops, at=offset, x=stops, label=f"row {pos + offset:,}", series=1)
     return picture

@@ -22,15 +22,6 @@ def by_offset(n_offsets: int, d_model: int, measure: str, *, base: float) -> Arr
     return comparison.measure(dot_products, d_model, measure)
 
 
-def against(pos: int, others: range, curve: Array) -> Array:
-    """Return how `pos` compares with each of `others`, from the curve `by_offset`.
-
-    >>> against(11, range(10, 14), np.array([9, 5, 1, 0])).tolist()
-    [5, 9, 5, 1]
-    """
-    return curve[abs(np.array(others) - pos)]
-
-
 def export(curve: Array, d_model: int, measure: str, *, base: float) -> tables.Table:
     """Return the table of a run of positions against themselves, to take away."""
     n_pos = len(curve)

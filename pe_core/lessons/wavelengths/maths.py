@@ -45,11 +45,6 @@ def cell(pos: int, column: int, d_model: int, *, base: float, layout: str = "int
     return Cell(function, pair, float(angle), float(value))
 
 
-def corner(n_pos: int, n_columns: int, d_model: int, *, base: float) -> Array:
-    """Return the top left corner of the table, as the plain loops give it."""
-    return np.array(encode_with_loops(n_pos, d_model, base))[:, :n_columns]
-
-
 def wave(cell: Cell, shown: range, d_model: int, *, base: float) -> tuple[Array, Array]:
     """Return positions a quarter apart, and the value of a cell's column at each."""
     positions = np.arange(4 * shown[0], 4 * shown[-1] + 1) / 4
@@ -57,19 +52,11 @@ def wave(cell: Cell, shown: range, d_model: int, *, base: float) -> tuple[Array,
     return positions, np.sin(angles) if cell.function == "sin" else np.cos(angles)
 
 
-class Round(NamedTuple):
-    pos: int
-    angles: Array  # of the fast hand and the slow one
-    tokens_per_radian: Array
-    fast: float  # what the dials read
-    slow: int
-
-
-def game_round(number: int) -> Round:
-    """Return round 1, 2, 3... No position comes again until every one has had its round."""
+def game_secret(number: int) -> int:
+    """Return the position in round 1, 2, 3... None comes again until each has had its round."""
     unused = list(hands.GAME_SECRETS)
     for seed in range(number - (number - 1) % len(unused), number + 1):
         drawn = hands.game(seed)[0]
         pos = drawn if drawn in unused else unused[drawn % len(unused)]
         unused.remove(pos)
-    return Round(pos, *hands.game_dials(pos), *hands.game_readings(pos))
+    return pos

@@ -3,12 +3,10 @@
 import numpy as np
 
 from pe_core.arguments import Array
-from pe_core.figures import digits, marks
+from pe_core.figures import axis, dial_rows, digits, dots, heatmap, line, log_axis, marks, plot
 from pe_core.figures.canvas import faded
-from pe_core.figures.dial_rows import CELL_HEIGHT, PITCH, SIZE, DialRow
 from pe_core.figures.handles import grab, grab_column, grab_row
-from pe_core.figures.heatmaps import encoding_heatmap, heatmap
-from pe_core.figures.lines import curves, dots, line
+from pe_core.figures.heatmaps import encoding_heatmap
 from pe_core.figures.style import SERIES, Figure
 
 COLUMN_SERIES = 2
@@ -18,12 +16,8 @@ CONTEXTS = (8, 16, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 2048, 409
 
 def table(encoding: Array, shown: range, pos: int, column: int, *, layout: str) -> Figure:
     """Return the heatmap, with a handle on one row and on one column."""
-    picture = encoding_heatmap(
-        encoding,
-        first=shown.start,
-        title="A row for each position",
-        interleaved=layout == "interleaved",
-    )
+    title, interleaved = "A row for each position", layout == "interleaved"
+    picture = encoding_heatmap(encoding, first=shown.start, title=title, interleaved=interleaved)
     grab_row(picture, "pos", at=pos, label=f"position {pos:,}")
     grab_column(picture, "column", at=column, label=f"column {column}", series=COLUMN_SERIES)
     return picture
@@ -31,15 +25,12 @@ def table(encoding: Array, shown: range, pos: int, column: int, *, layout: str) 
 
 def wave(positions: Array, values: Array, pos: int, column: int) -> Figure:
     """Return one column as a curve, with a dot that moves along its whole positions."""
-    picture = curves(
+    picture = plot(
         line(positions, values, line={"color": SERIES[COLUMN_SERIES], "width": 2.5}),
-        x_title="position",
-        y_title="value",
-        x_range=positions[[0, -1]].tolist(),
-        y_range=(-1.15, 1.15),
+        x=axis("position", positions[[0, -1]], nticks=7 if pos < 10**4 else 3),
+        y=axis("value", (-1.15, 1.15)),
         title=f"Column {column}, from top to bottom",
     )
-    picture["layout"]["xaxis"] |= {"nticks": 7 if pos < 10**4 else 3}
     whole = positions % 1 == 0
     stops = positions[whole].astype(int)
     grab(picture, "pos", stops, at=pos, x=stops, y=values[whole])
@@ -49,24 +40,20 @@ def wave(positions: Array, values: Array, pos: int, column: int) -> Figure:
 def corner(rows: Array, row: int, column: int, d_model: int) -> Figure:
     """Return the table's first numbers, with a box round one."""
     title = f"The first {rows.shape[1]} columns of {d_model}"
-    picture = heatmap(rows, x_title="column", y_title="position", numbers=".2f", title=title)
-    place = {"x0": column - 0.5, "x1": column + 0.5, "y0": row - 0.5, "y1": row + 0.5}
-    stroke = {"color": SERIES[7], "width": 2.5}
-    marks.add(picture, {"shapes": [{"type": "rect", "line": stroke, **place}]})
+    picture = heatmap(rows, y_title="position", numbers=".2f", title=title)
+    marks.outline(picture, row, column, width=2.5)
     return picture
 
 
 def hands(pairs: Array, speeds: Array, row: Array, pos: int, *, title: str) -> Figure:
     """Return the hands of `pairs`, each above its two numbers of `row` and its wavelength."""
-    canvas = DialRow(pairs, speeds[pairs], pos, None, below=CELL_HEIGHT + 58)
-    canvas.numbers(row.reshape(-1, 1, 2)[pairs])
-    under = canvas.middles + 1j * (canvas.floor + CELL_HEIGHT)
-    for name, side in [("sine", -PITCH / 4), ("cosine", PITCH / 4 - 3)]:
+    canvas = dial_rows.draw(pairs, speeds, row.reshape(-1, 1, 2), pos, below=58)
+    under = dial_rows.middles(len(pairs)) + 1j * (canvas.height - 58)
+    for name, side in [("sine", -dial_rows.PITCH / 4), ("cosine", dial_rows.PITCH / 4 - 3)]:
         canvas.text(under + side + 9j, [name] * len(pairs))
     turns = [f"<b>{digits.rounded(2 * np.pi / speed)}</b>" for speed in speeds[pairs]]
-    canvas.text(under + 33j, turns, size=SIZE)
+    canvas.text(under + 33j, turns, size=dial_rows.SIZE)
     canvas.text(under + 49j, ["tokens a turn"] * len(pairs))
-    canvas.knobs()
     return canvas.figure(title)
 
 
@@ -76,20 +63,13 @@ def ladder(wavelengths: Array, n_pos: int, base: float) -> Figure:
     pairs, slow = np.arange(n_pairs), wavelengths > n_pos
     kinds = [("finishes", ~slow, 0), ("does not finish", slow, 1)]
     size = 12 if n_pairs <= 16 else 8 if n_pairs <= 64 else 4
-    picture = curves(
+    across = (-0.5 - n_pairs / 60, n_pairs - 0.5 + n_pairs / 20)
+    picture = plot(
         *(dots(pairs[i], wavelengths[i], name, series=n, size=size) for name, i, n in kinds),
-        x_title="pair",
-        y_title="tokens for one turn",
-        x_range=(-0.5 - n_pairs / 60, n_pairs - 0.5 + n_pairs / 20),
-        y_range=(2, top),
-        log="y",
+        x=axis("pair", across) | ({"dtick": 1} if n_pairs <= 8 else {}),
+        y=log_axis("tokens for one turn", (2, top), dtick=1),
     )
-    layout = picture["layout"]
-    layout["yaxis"] |= {"dtick": 1}
-    layout["xaxis"] |= {"dtick": 1} if n_pairs <= 8 else {}
-    band = {"xref": "paper", "x0": 0, "x1": 1, "y0": 2, "y1": n_pos, "layer": "below"}
-    shade = {"fillcolor": faded(SERIES[0], 0.1), "line": {"width": 0}}
-    marks.add(picture, {"shapes": [{"type": "rect", **band, **shade}]})
+    marks.rect(picture, y=(2, n_pos), fillcolor=faded(SERIES[0], 0.1), layer="below")
     grab(picture, "n_pos", CONTEXTS, at=n_pos, y=CONTEXTS, label=f"text of {n_pos:,}")
     if n_pairs > 1:
         bases = np.union1d(ROUND_NUMBERS[(ROUND_NUMBERS > 1) & (top / 10 >= ROUND_NUMBERS)], base)

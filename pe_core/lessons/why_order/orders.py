@@ -6,8 +6,6 @@ An order lists, for each place in the new sentence, where its word stood in the 
 import math
 from collections.abc import Sequence
 
-from pe_core import arguments
-
 
 def order(n_words: int, number: int) -> list[int]:
     """Return one of the n! orders. Number 0 is backwards, and number n! - 1 changes nothing.
@@ -15,8 +13,6 @@ def order(n_words: int, number: int) -> list[int]:
     >>> [order(3, number) for number in (0, 1, 5)]
     [[2, 1, 0], [2, 0, 1], [0, 1, 2]]
     """
-    arguments.whole("n_words", n_words, least=0)
-    arguments.whole("number", number, least=0)
     unplaced, placed = list(reversed(range(n_words))), []
     while unplaced:
         placed.append(unplaced.pop(number // math.factorial(len(unplaced) - 1) % len(unplaced)))
@@ -29,8 +25,6 @@ def number_of(new_order: Sequence[int]) -> int:
     >>> number_of([2, 0, 1])
     1
     """
-    if sorted(new_order) != list(range(len(new_order))):
-        arguments.refuse("new_order", new_order, "0, 1, 2 and so on, in any order")
     number = 0
     for place, old in enumerate(new_order):
         larger = sum(later > old for later in new_order[place:])

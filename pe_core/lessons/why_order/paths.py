@@ -7,11 +7,10 @@ import numpy as np
 
 from pe_core.arguments import Array
 from pe_core.figures import sentences
-from pe_core.figures.canvas import FACE, Canvas, around, box
+from pe_core.figures.canvas import FACE, HEIGHT, WIDTH, Canvas, around, box
 from pe_core.figures.style import FIRST, INK, SECOND, Figure
 from pe_core.lessons.why_order.pictures import drag_words
 
-WIDTH, HEIGHT = 360, 330
 SIZE = 14  # of a word beside its arrow
 LETTER = 0.62 * SIZE  # a little more than most letters are wide
 TILE_LETTER = 9
@@ -31,7 +30,7 @@ def walks(
 
     Each path is (n_words + 1, 2), inside `bounds`. A word with no free room is not written.
     """
-    canvas = Canvas(WIDTH, HEIGHT)
+    canvas = Canvas()
     slots, room = _slots(words)
     top = slots.imag.max() + 24
     canvas.fill(box(top * 1j, complex(WIDTH, HEIGHT - top)), FACE)
@@ -46,7 +45,7 @@ def walks(
     for path, reading, (colour, ring) in zip(walked, readings, styles, strict=True):
         canvas.line(around(path[-1], ring, np.linspace(0, 2 * np.pi, 25)), colour, 2.5)
         for word, step in zip(reading, pairwise(path), strict=True):
-            canvas.arrow(np.array(step), colour, 2.2 if few else 1.4)
+            canvas.arrow(step, colour, 2.2 if few else 1.4)
             half = complex(LETTER * sentences.width(sentences.shorten(word)), SIZE + 3) / 2
             places = _free(_beside(*step, half), half, taken, top)
             clear = places[~_within(places[:, None] - inked, half - 2 - 2j).any(axis=1)]

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from pe_core.arguments import Array
 from pe_core.figures import digits, grab, heatmap, marks
 from pe_core.figures.canvas import FACE, Canvas, box
-from pe_core.figures.dials import BARE
-from pe_core.figures.sentences import labels, outline_row, shorten, width
+from pe_core.figures.lines import bare
+from pe_core.figures.sentences import labels, shorten, width
 from pe_core.figures.style import FIRST, GRID, INK, MUTED, SERIES, Figure, Trace, label
 from pe_core.lessons.why_order import maths, orders
 
@@ -32,7 +32,7 @@ def arrows(asking: maths.Asking, turned: int) -> Figure:
     canvas.line(centre + unit * 2.6 * np.array([[-1, 1], [-1j, 1j]]), MUTED)
     for word, key in maths.KEYS.items():
         colour, tip = SERIES[WORD_SERIES[word]], place(key)
-        canvas.arrow(np.array([centre, tip]), colour, 3)
+        canvas.arrow([centre, tip], colour, 3)
         beyond = tip - 26j * np.sign(key[1])
         canvas.text(beyond, f"<b>key of “{word}”</b><br>{_written(key)}", colour, 14)
     tip = place(asking.query)
@@ -81,7 +81,7 @@ def both_orders(
     cell = (PHONE - 2 * tile - 16) / (2 * n_columns)
     gap = max((tile + 28) / cell, 3.2)
     columns = [f"column {j}" for j in range(n_columns)]
-    left, right = (
+    picture, right = (
         heatmap(
             rows,
             x_title="",
@@ -90,26 +90,24 @@ def both_orders(
             cell_names=[[[label(t"“{names[old]}”")] for old in olds], columns],
             numbers=".1f",
             limit=3,
+            title="Each word's output",
         )
         for rows, olds in [(found.before, range(n_words)), (found.after, order)]
     )
-    picture, second = left, n_columns + gap
-    picture["data"].append(right["data"][0] | {"x0": second})
+    second = n_columns + gap
     tiles = second - 0.5 - max(tile / 2 / cell, 1.1)
-    picture["data"] += _ribbons(
-        orders.untangled(words, order), found.changes, n_columns - 0.45, gap
-    )
+    ribbons = _ribbons(orders.untangled(words, order), found.changes, n_columns - 0.45, gap)
+    picture["data"] += [right["data"][0] | {"x0": second}, *ribbons]
     layout = picture["layout"]
     middles = np.array([0, second]) + (n_columns - 1) / 2
     layout["xaxis"] |= {"tickvals": middles, "ticktext": ["as typed", "reordered"], "ticks": ""}
     layout["xaxis"] |= {"range": [-0.55, second + n_columns - 0.45]}
     layout["yaxis"] |= {"ticks": "", "tickfont": {"weight": 700, "size": 14}}
     layout |= {"showlegend": True, "margin": {"l": 8, "r": 2, "t": 28, "b": 24}}
-    layout["title"] = {"text": "Each word's output"}
     layout["legend"] |= {"x": 0.5, "xanchor": "center"}
     for row in range(n_free, n_words):
         marks.add(picture, marks.spot(picture, tiles, row, names[row], 7, dot=False))
-        outline_row(picture, row)
+        marks.outline(picture, row)
     if n_free:
         rows = np.arange(n_free)
         drag_words(picture, words[:n_free], order[:n_free], x=tiles, y=rows, room=ROOM)
@@ -117,16 +115,14 @@ def both_orders(
 
 
 def _ribbons(order: Sequence[int], changes: Array, start: float, gap: float) -> list[Trace]:
-    along = np.append(np.linspace(0, 1, 16), np.nan)
-    x = np.append(np.linspace(start, start + 0.2 * gap, 15), [start + gap - 0.1, np.nan])
-    eased = (1 - np.cos(np.pi * np.minimum(along * 15 / 14, 1))) / 2
+    x = np.append(np.linspace(start, start + 0.2 * gap, 15), start + gap - 0.1)
+    eased = np.append((1 - np.cos(np.linspace(0, np.pi, 15))) / 2, 1)
     old = np.array(order)[:, None]
     y = old + (np.arange(len(order))[:, None] - old) * eased
     kinds = [("same", changes == 0, FIRST, "solid"), ("changed", changes > 0, SERIES[4], "dot")]
     return [
-        {**BARE, "x": np.tile(x, rows.sum()), "y": y[rows].ravel(), "mode": "lines"}
+        bare(x, y[rows], name=name, showlegend=True)
         | {"line": {"color": colour, "dash": dash, "width": 4 if len(order) <= 6 else 2}}
-        | {"name": name, "showlegend": True}
         for name, rows, colour, dash in kinds
         if rows.any()
     ]

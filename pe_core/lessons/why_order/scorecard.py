@@ -6,8 +6,9 @@ import numpy as np
 
 from pe_core.analysis.designs import Judged
 from pe_core.arguments import Array
+from pe_core.figures import marks
 from pe_core.figures.designs import FAIL, VERDICTS
-from pe_core.figures.dials import BARE
+from pe_core.figures.lines import bare
 from pe_core.figures.style import FIRST, INK, MUTED, SERIES, Figure, Trace, axis, figure
 
 PASS = FIRST
@@ -24,35 +25,31 @@ def scorecard(designs: Mapping[str, Judged]) -> Figure:
     for passed, colour in [(True, PASS), (False, FAIL), (None, MUTED)]:
         alike = [cell for cell in cells if cell[2].passed is passed]
         disc = {"size": 32, "color": colour, "symbol": "circle" if passed else "circle-open"}
+        font = {"size": 19, "color": "white" if passed else colour}
         traces.append(
-            {**BARE, "x": [x for x, _, _ in alike], "y": [y for _, y, _ in alike]}
-            | {"mode": "markers+text", "marker": disc | {"line": {"width": 0 if passed else 2}}}
-            | {
-                "text": VERDICTS[passed],
-                "textfont": {"size": 19, "color": "white" if passed else colour},
-            }
+            bare([x for x, _, _ in alike], [y for _, y, _ in alike], "markers+text")
+            | {"marker": disc | {"line": {"width": 0 if passed else 2}}}
+            | {"text": VERDICTS[passed], "textfont": font}
             | {"hovertext": [score.finding for _, _, score in alike], "hoverinfo": "text"}
         )
-    names = {"x": np.full(len(rows), _LEFT), "y": np.arange(len(rows)) - 0.27, "text": [*designs]}
-    traces.append({**BARE, **names, "mode": "text", "textposition": "middle right"})
-    band = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "layer": "below", "opacity": 0.16}
+    names = bare(np.full(len(rows), _LEFT), np.arange(len(rows)) - 0.27, "text", text=[*designs])
+    traces.append(names | {"textposition": "middle right"})
     headings = [_HEADINGS.get(score.name, score.name) for score in rows[0].scores]
     ticks = {"tickvals": np.arange(n_scores), "ticktext": headings, "tickfont": {"size": 11.5}}
-    bare = {"showgrid": False, "zeroline": False}
-    return figure(
+    blank = {"showgrid": False, "zeroline": False}
+    picture = figure(
         traces,
         title="Five designs against five requirements",
-        xaxis=axis("", (_LEFT - 0.1, n_scores - 0.45), side="top", tickangle=0, **ticks, **bare),
+        xaxis=axis("", (_LEFT - 0.1, n_scores - 0.45), side="top", tickangle=0, **ticks, **blank),
         yaxis=axis("", (len(rows) - 0.5, -0.5), visible=False),
-        shapes=[
-            band | {"y0": y - 0.5, "y1": y + 0.5, "fillcolor": PASS, "line": {"width": 0}}
-            for y, row in enumerate(rows)
-            if row.n_passed == n_scores
-        ],
         margin={"l": 0, "r": 0, "t": 40, "b": 2},
         font={"color": INK, "size": 12},
         meta={"drawn_at": [320, 260]},
     )
+    for y, row in enumerate(rows):
+        if row.n_passed == n_scores:
+            marks.rect(picture, y=(y - 0.5, y + 0.5), fillcolor=PASS, opacity=0.16, layer="below")
+    return picture
 
 
 def _sketch(table: Array, y: int) -> Trace:
@@ -63,9 +60,5 @@ def _sketch(table: Array, y: int) -> Trace:
     lane = 0.5 / len(columns)
     floors = y - 0.08 + lane * np.arange(1, len(columns) + 1)[:, None]
     heights = floors - 0.65 * lane * (columns - low) / np.maximum(size, 1e-9)
-    along = np.broadcast_to(np.linspace(_LEFT, _RIGHT, columns.shape[1]), columns.shape)
-    x, heights = (
-        np.pad(a, [(0, 0), (0, 1)], constant_values=np.nan).ravel() for a in (along, heights)
-    )
     stroke = {"color": SERIES[3], "width": 1.5, "shape": "hv" if step == 1 else "linear"}
-    return {**BARE, "x": x, "y": heights, "mode": "lines", "line": stroke}
+    return bare(np.linspace(_LEFT, _RIGHT, columns.shape[1]), heights, line=stroke)

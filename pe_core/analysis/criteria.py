@@ -92,18 +92,22 @@ def distinct(table: Array) -> Score:
 def _closest(table: Array) -> tuple[int, int]:
     """Return the two closest rows. A tie goes to the smallest offset, then the earliest."""
     centred = table - table.mean(axis=0)
-    lengths = (centred**2).sum(axis=1)
-    squared = lengths[:, None] + lengths - 2 * centred @ centred.T  # |a - b|^2 for every a and b
-    np.fill_diagonal(squared, np.inf)
+    lengths = np.vecdot(centred, centred)
+    squared = -2 * centred @ centred.T  # |a - b|^2 = |a|^2 + |b|^2 - 2 a.b, for every a and b
+    squared += lengths  # in place, since a new array of this size costs more than the sum
+    squared += lengths[:, None]
+    squared[np.tri(len(table), dtype=bool)] = np.inf
     # That is quick, but its rounding hides small distances. Measure those in doubt directly.
-    in_doubt = np.triu(squared <= squared.min() + 1e-13 * lengths.max(), 1)
-    pairs = np.argwhere(in_doubt)
-    nearest_first = np.argsort(pairs[:, 1] - pairs[:, 0], kind="stable")
-    pairs = pairs[nearest_first[: 4 * len(table)]]  # a flat table would put every pair in doubt
-    first, second = table[pairs.T]
-    distances, noise = np.linalg.norm([first - second, 1e-12 * second], axis=-1)
-    a, b = pairs[np.argmax(distances - noise <= distances.min())].tolist()
-    return a, b
+    in_doubt = np.flatnonzero(squared <= squared.min() + 1e-13 * lengths.max())
+    a, b = np.divmod(in_doubt, len(table))
+    offsets = (b - a).astype(np.min_scalar_type(len(table)))  # short integers sort in one pass
+    tried = np.argsort(offsets, kind="stable")[: 4 * len(table)]  # a flat table has all in doubt
+    a, b = a[tried], b[tried]
+    apart = table[a]
+    apart -= table[b]
+    distances, noise = np.sqrt(np.vecdot(apart, apart)), 1e-12 * np.linalg.norm(table, axis=1)[b]
+    best = np.argmax(distances - noise <= distances.min())
+    return int(a[best]), int(b[best])
 
 
 def smooth(table: Array) -> Score:

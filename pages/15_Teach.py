@@ -122,32 +122,29 @@ def show_sheet(*, answers: bool) -> None:
     ui.prose(
         f"**Positional encoding, {name}.** Angles are in radians. In A, dark is −1 and light +1."
     )
-    pictures = [
-        (
-            figures.encoding_heatmap(
-                sheet.table, title="A. A table with 8 columns", grey_safe=True
-            ),
-            "A heatmap of 64 positions. Column 2 is at zero and rising in rows "
-            f"0, {sheet.wavelength:.0f} and {2 * sheet.wavelength:.0f}.",
+    left, middle, right = ui.columns(3)
+    left.chart(
+        figures.encoding_heatmap(sheet.table, title="A. A table with 8 columns", grey_safe=True),
+        alt="A heatmap of 64 positions. Column 2 is at zero and rising in rows "
+        f"0, {sheet.wavelength:.0f} and {2 * sheet.wavelength:.0f}.",
+        height=0.8,
+    )
+    middle.chart(
+        figures.numbered(angles, ["fast", "slow"], tokens_per_radian, title="B. Two hands"),
+        alt=f"The fast hand points at {fast:.1f}, and the slow one within 3 of {slow}.",
+        height=0.8,
+    )
+    right.chart(
+        figures.curves(
+            figures.line(np.arange(len(sheet.cosines)), sheet.cosines, mode="lines+markers"),
+            x_title="position",
+            y_title="cosine with position 0",
+            y_range=(-0.05, 1.05),
+            title="C. How alike",
         ),
-        (
-            figures.numbered(angles, ["fast", "slow"], tokens_per_radian, title="B. Two hands"),
-            f"The fast hand points at {fast:.1f}, and the slow one within 3 of {slow}.",
-        ),
-        (
-            figures.curves(
-                figures.line(np.arange(len(sheet.cosines)), sheet.cosines, mode="lines+markers"),
-                x_title="position",
-                y_title="cosine with position 0",
-                y_range=(-0.05, 1.05),
-                title="C. How alike",
-            ),
-            f"From position 0 the cosines are {sheet.cosines[:14].round(2).tolist()}.",
-        ),
-    ]
-    for column, (picture, alt) in zip(ui.columns(3), pictures, strict=True):
-        with column:
-            ui.chart(picture, alt=alt, height=0.8)
+        alt=f"From position 0 the cosines are {sheet.cosines[:14].round(2).tolist()}.",
+        height=0.8,
+    )
     pos, offset = sheet.pos, sheet.offset
     questions = {
         "In A, about how many tokens does column 2 take to repeat?": f"{sheet.wavelength:.1f}",

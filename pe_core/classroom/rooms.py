@@ -1,7 +1,8 @@
 """Live rooms: one teacher's show, the phones that follow it, and their votes.
 
 The teacher's browser holds the secret from which the room's code is made, the show and the totals.
-Each phone holds a signed receipt for each vote. So a store that loses data can be filled again.
+Each phone holds its own votes. Totals and votes are signed, so a store that loses data can be
+filled again from these backups.
 """
 
 import hashlib
@@ -14,6 +15,7 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import lru_cache
+from typing import Any
 
 from pe_core.classroom import deck_files, packing, shows
 from pe_core.classroom.results import Result, Tally
@@ -28,7 +30,7 @@ ROOMS_AN_HOUR, ROOMS_AN_HOUR_FROM_ONE_ADDRESS = 200, 40
 GUESSES, GUESS_SECONDS = 20, 10  # different codes that one address may try, and in what time
 
 # What a page can wait for: a new slide or step, new settings, new members or votes, and a request
-# that every phone check its receipts against the store.
+# that every phone check its backup against the store.
 SHOW, SETTINGS, COUNT, RECOUNT = "show", "settings", "count", "recount"
 
 
@@ -57,8 +59,8 @@ def read_code(typed: str) -> str:
 
 def _code_of(secret: str) -> str:
     # Slow on purpose: else a student could search for another secret that gives the same code.
-    digest = hashlib.scrypt(secret.encode(), salt=b"pe-explorer room", n=2**14, r=8, p=1)
-    number = int.from_bytes(digest)
+    hashed = hashlib.scrypt(secret.encode(), salt=b"pe-explorer room", n=2**14, r=8, p=1)
+    number = int.from_bytes(hashed)
     return "".join(LETTERS[number // len(LETTERS) ** i % len(LETTERS)] for i in range(CODE_LENGTH))
 
 
@@ -120,6 +122,18 @@ class Room:
     def _put(self, key: str, value: str) -> None:
         self._store.put(self.code, key, value, until=self.until)
 
+    def _backup(self, holder: str, data: Mapping[str, Any]) -> str:
+        """Return `data` as text that its holder's browser can keep, and cannot change."""
+        packed = packing.pack(data)
+        return f"{_sign(self._key, holder, packed)} {packed}"
+
+    def _restored(self, holder: str, backup: str) -> dict[str, Any]:
+        """Return the data in a backup, or none if this room did not sign it for this holder."""
+        signature, _, packed = backup.partition(" ")
+        expected = _sign(self._key, holder, packed)
+        is_signed = signature.isascii() and hmac.compare_digest(signature, expected)
+        return packing.unpack(packed) if is_signed else {}
+
 
 class Host(Room):
     """The room as the teacher uses it."""
@@ -153,8 +167,7 @@ class Host(Room):
 
         `asked` describes each ballot of the deck on show. Those of earlier decks come first.
         """
-        table, (signature, _, packed) = f"{self.code}:results", backup.partition(" ")
-        kept = packing.unpack(packed) if signature == _sign(self._key, packed) else {}
+        table, kept = f"{self.code}:results", self._restored("teacher", backup)
         saved, voted = self._store.read(table), self._store.read(f"{self.code}:ballots")
         results, rows = dict(asked), {}
         for ballot in sorted({*kept, *saved, *(asked.keys() & voted)}):
@@ -165,8 +178,7 @@ class Host(Room):
             if rows[ballot] != saved.get(ballot):
                 self._store.put(table, ballot, rows[ballot], until=self.until)
         in_order = sorted(results, key=lambda ballot: (ballot in asked, results[ballot][:3]))
-        packed = packing.pack(rows)
-        return [results[ballot] for ballot in in_order], f"{_sign(self._key, packed)} {packed}"
+        return [results[ballot] for ballot in in_order], self._backup("teacher", rows)
 
     def end(self) -> None:
         """Delete all but one record, which tells phones and other tabs that the room has ended."""
@@ -187,46 +199,38 @@ class Guest(Room):
     def __init__(self, store: Store, code: str, record: dict[str, str], token: str) -> None:
         super().__init__(store, code, record)
         self._member = _sign(self._key, token)  # so a phone cannot be followed between rooms
-        self.receipts: dict[str, str] = {}
+        self._votes: dict[str, tuple[int, str]] = {}
 
-    def enter(self, receipts: Mapping[str, str]) -> None:
+    def enter(self, backup: str) -> None:
         """Become a member, and hand in any votes that the store has lost.
 
-        A member's row holds a digest of its receipts, so one look tells whether any is missing.
+        A member's row holds a digest of its votes, so one look tells whether any is missing.
         """
-        self.receipts = dict(receipts)
+        self._votes = self._restored(self._member, backup)
         row = self._store.get(f"{self.code}:members", self._member)
-        if self.ended or row == self._digest():
+        if self.ended or row == _sign(self._key, json.dumps(self._votes)):
             return
         if row is None and not self._set_member(""):
             raise Refused(f"This room is full: it holds {MAX_MEMBERS:,} phones.")
-        for ballot in receipts:
-            if (proved := self._proved(ballot)) and proved[0] > self._stored(ballot)[0]:
-                self._cast(ballot, *proved)
+        for ballot, (nth, answer) in self._votes.items():
+            if nth > self._stored(ballot)[0]:
+                self._cast(ballot, nth, answer)
         self._announce()
 
     def answer(self, ballot: str) -> str:
-        """Return the answer for which this phone holds a receipt, if any."""
-        return proved[1] if (proved := self._proved(ballot)) else ""
+        """Return this phone's answer, if it was counted."""
+        return self._votes[ballot][1] if ballot in self._votes else ""
 
-    def vote(self, ballot: str, answer: str) -> None:
-        """Count an answer in place of this phone's last, and add its receipt to `receipts`."""
+    def vote(self, ballot: str, answer: str) -> str:
+        """Count an answer in place of this phone's last, and return the phone's next backup."""
         nth, last = self._stored(ballot)
         if answer != last:
             if not (show := self.show) or (show.step, show.ballot) != (ASK, ballot):
                 raise Refused("Your last answer arrived after the vote had closed.")
             self._cast(ballot, nth := nth + 1, answer)
-        self.receipts[ballot] = f"{self._signature(ballot, f'{nth} {answer}')} {nth} {answer}"
+        self._votes[ballot] = nth, answer
         self._announce()
-
-    def _signature(self, ballot: str, vote: str) -> str:
-        return _sign(self._key, self._member, ballot, vote)
-
-    def _proved(self, ballot: str) -> tuple[int, str] | None:
-        signature, _, vote = self.receipts.get(ballot, "").partition(" ")
-        if signature.isascii() and hmac.compare_digest(signature, self._signature(ballot, vote)):
-            return _read_vote(vote)
-        return None
+        return self._backup(self._member, self._votes)
 
     def _stored(self, ballot: str) -> tuple[int, str]:
         return _read_vote(self._store.get(f"{self.code}:{ballot}", self._member) or "0 ")
@@ -235,16 +239,13 @@ class Guest(Room):
         self._store.put(f"{self.code}:ballots", ballot, "", until=self.until)
         self._store.put(f"{self.code}:{ballot}", self._member, f"{nth} {answer}", until=self.until)
 
-    def _digest(self) -> str:
-        return _sign(self._key, *sorted(self.receipts.values()))
-
-    def _set_member(self, digest: str) -> bool:
+    def _set_member(self, row: str) -> bool:
         table = f"{self.code}:members"
-        return self._store.put(table, self._member, digest, until=self.until, limit=MAX_MEMBERS)
+        return self._store.put(table, self._member, row, until=self.until, limit=MAX_MEMBERS)
 
     def _announce(self) -> None:
         """Record that the store has this phone's votes, and wake the pages that count them."""
-        self._set_member(self._digest())
+        self._set_member(_sign(self._key, json.dumps(self._votes)))
         self._put(COUNT, secrets.token_hex(4))
 
 

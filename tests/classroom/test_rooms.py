@@ -8,7 +8,7 @@ import pytest
 import redis
 import servers
 
-from pe_core.classroom import rooms, shows, stores, waking
+from pe_core.classroom import packing, rooms, shows, stores, waking
 from pe_core.classroom.decks import Deck, Question, Slide
 from pe_core.classroom.polls import Poll
 from pe_core.classroom.results import Result
@@ -80,17 +80,15 @@ def host(hall, secret):
     return host
 
 
-def phone(hall, code, token, receipts=None):
+def phone(hall, code, token, backup=""):
     guest = hall.guest(code, token, HALL)
-    guest.enter(receipts or {})
+    guest.enter(backup)
     return guest
 
 
-def vote(hall, host, token, answer, receipts=None):
-    """Vote on the open question, and return the phone's receipts."""
-    guest = phone(hall, host.code, token, receipts)
-    guest.vote(host.show.ballot, answer)
-    return guest.receipts
+def vote(hall, host, token, answer, backup=""):
+    """Vote on the open question, and return the phone's backup."""
+    return phone(hall, host.code, token, backup).vote(host.show.ballot, answer)
 
 
 def test_a_store_keeps_limits_and_forgets_on_time(store):
@@ -109,9 +107,9 @@ def test_a_store_keeps_limits_and_forgets_on_time(store):
 def test_each_phone_counts_once_and_may_change_its_mind_until_the_reveal(hall, host):
     ballot = host.show.ballot
     for token, answer in [("ann", "1"), ("bo", "1"), ("ann", "2"), ("ann", "2")]:
-        receipts = vote(hall, host, token, answer)
+        votes = vote(hall, host, token, answer)
     host.present(host.show.forward())
-    assert vote(hall, host, "ann", "2") == receipts  # a request sent again
+    assert vote(hall, host, "ann", "2") == votes  # a request sent again
     for token in ["bo", "cy"]:
         with pytest.raises(Refused, match="after the vote had closed"):
             phone(hall, host.code, token).vote(ballot, "2")
@@ -132,26 +130,27 @@ def test_votes_sent_at_once_are_all_counted_and_the_room_fills_no_further(hall, 
     assert all("is full" in str(done.exception()) for done in tries if done.exception())
 
 
-def test_after_a_restart_the_secret_and_the_receipts_bring_it_all_back(hall, host, secret, emptied):
+def test_after_a_restart_the_secret_and_the_backups_bring_it_all_back(hall, host, secret, emptied):
     ballot, revealed = host.show.ballot, host.show.forward()
-    receipts = vote(hall, host, "ann", "1")
-    altered = {ballot: vote(hall, host, "bo", "1")[ballot][:-1] + "2"}
+    votes = vote(hall, host, "ann", "1")
+    signature, _ = vote(hall, host, "bo", "1").split()
+    altered = f"{signature} {packing.pack({ballot: [1, '2']})}"
     after = Rooms(emptied())
     assert after.guest(host.code, "ann", HALL) is None
     assert after.host(after.new_secret(), HOME).code != host.code
     again = after.host(secret, HOME)
     again.present(revealed)
-    for token, held in [("ann", receipts), ("ann", receipts), ("bo", altered), ("cy", receipts)]:
+    for token, held in [("ann", votes), ("ann", votes), ("bo", altered), ("cy", votes)]:
         phone(after, host.code, token, held)
     assert (again.code, again.votes(ballot)) == (host.code, ["1"])
 
 
 def test_nothing_that_a_phone_or_the_store_holds_is_the_secret(hall, host, secret, store):
-    (receipt,) = vote(hall, host, "ann", "1").values()
+    backup = vote(hall, host, "ann", "1")
     for guess in [
         "",
         host.code,
-        receipt,
+        *backup.split(),
         secret.partition(".")[0],
         *store.read(host.code).values(),
     ]:
@@ -180,12 +179,12 @@ def test_all_that_redis_holds_expires_and_none_of_it_names_anyone(redis_url):
 
 
 def test_ending_a_room_forgets_it_and_another_tab_cannot_revive_it(hall, host, secret):
-    receipts = vote(hall, host, "ann", "1")
+    votes = vote(hall, host, "ann", "1")
     host.results(asked(host), "")
     host.end()
     with pytest.raises(Refused, match="has ended"):
         hall.host(secret, HOME)
-    guest = phone(hall, host.code, "ann", receipts)
+    guest = phone(hall, host.code, "ann", votes)
     assert (guest.ended, guest.show) == (True, None)
     is_local = isinstance(hall.store, stores.InProcess)
     tables = hall.store._tables if is_local else hall.store._call("KEYS", "*")
@@ -206,18 +205,18 @@ def test_a_store_that_goes_back_in_time_gets_the_latest_votes_and_no_earlier_one
     late = vote(hall, host, "ann", "2", early)
     for name, rows in snapshot.items():
         store.put(name, *rows.popitem(), until=host.until)
-    for receipts in (late, early):
-        phone(hall, host.code, "ann", receipts)
+    for votes in (late, early):
+        phone(hall, host.code, "ann", votes)
         assert host.votes(ballot) == ["2"]
 
 
 def test_the_teachers_backup_keeps_totals_that_no_phone_brings_back(hall, host, secret, emptied):
-    questions, receipts = asked(host), vote(hall, host, "ann", "1")
+    questions, votes = asked(host), vote(hall, host, "ann", "1")
     vote(hall, host, "bo", "2")
     _, backup = host.results(questions, "")
     after = Rooms(emptied())
     again = after.host(secret, HOME)
-    phone(after, host.code, "ann", receipts)
+    phone(after, host.code, "ann", votes)
     assert again.results({}, "x" + backup)[0] == []
     (result,), _ = again.results({}, backup)
     assert (result.poll.text, result.tally.votes) == ("Which?", ["1", "2"])

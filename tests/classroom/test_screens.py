@@ -236,7 +236,7 @@ def test_the_teachers_words_stay_text_on_every_screen():
     assert all("&lt;u&gt;*x*" in html for html in screens)
 
 
-NAMES = "deck room results show token receipts editing history paused draft_deck_title".split()  # noqa: SIM905
+NAMES = "deck room results show token votes editing history paused draft_deck_title".split()  # noqa: SIM905
 PRESSES = ["slide", "present", "move", "linked", "undo", "end", "send", "return", "add_to_deck"]
 junk = st.text(max_size=8) | st.sampled_from(
     ["deck||", "x|[1]|", "||1", "{}", '{"a": 1}', "undo", "redo", "add", "room||", "²", "9" * 5000]

@@ -69,10 +69,9 @@ def _in_room(deck: Deck) -> None:
     live.watch(host, rooms.SHOW, rooms.COUNT)
     _panel(host, show)
     if show.deck != deck:
-        is_other = show.deck.title != deck.title
-        shown = (
-            f"“{show.deck.title or 'Your deck'}”" if is_other else "another version of this deck"
-        )
+        shown = f"“{show.deck.title or 'Your deck'}”"
+        if show.deck.title == deck.title:
+            shown = "another version of this deck"
         text.html(
             t'<p class="pe-note pe-row" data-kind="info"><span>The room shows {shown}.</span>'
             t"{button('send', 'Send this deck to the room')}</p>"

@@ -62,7 +62,7 @@ def drive(change: Callable[[Show], Show]) -> tuple[Host, Show]:
 
 
 def _recount_if_fewer(host: Host, ballot: str) -> None:
-    """Have the phones hand in their receipts if the store may have lost votes."""
+    """Have the phones hand in their votes again if the store may have lost some."""
     memory, n_votes = current.get().request.memory, host.n_votes(ballot)
     last = memory.get("n_votes")
     if last is None or (last[0] == ballot and last[1] > n_votes):

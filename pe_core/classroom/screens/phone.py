@@ -1,8 +1,8 @@
 """A student's phone in a room: it follows the teacher's slide, and votes."""
 
-import json
 import secrets
 from dataclasses import replace
+from urllib.parse import parse_qsl, urlencode
 
 from pe_core.classroom import rooms
 from pe_core.classroom.decks import Slide
@@ -17,7 +17,7 @@ from pe_core.ui.markup import Html, controls, questions
 from pe_core.ui.markup.elements import button
 from pe_core.ui.page import current
 
-ROOMS_KEPT = 8  # a phone keeps the receipts of this many rooms
+ROOMS_KEPT = 8  # a phone keeps its votes in this many rooms
 
 
 def follow() -> bool:
@@ -47,13 +47,9 @@ def code_box() -> None:
     )
 
 
-def _receipts() -> dict[str, dict[str, str]]:
-    """Return this phone's receipts for each room, the latest room last."""
-    try:
-        held = json.loads(fields.recall("receipts"))
-        return {code: {b: str(r) for b, r in each.items()} for code, each in held.items()}
-    except ValueError, AttributeError, RecursionError:
-        return {}
+def _backups() -> dict[str, str]:
+    """Return the backup of this phone's votes in each room, the latest room last."""
+    return dict(parse_qsl(fields.recall("votes")))
 
 
 def _enter(code: str) -> bool:
@@ -71,7 +67,7 @@ def _enter(code: str) -> bool:
         return False
     if token != fields.recall("token"):
         fields.remember("token", token, lasting=True)
-    guest.enter(_receipts().get(code, {}))
+    guest.enter(_backups().get(code, ""))
     problem = _vote(guest, show)
     live.watch(guest, rooms.SHOW, rooms.RECOUNT, *[rooms.SETTINGS] if show.step == PICTURE else [])
     _draw(guest, show, problem)
@@ -99,9 +95,8 @@ def _draw(guest: Guest, show: Show, problem: str) -> None:
         if show.number:
             text.prose("To go on by yourself, [open the lessons](./Start).")
     else:
-        heading = {ASK: "A question", ANSWERS: "The answer"}.get(show.step) or words(
-            scenes.title(slide)
-        )
+        title = words(scenes.title(slide))
+        heading = {ASK: "A question", ANSWERS: "The answer"}.get(show.step) or title
         if poll := scenes.poll(slide):
             _question(guest, show, poll, problem)
         if show.step == ASK:
@@ -131,12 +126,11 @@ def _vote(guest: Guest, show: Show) -> str:
     if not given or given == fields.recall(f"cast_{name}"):
         return ""
     try:
-        guest.vote(show.ballot, poll.read(given))
+        backup = guest.vote(show.ballot, poll.read(given))
     except ValueError as error:
         return str(error)
-    others = [room for room in _receipts().items() if room[0] != guest.code][1 - ROOMS_KEPT :]
-    kept = dict(others) | {guest.code: guest.receipts}
-    fields.remember("receipts", json.dumps(kept), lasting=True)
+    others = [room for room in _backups().items() if room[0] != guest.code][1 - ROOMS_KEPT :]
+    fields.remember("votes", urlencode([*others, (guest.code, backup)]), lasting=True)
     fields.remember(f"cast_{name}", given)
     return ""
 

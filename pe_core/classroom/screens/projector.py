@@ -75,7 +75,8 @@ def _as_field(source: str, show: Show) -> str:
 
 def _address(show: Show, code: str) -> str:
     if slide := _pictured(show):
-        return links.href(slide.page, scenes.settings(slide) | {"view": "present"})
+        scene = scenes.outline(slide.link).scene  # which the slide's link may leave out
+        return links.href(slide.page, {"scene": scene, **slide.settings, "view": "present"})
     return links.href("Join", {"room": code, "view": "present"})
 
 

@@ -77,11 +77,6 @@ def outline(link: str | None) -> Outline:
     return Outline(page.scene, [*page.scenes], title_of(page), settings_of(page), polls)
 
 
-def settings(slide: Slide) -> dict[str, str]:
-    """Return the slide's settings, with its scene named even if the link leaves that out."""
-    return {"scene": outline(slide.link).scene} | slide.settings
-
-
 def title(slide: Slide) -> str:
     return slide.title or mathtext.literal(outline(slide.link).title)
 

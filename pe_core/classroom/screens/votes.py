@@ -7,7 +7,7 @@ import numpy as np
 from pe_core.arguments import Array
 from pe_core.classroom.polls import shown
 from pe_core.figures.lines import dots
-from pe_core.figures.marks import mark_x
+from pe_core.figures.marks import mark_x, note
 from pe_core.figures.style import MUTED, Figure, axis, figure, label
 
 PILES = 60  # answers closer than this share of the line are piled up
@@ -42,7 +42,12 @@ def number_line(
     """Return a dot for each vote, the last round lowest. Votes off the line wait at its ends."""
     low, high = _span(np.concatenate([np.asarray(votes, float) for votes in rounds]), answer)
     step = (high - low) / PILES
-    traces, notes = [], []
+    picture = figure(
+        [],
+        xaxis=axis("one dot for each answer", (low - step, high + step), zeroline=False),
+        yaxis=axis("", (0, len(rounds)), dtick=1, showticklabels=False, gridcolor=MUTED),
+        margin={"l": 16, "r": 16, "t": 8, "b": 46},
+    )
     for nth, votes in enumerate(rounds):
         values, floor = np.sort(votes), len(rounds) - 1 - nth
         x = values.clip(low, high)
@@ -55,30 +60,21 @@ def number_line(
             trace = dots(x[chosen], y[chosen], series=series, size=22 if len(x) <= 60 else 13)
             trace["marker"]["symbol"] = "circle"
             labels = [*map(shown, values[chosen].tolist())]
-            traces.append(trace | {"customdata": labels, "hovertemplate": _HOVER})
-        for beyond, end, words in [
-            (values < low, low, "← {} lower ({})"),
-            (values > high, high, "{} higher ({}) →"),
+            picture["data"].append(trace | {"customdata": labels, "hovertemplate": _HOVER})
+        for beyond, end, side, words in [
+            (values < low, low, "left", "← {} lower ({})"),
+            (values > high, high, "right", "{} higher ({}) →"),
         ]:
             if beyond.any():
-                side = "left" if end == low else "right"
-                place = {"x": end, "y": y[beyond].max(), "xanchor": side, "yanchor": "bottom"}
-                said = words.format(beyond.sum(), _commonest(values[beyond]))
-                notes.append({"text": said, "yshift": 10, **place})
+                said, top = words.format(beyond.sum(), _commonest(values[beyond])), y[beyond].max()
+                note(picture, said, x=end, y=top, xanchor=side, yanchor="bottom", yshift=10)
         for pile, n in zip(*np.unique(piles[x == values], return_counts=True), strict=True):
             if n >= 5:  # the dots overlap, and cannot be counted
-                place = {"x": x[piles == pile].max(), "y": floor + 0.08, "xanchor": "left"}
-                notes.append({"text": label(t"<b>{n}</b>"), "xshift": 13, **place})
+                count, edge = label(t"<b>{n}</b>"), x[piles == pile].max()
+                note(picture, count, x=edge, y=floor + 0.08, xanchor="left", xshift=13)
         if len(rounds) > 1:
-            place = {"x": 0, "xref": "paper", "y": floor + 0.9, "xanchor": "left"}
-            notes.append({"text": label(t"<b>{names[nth].capitalize()}</b>"), **place})
-    picture = figure(
-        traces,
-        xaxis=axis("one dot for each answer", (low - step, high + step), zeroline=False),
-        yaxis=axis("", (0, len(rounds)), dtick=1, showticklabels=False, gridcolor=MUTED),
-        annotations=[note | {"showarrow": False} for note in notes],
-        margin={"l": 16, "r": 16, "t": 8, "b": 46},
-    )
+            name = label(t"<b>{names[nth].capitalize()}</b>")
+            note(picture, name, x=0, xref="paper", y=floor + 0.9, xanchor="left")
     if answer is not None:
         mark_x(picture, answer, "right answer")
         picture["layout"]["shapes"][0]["layer"] = "below"

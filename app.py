@@ -45,7 +45,7 @@ rotation.chart(
     alt=f"{len(pairs)} clock hands, at position {pos:,} (solid) and at {there:,} (dashed).",
     height=0.3,
 )
-matrix, (cosine, sine, *_) = pictures.matrix(tuple(pairs), offset, d_model, base)
+matrix, (cosine, sine) = pictures.matrix(tuple(pairs), offset, d_model, base)
 rotation.chart(
     matrix,
     alt=f"The matrix for offset {offset:,}: 2 by 2 blocks on the diagonal, "

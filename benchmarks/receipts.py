@@ -46,7 +46,7 @@ def files(reading: Reading) -> dict[str, bytes]:
 
 
 def main() -> None:
-    reading = chapters.named("long", [])
+    reading = chapters.named("long")
     recording.record("/Teach?scene=reading&of=long")  # the teacher has the page open
     for kind, data in files(reading).items():
         start = time.perf_counter()

@@ -93,7 +93,7 @@ async def teach(server: Server, size: int) -> bool:
         print(f"An idle room of {size}: {idle:.3f} of a core, {megabytes(server):.0f} MB")
 
         show, slowest, votes, counts, cpus = (
-            shows.resume(plans.decks()["plan"], "", live=True),
+            shows.resume(plans.DECKS["plan"], "", live=True),
             [],
             [],
             [],

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from pe_core.ui import steps
 from pe_core.ui.page import Scene, current
 lazy from pe_core.ui.web import surface
 
@@ -22,16 +23,16 @@ def start_page(heading: str, *, story: bool = False) -> None:
 
 
 def scene(
-    title: str, *, deeper: bool = False, listed: bool = True
+    title: str, *, deeper: bool = False, listed: bool = True, name: str = ""
 ) -> Callable[[Callable[[], None]], None]:
-    """Add a scene. It is `?scene=<function name>`, and runs only while it is on screen.
+    """Add a scene. It is `?scene=<name>`, by default its function's, and runs only while on screen.
 
     A `deeper` one waits under "Go deeper". One that is not `listed` is reached by links alone, and
     shows no way to the page's other scenes.
     """
 
     def add(run: Callable[[], None]) -> None:
-        current.get().scenes[run.__name__] = Scene(title, run, deeper, listed)
+        current.get().scenes[name or run.__name__] = Scene(title, run, deeper, listed)
 
     return add
 
@@ -43,3 +44,4 @@ def end_page() -> None:
         wanted = page.request.query.get("scene", "")
         page.scene = wanted if wanted in page.scenes else main[-1 if wanted == "last" else 0]
         page.scenes[page.scene].run()
+        steps.tick_scene()

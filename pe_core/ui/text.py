@@ -90,14 +90,6 @@ def questions(answers: Mapping[str, str]) -> None:
     html(t'<ol class="pe-questions">{items}</ol>{action("print", "Print this sheet", PLAIN)}')
 
 
-def columns(widths: int | Sequence[float], *, center: bool = False) -> list[Place]:
-    """Return places side by side, to fill by `with`. They stack on a phone."""
-    page, shares = current.get(), [1] * widths if isinstance(widths, int) else widths
-    row = blocks.Columns(shares, center, [[] for _ in shares])
-    page.add(row)
-    return [Place(side) for side in row.sides]
-
-
 def listing(function: Callable[..., Any]) -> None:
     """Show a short function in the open."""
     current.get().add(blocks.Code([function]))

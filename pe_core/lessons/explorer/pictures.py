@@ -5,13 +5,14 @@ from functools import lru_cache
 import numpy as np
 from cachetools.func import ttl_cache
 
-from pe_core.analysis import consecutive, shifting
+from pe_core import sinusoidal
+from pe_core.analysis import consecutive
 from pe_core.arguments import Array
+from pe_core.figures import block_diagonal, clocks
 from pe_core.figures.dials import dial_centres
 from pe_core.figures.handles import grab_column, grab_curve, grab_hand, grab_row
 from pe_core.figures.heatmaps import encoding_heatmap
 from pe_core.figures.lines import curves, line
-from pe_core.figures.rotation import rotation_blocks, turning_hands
 from pe_core.figures.style import INK, Figure
 from pe_core.lessons.explorer import maths
 
@@ -79,7 +80,10 @@ def hands(angles: Array, pairs: Array, shown: range, pos: int, offset: int) -> F
 
     `angles` is (2, n_pairs).
     """
-    picture = turning_hands(angles, pairs, title="4. An offset turns each pair")
+    before, after = angles[:, pairs]
+    picture = clocks(
+        before, [f"pair {pair}" for pair in pairs], then=after, title="4. An offset turns each pair"
+    )
     radians = np.array(shown)  # pair 0 turns one radian for each position
     offsets, centre = offset + np.arange(-TURN_REACH, TURN_REACH + 1), dial_centres(1)[0]
     grab_hand(picture, "offset", offsets, pos + offsets, at=offset, centre=centre, series=1)
@@ -89,6 +93,8 @@ def hands(angles: Array, pairs: Array, shown: range, pos: int, offset: int) -> F
 
 @lru_cache(maxsize=256)  # as above
 def matrix(pairs: tuple[int, ...], offset: int, d_model: int, base: float) -> tuple[Figure, Array]:
-    """Return the picture of these pairs' part of the shift matrix, and its first row."""
-    columns, blocks = shifting.blocks_of(np.array(pairs), offset, d_model, base=base)
-    return rotation_blocks(columns, blocks, title="5. Their part of the matrix"), blocks[0]
+    """Return the picture of these pairs' part of the shift matrix, and its first block's top row."""
+    blocks = sinusoidal.shift_blocks(offset, d_model, base=base)[list(pairs)]
+    return block_diagonal(np.array(pairs), blocks, title="5. Their part of the matrix"), blocks[
+        0, 0
+    ]

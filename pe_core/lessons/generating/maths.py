@@ -114,11 +114,6 @@ def recording() -> dict[str, Any]:
     return dict(json.loads(RECORDING.read_bytes()))
 
 
-def key(*settings: object) -> str:
-    """Return the name under which a scene and its settings were recorded."""
-    return " ".join(map(str, settings))
-
-
 def recorded(row: Row) -> dict[str, Recorded]:
     """Return what each real model did with this kind of row."""
     models = recording()["models"]

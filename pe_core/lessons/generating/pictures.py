@@ -149,7 +149,7 @@ def with_bars(canvas: Canvas, changes: Mapping[str, float]) -> Figure:
     pitch = min((canvas.height - BARS_Y) / (len(shown) + 2), 30)
     y, size = BARS_Y - 1.0, 12 if pitch < 20 else 14
     whose = "Real" if shown[0] in REAL else "Tiny"
-    canvas.text(1j * y, f"<b>{whose} models: % of next-token chances that move</b>", anchor="start")
+    canvas.text(1j * y, f"<b>{whose} models: how much their guesses change (%)</b>", anchor="start")
     for above, name in zip(["", *shown], shown, strict=False):
         y += pitch
         if above and above not in REAL and name in REAL:

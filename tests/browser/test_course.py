@@ -163,6 +163,36 @@ def test_chapter_1_by_the_accessibility_tree_alone(visit):
     assert sum(", done:" in (node["name"] or "") for node in reader.nodes()) == len(steps)
 
 
+def test_no_action_drops_the_focus(visit):
+    def use(control, key="Enter"):
+        control.press(key)
+        settle(page)
+        focused = page.evaluate_handle("document.activeElement")
+        assert focused.evaluate("e => Boolean(e.closest('.pe-slot')) && e.checkVisibility()"), (
+            control
+        )
+
+    page = visit("Course?scene=why_questions")
+    use(page.get_by_role("radio").first, "Space")
+    go(page, "./Rotation?scene=turning")
+    page.locator(".pe-answer input").first.fill("1")
+    use(page.get_by_role("button", name="Check").first)
+    use(page.get_by_text("Show the answer"))
+    for _ in ("open", "close"):
+        use(page.get_by_text("The code that ran"))
+    for key in ("Escape", "Enter"):
+        use(page.get_by_role("button", name="Share"))
+        use(page.get_by_role("button", name="Close"), key)
+        expect(page.get_by_role("button", name="Share")).to_be_focused()
+    for words in ("rope", "base"):  # from a lesson, and then from the results
+        page.get_by_role("searchbox").fill(words)
+        use(page.get_by_role("searchbox"))
+    use(page.locator(".pe-found a").first)
+    go(page, "./Course")
+    use(page.get_by_text("Move your progress"))
+    use(page.get_by_role("button", name="Clear my progress"))
+
+
 def test_every_later_task_is_within_five_tabs_of_its_heading(visit):
     reader = Listener(visit("Course"))
     for chapter in chapters.LATER:

@@ -171,9 +171,9 @@ def padding() -> None:
     "The cache grows with every token. To save memory, we can keep only the latest 8: a "
     "**sliding window**. But then real models write nonsense. The red bars show the harm to "
     "two of them, GPT-2 and **SmolLM2**.\n\n"
-    "Why? Shares must add up to 100%, even when no token is useful. So these models use the "
-    "first token as a bin for the share that they do not need. It is called the **attention "
-    "sink**. The window removes this bin, so that share goes to the wrong tokens.",
+    "Why? Shares must add up to 100%, even when no token is useful. So these models put the "
+    "spare share on the first token, like rubbish in a bin. That token is the **attention sink**. "
+    "The window removes it, so the spare share goes to the wrong tokens.",
     task="Choose First, to keep that token. Do the red bars shrink?",
     goal=lambda now: now["keep"] == "first",
 )

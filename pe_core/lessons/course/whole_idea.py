@@ -182,8 +182,8 @@ def table() -> None:
     "To get its angle, each hand divides the position by a number. A larger number makes a "
     "slower hand. Our four hands divide by 1, 3.16, 10 and 31.6.\n\n"
     "The formula below, from 2017, makes all four from one number: the **base**. Ours is 100. "
-    "*i* says which hand: 0, 1, 2 or 3. **d_model** is the number of columns, 8. You do not "
-    "need to remember the formula.",
+    "The letter *i* says which hand: 0, 1, 2 or 3. **d_model** is the number of columns: 8. You "
+    "do not need to remember the formula.",
     task="Make the base larger. Which hands get slower?",
     goal=lambda now: (now["columns"], now["slowing"]) != (story.D_MODEL, story.BASE),
 )
@@ -198,9 +198,9 @@ def formula() -> None:
         start_hands.named_table(pos, d_model, base),
         alt=f"The table with {d_model} columns at base {base:,}. pos is the row, i numbers the "
         "hands from 0, d_model is the width, and base sets how much slower each hand is.",
-        caption="**A larger base slows every hand but the first.** For example, hand "
-        f"{i} divides by ${base}^{{{2 * i}/{d_model}}} = {divisor}.$ At position {pos}, that hand "
-        f"has turned {story.angles(pos, d_model, base)[i]:.2f} radians.\n\n"
+        caption=f"**A larger base slows every hand but the first.** Take hand *i* = {i}. It has "
+        f"2*i* = {2 * i}, so it divides by ${base}^{{{2 * i}/{d_model}}} = {divisor}.$ At position "
+        f"{pos}, that hand has turned {story.angles(pos, d_model, base)[i]:.2f} radians.\n\n"
         "Touch a coloured symbol to find it in the picture.",
     )
 
@@ -239,7 +239,7 @@ def add() -> None:
 )
 def dot() -> None:
     pos, gap = two_words()
-    total = number(story.dot(pos, gap).total, 2)
+    total = number(story.dots_with(pos, pos + gap).item(), 2)
     ui.chart(
         start_gaps.dot_product(pos, gap),
         alt=f"The dot product of rows {pos} and {pos + gap} is {total}.",
@@ -287,8 +287,8 @@ def turn() -> None:
     "Newer idea: turn instead of adding",
     "So far we *added* a row to each word. Most new transformers use another way, called "
     "**RoPE**. Here is a first look.\n\n"
-    f"Any two numbers make a hand. So the four numbers of {DOG} make two hands, one in each "
-    f"dial. The same is true for {MAN}.\n\n"
+    "A hand gives two numbers, and any two numbers make a hand. So the four numbers of "
+    f"{DOG} make two hands, one in each dial. The same is true for {MAN}.\n\n"
     "RoPE adds nothing. It *turns* these hands: the later the word, the further they turn.",
     task=f"Drag {DOG}. Both words turn. Do the yellow angles change?",
     goal=lambda now: now["first"] != 4,

@@ -180,10 +180,9 @@ def found() -> None:
     ui.caption(
         f"With only {width} numbers, a wrong word wins by chance."
         if totals.argmax()
-        else f"“dog” wins, with {number(totals[0])}. Its numbers are in the sum, so they meet "
-        "themselves, and a number times itself is never negative. For other words, plus and "
-        "minus mostly cancel. Real vectors have hundreds of numbers, so **the word is still "
-        "easy to find**."
+        else f"“dog” wins, with {number(totals[0])}. Its dot product multiplies each of its "
+        "numbers by itself, and that is never negative. For other words, plus and minus mostly "
+        "cancel. Real vectors have hundreds of numbers, so **the word is still easy to find**."
     )
 
 

@@ -119,19 +119,6 @@ def look_alikes(pos: int, n_hands: int) -> tuple[Array, Array]:
     return alike.T, np.flatnonzero(alike.all(axis=1))
 
 
-class Product(NamedTuple):
-    first: Array
-    second: Array
-    products: Array
-    total: float
-
-
-def dot(pos: int, gap: int) -> Product:
-    """Return the dot product of two rows, with its working."""
-    first, second = rows([pos, pos + gap])
-    return Product(first, second, first * second, float(first @ second))
-
-
 def dots_with(pos: int, others: ArrayLike) -> Array:
     """Return the dot product of the row at `pos` with the row at each of `others`."""
     return rows(others) @ rows(pos)

@@ -28,12 +28,12 @@ def dot_product(pos: int, gap: int) -> Figure:
     """Return two rows multiplied and added, under the curve of all such totals."""
     sheet = Canvas()
     marks = _two_words(sheet, pos, gap)
-    product = story.dot(pos, gap)
+    first, second = story.rows([pos, pos + gap])
     corner, cell = 68 + 102j, 36 + 20j
     lines = [
-        (product.first, f"<b>row {pos}</b>", DOG, 0),
-        (product.second, f"<b>× row {pos + gap}</b>", MAN, 25j),
-        (product.products, "=", INK, 54j),
+        (first, f"<b>row {pos}</b>", DOG, 0),
+        (second, f"<b>× row {pos + gap}</b>", MAN, 25j),
+        (first * second, "=", INK, 54j),
     ]
     for values, label, colour, down in lines:
         sheet.cells(corner + down, cell, values, 2)
@@ -51,9 +51,9 @@ def dot_product(pos: int, gap: int) -> Figure:
         sheet.fill(box(foot - 4, 8 - 1j * unit * height), colour)
     sheet.line(feet[[0, -1]] + np.array([-6, 6]), MUTED, 0.8)
     sheet.text(17 + 1j * (floor - unit * np.array([0, 2, 4])), ["0", "2", "4"], anchor="end")
-    top = feet[pos + gap] - 1j * unit * max(product.total, 0)
+    top = feet[pos + gap] - 1j * unit * max(heights[pos + gap], 0)
     sheet.line([top, top.real + 206j], MAN, 1, "dot")
-    total = f"total: <b>{number(product.total, 2)}</b>"
+    total = f"total: <b>{number(heights[pos + gap], 2)}</b>"
     sheet.text(np.clip(top.real, 56, 304) + 194j, total, size=16)
     sheet.text(180 + 321j, f"the total for row {pos} and each row from 0 to {others[-1]}")
     return sheet.figure()
@@ -64,9 +64,8 @@ def _turns(sheet: Canvas, pos: int, gap: int) -> Array:
     _two_words(sheet, pos, gap)
     dog, man = story.angles([pos, pos + gap])
     centres = 48 + 88 * np.arange(len(dog)) + 132j
-    for centre in centres:
-        sheet.dial(centre, 35)
     for centre, start, end in zip(centres, dog, man, strict=True):
+        sheet.dial(centre, 35)
         sheet.sector(centre, 26, start, np.fmod(end - start, 2 * np.pi), WEDGE)
         sheet.hand(centre, around(centre, 35, end), MAN, 2.5)
         sheet.hand(centre, around(centre, 35, start), DOG, 2.5)

@@ -155,9 +155,8 @@ def _table(sheet: Canvas, control: str, pos: int, values: Array, angles: Array) 
     radius = min(24, cell.real - 2)
     sheet.cells(TABLE, cell, values, None)
     sheet.line(box(TABLE, TABLE_SIZE), faded(MUTED, 0.5), 0.8)
-    for centre in centres:
-        sheet.dial(centre, radius)
     for centre, angle in zip(centres, angles, strict=True):
+        sheet.dial(centre, radius)
         sheet.hand(centre, around(centre, radius, angle), DOG, 2)
     heads = TABLE - 9j + cell.real * (np.arange(d_model) + 0.5)
     sheet.text(heads, ["sin", "cos"] * len(centres))

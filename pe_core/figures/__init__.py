@@ -12,7 +12,7 @@ from pe_core.figures.handles import grab, grab_column, grab_curve, grab_hand, gr
 from pe_core.figures.heatmaps import encoding_heatmap, heatmap
 from pe_core.figures.lines import bars, curves, dots, line, long_line, plot
 from pe_core.figures.marks import mark_cell, mark_x, mark_y
-from pe_core.figures.rotation import block_diagonal, rotation_blocks, turning_hands
+from pe_core.figures.rotation import block_diagonal
 from pe_core.figures.style import Figure, Trace, axis, figure, log_axis
 from pe_core.figures.windows import window
 
@@ -45,8 +45,6 @@ __all__ = [
     "mark_y",
     "numbered",
     "plot",
-    "rotation_blocks",
     "standalone",
-    "turning_hands",
     "window",
 ]

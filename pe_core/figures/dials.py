@@ -10,7 +10,6 @@ from pe_core.figures.lines import bare
 from pe_core.figures.style import FIRST, MUTED, SECOND, Figure, Trace, axis, figure
 
 PITCH_X, PITCH_Y = 2.5, 3.2  # between dials of radius 1
-BARE = {"type": "scatter", "hoverinfo": "skip", "showlegend": False}
 _ANGLE = "angle: %{customdata:.2f} radians past 12 o'clock<extra></extra>"
 
 
@@ -23,13 +22,6 @@ def dial_centres(n_dials: int, per_row: int = 4) -> Array:
 def tips(centres: Array, angles: Array, radius: Array | float = 1) -> Array:
     """Return each dial's points at `angles`, as x + iy: (n_dials, n_points)."""
     return centres[:, None] + radius * (np.sin(angles) + 1j * np.cos(angles))
-
-
-def strokes(centres: Array, angles: Array, radius: Array | float = 1) -> dict[str, Array]:
-    """Return one stroke a dial, through `angles` (n_dials, n_points), with gaps between."""
-    points = centres[:, None] + radius * (np.sin(angles) + 1j * np.cos(angles))
-    path = np.column_stack([points, np.full(len(centres), complex(np.nan, np.nan))]).ravel()
-    return {"x": path.real, "y": path.imag}
 
 
 def _trace(points: Array, mode: str = "lines", **options: Any) -> Trace:

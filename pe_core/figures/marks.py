@@ -3,6 +3,8 @@
 import math
 from typing import Any
 
+import numpy as np
+
 from pe_core.figures.heatmaps import place_of
 from pe_core.figures.style import DASHES, INK, PAPER, SERIES, Figure, Span
 
@@ -22,7 +24,7 @@ def rect(figure: Figure, x: Span | None = None, y: Span | None = None, **style: 
     for along, span in [("x", x), ("y", y)]:
         if span is None:
             shape[f"{along}ref"], span = "paper", (0, 1)
-        shape[f"{along}0"], shape[f"{along}1"] = span
+        shape[f"{along}0"], shape[f"{along}1"] = map(float, span)
     add(figure, {"shapes": [shape | style]})
 
 
@@ -30,8 +32,9 @@ def outline(
     figure: Figure, row: int, column: int | None = None, colour: str = INK, width: float = 2
 ) -> None:
     """Draw a box round one row of a heatmap, or round one cell of it."""
-    across = None if column is None else (column - 0.5, column + 0.5)
-    rect(figure, across, (row - 0.5, row + 0.5), line={"color": colour, "width": width})
+    reach = np.array([-0.48, 0.48])  # so that the picture's edge does not cut the line
+    across = None if column is None else column + reach
+    rect(figure, across, row + reach, line={"color": colour, "width": width})
 
 
 def note(figure: Figure, text: str, **place: Any) -> None:

@@ -1,20 +1,12 @@
-"""The two pictures of a rotation, which the Explorer and the Rotation lesson share."""
+"""The picture of the shift matrix's blocks, which the Explorer and the Rotation lesson share."""
 
 import numpy as np
 
 from pe_core.arguments import Array
 from pe_core.figures.canvas import Canvas, box
-from pe_core.figures.dials import clocks
 from pe_core.figures.style import MUTED, Figure
 
 CELL = 33  # pixels, which hold a number such as −0.84
-
-
-def turning_hands(angles: Array, pairs: Array, *, per_row: int = 4, title: str = "") -> Figure:
-    """Return the hands of `pairs` at two positions, given `angles`: (2, n_pairs)."""
-    before, after = angles[:, pairs]
-    labels = [f"pair {pair}" for pair in pairs]
-    return clocks(before, labels, then=after, per_row=per_row, title=title)
 
 
 def block_diagonal(pairs: Array, blocks: Array, *, title: str) -> Figure:
@@ -29,18 +21,4 @@ def block_diagonal(pairs: Array, blocks: Array, *, title: str) -> Figure:
         for i, pair in enumerate(pairs):
             beside, anchor = (CELL + 6, "start") if i + 1 < n_pairs else (-CELL - 4, "end")
             canvas.text((2 * i + 1) * CELL * (1 + 1j) + beside, f"pair {pair}", anchor=anchor)
-    return canvas.figure(title)
-
-
-def rotation_blocks(columns: Array, blocks: Array, *, title: str) -> Figure:
-    """Return part of the shift matrix on a square grid, with each block named after its pair."""
-    side = CELL * len(columns)
-    canvas = Canvas(side + 2, side + 2)
-    canvas.cells(1 + 1j, CELL * (1 + 1j), blocks, 2)
-    canvas.line(box(1 + 1j, side * (1 + 1j)), MUTED, 0.8)
-    if len(columns) > 2:
-        for i, column in enumerate(columns[::2]):
-            middle = (2 * i + 1) * CELL * (1 + 1j)
-            beside, anchor = (CELL + 6, "start") if 2 * i + 2 < len(columns) else (-CELL - 4, "end")
-            canvas.text(middle + beside, f"pair {column // 2}", anchor=anchor)
     return canvas.figure(title)

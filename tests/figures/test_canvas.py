@@ -3,8 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from pe_core import figures
-from pe_core.analysis import shifting
+from pe_core import figures, sinusoidal
 from pe_core.figures.canvas import Canvas, around
 
 
@@ -23,8 +22,8 @@ def test_lines_of_one_style_share_a_trace_and_are_not_joined():
 
 
 def test_the_matrix_has_square_cells_and_legible_digits_in_their_places():
-    columns, blocks = shifting.blocks_of(np.array([0, 1]), 2, 4, base=100)
-    picture = figures.rotation_blocks(columns, blocks, title="")
+    blocks = sinusoidal.shift_blocks(2, 4, base=100)
+    picture = figures.block_diagonal(np.array([0, 1]), blocks, title="")
     cells, digits = picture["data"][:2]
     assert cells["dx"] == cells["dy"]
     assert picture["layout"]["yaxis"]["scaleanchor"] == "x"

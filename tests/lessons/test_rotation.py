@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
+from pe_core import sinusoidal
 from pe_core.lessons.rotation import maths
 from pe_core.ui.recording import record
 
@@ -21,6 +22,16 @@ def test_the_distance_falls_to_zero_at_the_row_that_the_caption_names(pos, offse
     assert landing.offsets[landing.distances.argmin()] == landing.offset
     assert landing.offset == (-offset if textbook else offset)
     assert landing.distances.min() < 1e-5
+
+
+@pytest.mark.parametrize(("pos", "bound"), [(20, 1e-14), (10**9, 1e-6)])
+def test_the_shift_is_exact_to_rounding(pos, bound):
+    assert maths.landing(pos, 10, 64, base=10_000, textbook=False).error < bound
+
+
+def test_the_textbook_signs_move_backwards():
+    landing = maths.landing(20, 10, 64, base=10_000, textbook=True)
+    assert landing.rotated == approx(sinusoidal.encode(10, 64))
 
 
 @pytest.mark.parametrize(("pos", "least"), [(20, 14), (10**9, 6)])

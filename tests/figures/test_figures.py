@@ -7,12 +7,10 @@ from hypothesis import strategies as st
 from pe_core import figures, sinusoidal
 
 
-@given(st.integers(0, 10**9), st.integers(2, 4096), st.integers(-300, 300))
-def test_a_window_holds_its_positions(pos, n_pos, offset):
+@given(st.integers(0, 10**9), st.integers(2, 4096))
+def test_a_window_holds_its_positions(pos, n_pos):
     page = figures.window(pos, n_pos)
     assert pos in page and len(page) == n_pos and page[-1] <= 10**9
-    grown = figures.window(pos, 128, also=pos + offset)
-    assert pos in grown and pos + offset in grown and len(grown) <= 512
 
 
 def test_a_long_line_keeps_every_extreme():

@@ -6,7 +6,7 @@ from typing import Any
 from pe_core import arguments
 from pe_core.configs.families import FULL, LINEAR, Family, Kind
 from pe_core.configs.model import Layer
-from pe_core.configs.settings import LONGEST, Settings
+from pe_core.configs.settings import LENGTH, LONGEST, Settings
 
 MOST_LAYERS = 1000
 LISTS = ("layer_types", "layer_rope_theta")  # with these, a config leaves no layer to a pattern
@@ -74,6 +74,6 @@ def reach(config: Settings, kind: Kind | None) -> Layer:
     # A window that is null or 0 is switched off, where one that is left out has a default.
     if kind.window and config.given.get(kind.window, True) and config.get(kind.window):
         window = config.whole(kind.window)
-        if window < config.whole("max_position_embeddings", LONGEST):
+        if window < config.whole(LENGTH, LONGEST):
             return Layer("local", window)
     return Layer("global")

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -13,14 +13,14 @@ from pe_core.arguments import Array
 
 @dataclass(frozen=True)
 class Stretch:
-    """A rule for the frequencies, with the arguments that the config gives it."""
+    """A rule for the frequencies, and what the config gives it. By default, no stretching."""
 
-    label: str  # empty if nothing is stretched
-    rule: Callable[..., Array]
-    options: dict[str, Any]
-    gains: tuple[float, float] = (1.0, 1.0)  # up to the training length, and past it
+    label: str = ""
+    rule: Callable[..., Array] = sinusoidal.frequencies
     factor: float = 1
     trained_length: int | None = None
+    options: dict[str, Any] = field(default_factory=dict, hash=False)  # the rule's other arguments
+    gains: tuple[float, float] = (1.0, 1.0)  # up to the training length, and past it
 
     @property
     def follows_length(self) -> bool:
@@ -32,11 +32,11 @@ class Stretch:
 class Rope:
     """The RoPE that some of a model's layers share. A field is None if it is not known."""
 
-    layers: tuple[int, ...] | None
-    pairing: str | None
-    width: int  # the columns of a head that turn
-    base: float | None
-    stretch: Stretch
+    layers: tuple[int, ...] | None = None
+    pairing: str | None = None
+    width: int = 0  # the columns of a head that turn
+    base: float | None = None
+    stretch: Stretch = Stretch()
     still_pairs: int = 0  # further pairs on the same ladder, whose frequency is set to 0
     head: int | None = None  # all the columns of a head
     known: bool = True  # if False, neither the frequencies nor the width are known
@@ -71,9 +71,12 @@ class Rope:
         }
 
     def _options(self, length: int) -> dict[str, Any]:
+        """Return the arguments that the rule takes."""
         arguments.whole("length", length)
-        now = {"length": length} if self.stretch.follows_length else {}
-        return {"base": self._turning_base(), **self.stretch.options, **now}
+        stretch, takes = self.stretch, inspect.signature(self.stretch.rule).parameters
+        every = {"factor": stretch.factor, "trained_length": stretch.trained_length}
+        every = {"base": self._turning_base(), **every, **stretch.options, "length": length}
+        return {name: value for name, value in every.items() if name in takes}
 
     def _turning_base(self) -> float:
         """A wide head's fastest pairs are those of a narrower head with a smaller base."""

@@ -1,5 +1,6 @@
 """Which layers of a RoPE model turn, and how."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from reprlib import repr as quoted
@@ -8,7 +9,7 @@ from typing import Any
 from pe_core import arguments
 from pe_core.configs import layers, scaling
 from pe_core.configs.families import Family, Kind
-from pe_core.configs.model import Rope
+from pe_core.configs.model import Rope, Stretch
 from pe_core.configs.settings import Config, Settings
 
 WIDEST_HEAD, MOST_ROPES = 2048, 8
@@ -16,21 +17,25 @@ WIDEST_HEAD, MOST_ROPES = 2048, 8
 
 def groups(config: Settings, family: Family, kinds: Sequence[Kind | None]) -> tuple[Rope, ...]:
     """Return each different RoPE of the model, with the layers that use it."""
-    turning = _turning(config, family, kinds)
-    is_placed = "layers" not in config.unknown
-    if None in kinds:  # then any of the type's kinds may be in use
-        ropes = [_rope(config, family, kind, 0) for kind in family.kinds.values() if kind.turns]
-        all_alike = ropes.count(ropes[0]) == len(family.kinds) and None not in ropes
-        is_placed &= all_alike
-        by_layer = dict.fromkeys(turning, ropes[0]) if all_alike else dict(enumerate(ropes))
+    turning, is_placed = _turning(config, family, kinds), "layers" not in config.unknown
+    places = defaultdict[Rope | None, set[int]](set)
+    if None in kinds:  # then any of the type's kinds may be in any layer
+        for kind in family.kinds.values():
+            places[_rope(config, family, kind, 0) if kind.turns else None] |= {*turning}
+        is_placed &= len(places) == 1
     else:
-        by_layer = _each_layer(config, family, turning)
-    ropes = list(by_layer.values())
-    distinct = [rope for at, rope in enumerate(ropes) if rope and ropes.index(rope) == at]
-    if is_placed:
-        places = [tuple(at for at in by_layer if by_layer[at] == rope) for rope in distinct]
-        distinct = [replace(rope, layers=at) for rope, at in zip(distinct, places, strict=True)]
-    return tuple(distinct)
+        alike = defaultdict(list)  # a RoPE is worked out once for all layers with its settings
+        for layer, kind in turning.items():
+            alike[id(kind), str(_own_settings(config, kind, layer))].append(layer)
+        if len(alike) > MOST_ROPES:
+            raise ValueError(f"The layers must have at most {MOST_ROPES} different settings.")
+        for first, *others in alike.values():
+            places[_rope(config, family, turning[first], first)] |= {first, *others}
+    return tuple(
+        replace(rope, layers=tuple(sorted(at))) if is_placed else rope
+        for rope, at in places.items()
+        if rope
+    )
 
 
 def _turning(config: Settings, family: Family, kinds: Sequence[Kind | None]) -> dict[int, Any]:
@@ -44,31 +49,18 @@ def _turning(config: Settings, family: Family, kinds: Sequence[Kind | None]) -> 
     return {layer: kind for layer, kind in enumerate(kinds) if flags[layer]}
 
 
-def _each_layer(config: Settings, family: Family, kinds: dict[int, Kind]) -> dict[int, Rope | None]:
-    """Return each layer's RoPE, working it out once for all the layers with the same settings."""
-    found, known = {}, dict[str, Rope | None]()
-    for layer, kind in kinds.items():
-        own = [_listed(config, name, layer) for name in (*kind.bases, *kind.shares)]
-        key = str([id(kind), own, _own_settings(config, layer)])
-        if key not in known:
-            known[key] = _rope(config, family, kind, layer) if kind.attends else None
-        if len(known) > MOST_ROPES:
-            raise ValueError(f"The layers must have at most {MOST_ROPES} different settings.")
-        found[layer] = known[key]
-    return found
-
-
-def _listed(config: Settings, name: str, layer: int) -> Any:
-    """Return a layer's entry in a setting that is a list, or None if it is no list."""
-    if isinstance(config.given.get(name), list):
-        return next(iter(layers.one_a_layer(config, name, int | float, "numbers")[layer:]), None)
-    return None
-
-
-def _own_settings(config: Settings, layer: int) -> dict[str, Any]:
+def _own_settings(config: Settings, kind: Kind, layer: int) -> Config:
+    """Return a layer's entries in settings that are lists, and its head's width if it has one."""
+    own = {
+        name: layers.one_a_layer(config, name, int | float, "numbers")[layer]
+        for name in (*kind.bases, *kind.shares)
+        if config.given.get(name) and isinstance(config.given[name], list)
+    }
     by_layer = config.of_type("per_layer_config", dict) or {}
-    own = (by_layer.get(f"{layer:0{digits}}") for digits in (1, 2, 3))
-    return next((each for each in own if isinstance(each, dict)), {})
+    for entry in (by_layer.get(f"{layer:0{digits}}") for digits in (1, 2, 3)):
+        if isinstance(entry, dict) and "head_dim" in entry:
+            return own | {"head_dim": entry["head_dim"]}
+    return own
 
 
 def _block(config: Settings, kind: Kind) -> Config | None:
@@ -91,25 +83,23 @@ def _block(config: Settings, kind: Kind) -> Config | None:
     if new and not is_nested:
         config.warnings.append(f"rope_parameters has no entry for {quoted(kind.block)} layers.")
         config.unknown.add("frequencies")
-    own = Settings(new, {}).of_type(kind.block, dict) if kind.block in new else kind.default_block
+    own = Settings(new).of_type(kind.block, dict) if kind.block in new else kind.default_block
     # transformers looks for `truncate` outside these blocks, so one inside has no effect.
     return None if own is None else {k: v for k, v in {**own, **old}.items() if k != "truncate"}
 
 
 def _rope(config: Settings, family: Family, kind: Kind, layer: int) -> Rope | None:
-    """Return the RoPE of a layer of this kind, or None if its block is null."""
-    block = _block(config, kind)
-    if block is None:
+    """Return the RoPE of a layer of this kind, or None if it has no attention or a null block."""
+    if not kind.attends or (block := _block(config, kind)) is None:
         return None
-    rope = Settings(block, {}, config)
+    own, rope = Settings(_own_settings(config, kind, layer)), Settings(block, parent=config)
 
     def nearest(name: str, outer: Sequence[str], most: float) -> float:
         """Take the layer's entry in a list, then the block's value, then the config's."""
-        listed = [_listed(config, each, layer) for each in outer]
-        values = [*listed, rope.stated(name), *map(config.stated, outer)]
-        for label, value in zip([*outer, name, *outer], values, strict=True):
-            if value is not None:
-                return Settings({label: value}, {}).number(label, most=most)
+        places = [*((own, key) for key in outer), (rope, name), *((config, key) for key in outer)]
+        if stated := [(place, key) for place, key in places if place.stated(key) is not None]:
+            place, key = stated[0]
+            return place.number(key, most=most)
         if name == "rope_theta" and name in kind.defaults:
             config.filled[f"{outer[-1] if outer else name} = {kind.defaults[name]}"] = None
         return Settings({}, kind.defaults).number(name, 1 if most == 1 else None, most=most)
@@ -123,7 +113,7 @@ def _rope(config: Settings, family: Family, kind: Kind, layer: int) -> Rope | No
         config.read |= {k for k, v in config.given.items() if v == value and k.endswith(endings)}
     stretch = scaling.stretch(rope, config, family)
 
-    head = _head_width(config, kind, layer)
+    head = _head_width(config, kind, own)
     width, still_pairs = int(head * share), 0
     if rope.get("rope_type") == "proportional":
         width -= width % 2
@@ -138,17 +128,17 @@ def _rope(config: Settings, family: Family, kind: Kind, layer: int) -> Rope | No
         width = width if stretch and stretch.label else head
     if width < 2 or width % 2:
         arguments.refuse("The number of a head's columns that turn", width, "even and above 0")
-    found = Rope(None, family.pairing, width, base, stretch or scaling.NONE, still_pairs, head)
+    found = Rope(None, family.pairing, width, base, stretch or Stretch(), still_pairs, head)
     found.frequencies()  # so that the rule refuses what it cannot use now, and not in a picture
     return replace(found, known=stretch is not None)
 
 
-def _head_width(config: Settings, kind: Kind, layer: int) -> int:
+def _head_width(config: Settings, kind: Kind, own: Settings) -> int:
     if kind.head == "qk_nope_head_dim":  # DeepSeek's attention keeps columns apart for position
         parts = (kind.head, "qk_rope_head_dim")
         return sum(config.whole(name, most=WIDEST_HEAD) for name in parts if config.get(name))
-    if "head_dim" in (own := _own_settings(config, layer)):
-        return Settings(own, {}).whole("head_dim", most=WIDEST_HEAD)
+    if "head_dim" in own.given:
+        return own.whole("head_dim", most=WIDEST_HEAD)
     name = "head_dim" if kind.head and "per_layer_config" in config.given else kind.head
     if name and config.get(name) is not None:
         return config.whole(name, most=WIDEST_HEAD)

@@ -5,10 +5,10 @@ from dataclasses import replace
 from reprlib import repr as quoted
 from typing import Any
 
-from pe_core.configs import families, layers, rotary, scaling
+from pe_core.configs import families, layers, rotary
 from pe_core.configs.families import Family, Kind
-from pe_core.configs.model import Model, Rope
-from pe_core.configs.settings import NESTS, Config, Settings, position_settings
+from pe_core.configs.model import Model, Rope, Stretch
+from pe_core.configs.settings import LENGTH, NESTS, Config, Settings, position_settings
 
 POSITION_TYPES = {
     "absolute": "learned",
@@ -48,7 +48,6 @@ FACTS = {
     "windows": "the layers' windows",
     "head": "the width of a head",
 }
-UNKNOWN_ROPE = Rope(None, None, 0, None, scaling.NONE, known=False)
 
 
 def describe(config: Config) -> Model:
@@ -77,8 +76,7 @@ def of_family(settings: Settings, family: Family | None) -> Model:
         settings.notes.append("The model has code of its own. This is what transformers' does.")
 
     settings.has_own_code = family is None or bool(settings.get("auto_map"))
-    has_length = settings.get("max_position_embeddings") is not None
-    length = settings.whole("max_position_embeddings") if has_length else None
+    length = None if settings.get(LENGTH) is None else settings.whole(LENGTH)
     model = Model(name, scheme, SUMMARIES.get(scheme, ""), (), length, length)
     if scheme == "rope":
         model = _with_rope(model, settings, family) if family else _named_rope(model, settings)
@@ -97,14 +95,14 @@ def of_family(settings: Settings, family: Family | None) -> Model:
 
 def _text_model(config: Config) -> Settings:
     """Return the settings of the innermost text model."""
-    name, notes = Settings(config, {}).of_type("model_type", str) or "", []
+    name, notes = Settings(config).of_type("model_type", str) or "", []
     while nest := next((nest for nest in NESTS if nest in config), None):
         config = config[nest]
-        inner = Settings(config, {}).of_type("model_type", str)
+        inner = Settings(config).of_type("model_type", str)
         name = families.text_type(name, inner, is_nested=True)
         notes.append(f"This is the text model, from {nest}. Other parts may differ.")
     name = families.text_type(name, None, is_nested=False)
-    settings = Settings({**config, "model_type": name}, {})
+    settings = Settings({**config, "model_type": name})
     settings.notes += notes
     return settings
 
@@ -149,8 +147,8 @@ def _named_rope(model: Model, settings: Settings) -> Model:
         groups = rotary.groups(settings, family, [None])
     except ValueError as error:  # its own code may give a setting another meaning
         settings.warnings.append(str(error))
-        groups = (UNKNOWN_ROPE,)
-    other_heads = settings.unread(re.compile("(global|swa|local)_head_dim"))
+        groups = ()
+    other_heads = settings.unread("(global|swa|local)_head_dim")
     settings.report(settings.unread() + other_heads, is_decisive=True)
     return _summed_up(model, settings, groups, "Its settings name RoPE, and are read as usual.")
 
@@ -161,7 +159,6 @@ def _with_rope(model: Model, settings: Settings, family: Family) -> Model:
     groups = rotary.groups(settings, family, kinds)
     if not groups and "layers" not in settings.unknown:
         return replace(model, scheme="none", summary=SUMMARIES["none"])
-    groups = groups or (UNKNOWN_ROPE,)
     # An indexer only chooses the keys that attention reads, with a RoPE of its own.
     settings.read |= {*family.tried, "indexer_rope_interleave"}
     settings.read |= {*kind.bases for kind in family.kinds.values()}
@@ -193,9 +190,9 @@ def _find_unsettled(settings: Settings, family: Family) -> None:
 
 def _summed_up(model: Model, settings: Settings, groups: tuple[Rope, ...], summary: str) -> Model:
     """Blank out the facts that are not known, and end the summary by naming them."""
-    unknown = settings.unknown
+    unknown, groups = settings.unknown, groups or (Rope(known=False),)
     if "frequencies" in unknown:
-        groups = tuple(replace(g, base=None, known=False, stretch=scaling.NONE) for g in groups)
+        groups = tuple(replace(g, base=None, known=False, stretch=Stretch()) for g in groups)
     blanks: dict[str, Any] = dict.fromkeys(unknown & {"pairing", "head"})
     groups = tuple(replace(group, **blanks) for group in groups)
     unknown |= {"layers" for group in groups if group.layers is None}

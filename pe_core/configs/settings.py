@@ -7,6 +7,7 @@ from typing import Any
 
 from pe_core import arguments
 from pe_core.configs import families
+from pe_core.configs.families import EMPTY
 
 Config = Mapping[str, Any]
 
@@ -20,13 +21,14 @@ SPELLINGS = {
     "rope_type": ("type",),
 }
 # A key like these that nobody read may change the answer, so it is reported.
-ABOUT_POSITION = re.compile(r"(?<![a-z])rope|rotary|alibi|ntk|position_embedding_type|nope")
-ABOUT_LAYERS = re.compile(
-    r"model_type|auto_map|head_dim$|layer_types|sliding_window(_pattern)?$|full_att|global_attn"
-    r"|original_max_pos|relative_attention|sinusoidal|per_layer_config|position_biased"
+ABOUT_POSITION = r"(?<![a-z])rope|rotary|alibi|ntk|position_embedding_type|nope"
+KEPT = re.compile(
+    rf"{ABOUT_POSITION}|model_type|auto_map|head_dim$|layer_types|sliding_window(_pattern)?$"
+    r"|full_att|global_attn|original_max_pos|relative_attention|sinusoidal|per_layer_config"
+    r"|position_biased"
 )
 NESTS = ("text_config", "llm_config", "language_config", "thinker_config")
-LONGEST = 10**9  # tokens
+LENGTH, LONGEST = "max_position_embeddings", 10**9  # in tokens
 
 
 def position_settings(config: Config) -> dict[str, Any]:
@@ -41,11 +43,7 @@ def position_settings(config: Config) -> dict[str, Any]:
         if config.get(nest):
             return {"model_type": config.get("model_type"), nest: position_settings(config[nest])}
     named = {*families.settings(), *SPELLINGS}.union(*SPELLINGS.values())
-    kept = {
-        key: value
-        for key, value in config.items()
-        if key in named or ABOUT_POSITION.search(str(key)) or ABOUT_LAYERS.search(str(key))
-    }
+    kept = {key: value for key, value in config.items() if key in named or KEPT.search(str(key))}
     attention = config.get("attn_config")  # where MPT and DBRX keep theirs
     if "auto_map" in kept:
         kept["auto_map"] = bool(kept["auto_map"])
@@ -55,7 +53,7 @@ def position_settings(config: Config) -> dict[str, Any]:
 class Settings:
     """One JSON object of a config, over the defaults that transformers has for it."""
 
-    def __init__(self, given: Config, defaults: Config, parent: Settings | None = None) -> None:
+    def __init__(self, given: Config, defaults: Config = EMPTY, parent: Settings | None = None):
         self.given, self.defaults = given, defaults
         self.read: set[str] = set()
         self.has_own_code = False  # code other than transformers' may read any setting
@@ -105,13 +103,10 @@ class Settings:
             arguments.refuse(name, value, words[kind])
         return value
 
-    def unread(self, pattern: re.Pattern[str] = ABOUT_POSITION) -> list[str]:
+    def unread(self, pattern: str = ABOUT_POSITION) -> list[str]:
         """Return each setting that is switched on, and that nothing has looked up."""
-        return [
-            key
-            for key, value in self.given.items()
-            if value and key not in self.read and pattern.search(str(key))
-        ]
+        switched_on = (key for key, value in self.given.items() if value)
+        return [key for key in switched_on if key not in self.read and re.search(pattern, str(key))]
 
     def report(self, unread: list[str], *, is_decisive: bool) -> None:
         """Warn of settings that are not understood. They may be ones that the model's code uses."""

@@ -9,7 +9,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from inspect import Parameter
+from inspect import Parameter, Signature
 from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
@@ -49,17 +49,14 @@ class Call(NamedTuple):
     """One way to fill a function's parameters."""
 
     f: Function
-    parameters: list[Parameter]
+    signature: Signature
     roles: dict[str, str]  # of each parameter that is filled
 
     def __call__(self, values: Mapping[str, Any]) -> Any:
         given = {name: values[role] for name, role in self.roles.items()}
-        leading = itertools.takewhile(
-            lambda each: each.name in given and each.kind != each.KEYWORD_ONLY, self.parameters
-        )
-        in_order = [given.pop(each.name) for each in leading]
+        bound = inspect.BoundArguments(self.signature, given)
         with warnings.catch_warnings(action="ignore"):
-            return self.f(*in_order, **given)
+            return self.f(*bound.args, **bound.kwargs)
 
     def __str__(self) -> str:
         filled = (name if _suits(name, role) else role for name, role in self.roles.items())
@@ -91,7 +88,7 @@ def candidates(f: Function, forms: Iterable[Form], by_name: Form = ()) -> list[C
             is_misplaced = any(_suits(name, role) for name in guessed for role in form)
             is_own = any(re.fullmatch(OWN, name.lower()) for name in guessed)
             if guessed <= required <= {*roles} and not is_misplaced and not is_own:
-                found.append(Call(f, parameters, roles))
+                found.append(Call(f, Signature(parameters), roles))
     return sorted(found, key=lambda call: -len(call.named))
 
 
@@ -115,16 +112,13 @@ def _suits(name: str, role: str) -> bool:
 
 def _parameters(f: Function, count: int) -> list[Parameter]:
     """Return f's named parameters. If it hides them behind *args, assume `count` of them."""
-    try:
-        every = inspect.signature(f if inspect.isclass(f) else getattr(f, "forward", f)).parameters
-    except TypeError, ValueError:
-        every = inspect.signature(lambda *args: None).parameters
-    named = [p for p in every.values() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
-    if any(p.kind == p.VAR_POSITIONAL for p in every.values()) and all(
-        p.kind == p.KEYWORD_ONLY for p in named
-    ):
-        return [Parameter(f"arg{i}", Parameter.POSITIONAL_ONLY) for i in range(count)]
-    return named
+    with suppress(TypeError, ValueError):  # compiled code may have no signature
+        signature = inspect.signature(f if inspect.isclass(f) else getattr(f, "forward", f))
+        every = signature.parameters.values()
+        named = [p for p in every if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+        if not every or next(iter(every)).kind != Parameter.VAR_POSITIONAL:
+            return named
+    return [Parameter(f"arg{i}", Parameter.POSITIONAL_ONLY) for i in range(count)]
 
 
 class Library(NamedTuple):

@@ -1,7 +1,7 @@
 """Say what a batch's position ids are: plain, skipping the padding, packed or after a cache."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -11,8 +11,8 @@ from pe_core.arguments import Array
 from pe_core.check.diagnosis import Diagnosis, Objection, listed
 from pe_core.check.reading.arrays import to_numpy
 
+PLAIN = "Real tokens count 0, 1, 2 and so on."
 MEANINGS = {
-    "plain": "Real tokens count 0, 1, 2 and so on.",
     "skipping the padding": "Padding takes no position. See /Generating?scene=padding.",
     "packed": "Each text starts again at 0. Attention must also be masked between the texts, "
     "which the ids cannot show. See /Generating?scene=packing.",
@@ -21,14 +21,6 @@ MEANINGS = {
 }
 HARMLESS = "the model uses offsets alone, as RoPE and ALiBi do"
 SETTLE = "see whether the model adds a table of positions, as GPT-2 does, or run check.decoder."
-
-
-class Row(NamedTuple):
-    """What one row of ids is. `meant` holds the right ids of its real tokens."""
-
-    names: list[str]
-    meant: Array
-    objection: Objection | None = None
 
 
 def positions(position_ids: Any, attention_mask: Any = None) -> Diagnosis:
@@ -52,25 +44,24 @@ def positions(position_ids: Any, attention_mask: Any = None) -> Diagnosis:
         ids = np.broadcast_to(ids, (len(mask), ids.shape[1]))
     rows = [_name_row(*each) for each in zip(ids, mask, strict=True)]
 
-    names = [name for name in MEANINGS if any(name in row.names for row in rows)]
-    names = [name for name in names if name != "plain"] or ["plain"]
-    layout = " and ".join(names)
-    found = Diagnosis("convention", "positions", ids.shape[1], 0, f"Valid ids: {layout}.")
-    faults = [(at, row.objection) for at, row in enumerate(rows) if row.objection]
-    if not faults:
-        found = replace(found, layout=layout).noting(*map(MEANINGS.__getitem__, names))
-        if attention_mask is None and not mask.all():
-            found = found.noting("With no mask given, repeated ids were taken for padding.")
-        if ids.min() < 0:
-            found = found.noting("Padding has a negative id, which a learned table will refuse.")
-        return found
-    at, objection = min(faults, key=lambda fault: bool(fault[1].settled_by))
-    columns = np.flatnonzero(mask[at, -ids.shape[1] :])
-    given, meant = ids[at, columns], rows[at].meant
-    found = replace(found, first_wrong=(at, int(columns[np.argmax(given != meant)])))
-    return found.despite([objection]).noting(
-        f"Row {at} gives its real tokens {listed(given)}. Alone, they would have {listed(meant)}."
-    )
+    found = Diagnosis("convention", "positions", ids.shape[1], 0, "")
+    if faults := {at: row for at, row in enumerate(rows) if isinstance(row, Objection)}:
+        at = min(faults, key=lambda at: bool(faults[at].settled_by))
+        columns = np.flatnonzero(mask[at, -ids.shape[1] :])
+        given, meant = ids[at, columns], batches.packed_ids(mask[at, mask[at] > 0])[-len(columns) :]
+        found = replace(found, first_wrong=(at, int(columns[np.argmax(given != meant)])))
+        alone = f"Alone, they would have {listed(meant)}."
+        found = found.noting(f"Row {at} gives its real tokens {listed(given)}. {alone}")
+        return found.despite([faults[at]])
+    names = [name for name in MEANINGS if any(name in row for row in rows)]
+    layout = " and ".join(names) or "plain"
+    found = replace(found, headline=f"Valid ids: {layout}.", layout=layout)
+    found = found.noting(*[MEANINGS[name] for name in names] or [PLAIN])
+    if attention_mask is None and not mask.all():
+        found = found.noting("With no mask given, repeated ids were taken for padding.")
+    if ids.min() < 0:
+        found = found.noting("Padding has a negative id, which a learned table will refuse.")
+    return found
 
 
 def _whole_numbers(name: str, values: Any) -> Array:
@@ -92,46 +83,41 @@ def _guess_mask(ids: Array) -> Array:
     return mask
 
 
-def _name_row(ids: Array, mask: Array) -> Row:
+def _name_row(ids: Array, mask: Array) -> list[str] | Objection:
+    """Return the MEANINGS that a row of ids has, none if it is plain; or what is wrong with it."""
     is_real, n_cached = mask > 0, len(mask) - len(ids)
-    new = is_real[n_cached:]
-    columns = np.flatnonzero(new) + n_cached
-    given, meant = ids[new], batches.padded_ids(is_real)[columns]
+    columns = np.flatnonzero(is_real[n_cached:]) + n_cached
+    given, counted = ids[columns - n_cached], batches.padded_ids(is_real)[columns]
     if not given.size:
-        return Row([], meant)
-    follows_padding = (meant != columns).any()
-    names = ["skipping the padding" if follows_padding else "plain"]
-    names += ["continuing a cache"] * bool(n_cached)
-    shift = given - meant
-    restarts = (given[1:] == 0) | (np.diff(given) == 1)
+        return []
+    follows_padding, shift = bool((counted != columns).any()), given - counted
+    names = ["skipping the padding"] * follows_padding + ["continuing a cache"] * bool(n_cached)
 
     if mask.max() > 1:  # the mask numbers the texts that are packed in this row
-        meant = batches.packed_ids(mask[is_real])[-len(given) :]
-        if (given == meant).all():
-            return Row([*names, "packed"], meant)
+        if (given == batches.packed_ids(mask[is_real])[-len(given) :]).all():
+            return [*names, "packed"]
         if not shift.any():
             evidence = "The ids run on from one packed text into the next."
-            return Row([], meant, Objection("texts-not-restarted", evidence, HARMLESS, SETTLE))
+            return Objection("texts-not-restarted", evidence, HARMLESS, SETTLE)
     elif not shift.any():
-        return Row(names, meant)
+        return names
     elif follows_padding and (given == columns + (0 if n_cached else ids[0])).all():
         if np.ptp(np.flatnonzero(is_real)) >= is_real.sum():
             evidence = "Padding lies between real tokens, so their offsets are wrong too."
-            return Row([], meant, Objection("padding-counted", evidence))
+            return Objection("padding-counted", evidence)
         evidence = "The ids count the padding on the left: harmless with RoPE, wrong with a table."
-        return Row([], meant, Objection("padding-counted", evidence, HARMLESS, SETTLE))
+        return Objection("padding-counted", evidence, HARMLESS, SETTLE)
     elif n_cached:
         if (given == np.arange(len(given))).all():
-            return Row([], meant, Objection("cache-position-lost"))
+            return Objection("cache-position-lost")
     elif (shift == 1).all() and len(given) > 1:
-        evidence = "The ids count from 1, not from 0."
-        return Row([], meant, Objection("wrong-positions", evidence, HARMLESS, SETTLE))
+        return Objection("wrong-positions", "The ids count from 1, not from 0.", HARMLESS, SETTLE)
     elif given[0] > 0 and np.ptp(shift) == 0:
-        return Row([*names, "continuing a cache"], meant)
-    elif given[0] >= 0 and restarts.all() and given.any():
+        return [*names, "continuing a cache"]
+    elif given[0] >= 0 and given.any() and ((given[1:] == 0) | (np.diff(given) == 1)).all():
         if np.diff(given).all():
-            return Row([*names, "packed"], meant)
+            return [*names, "packed"]
         evidence, right_if = "Real tokens repeat the id 0.", "they are packed texts of one token"
         settle = "number the texts in the mask: 1, 1, 2, 3, 3."
-        return Row([], meant, Objection("wrong-positions", evidence, right_if, settle))
-    return Row([], meant, Objection("wrong-positions"))
+        return Objection("wrong-positions", evidence, right_if, settle)
+    return Objection("wrong-positions")

@@ -20,65 +20,55 @@ class Rotation(NamedTuple):
 
     @property
     def traits(self) -> dict[str, str]:
-        first = str(self.columns.start)
-        return {
-            "pairing": self.pairing,
-            "direction": self.direction,
-            "first column that turns": first,
-        }
+        first = {"first column that turns": str(self.columns.start)}
+        return {"pairing": self.pairing, "direction": self.direction, **first}
 
 
-def as_rotation(matrices: Array) -> Rotation | None:
-    """Return the rotation that reproduces every matrix, if there is one."""
+def identify(matrices: Array) -> Rotation | Objection | None:
+    """Return the rotation, or else the slip, that reproduces every matrix, if there is one."""
     order = _order(matrices)
     matrices = matrices[:, order]
     columns = _turning_columns(matrices)
     for pairing in rope.PAIRINGS if columns else ():
-        a, b = _pairs(columns, pairing)
-        cos, sin = matrices[:, a, a], matrices[:, b, a]
-        if _is_round(cos, sin) and _reproduces(matrices, a, b, (cos, -sin, sin, cos)):
+        a, b = (np.array(columns[part]) for part in rope.columns(len(columns), pairing=pairing))
+        if not _mixes_only(matrices, a, b):
+            continue
+        # Each pair's 2x2 matrix, row by row: (4, n_pos, n_pairs).
+        blocks = matrices[:, [a, a, b, b], [a, b, a, b]].swapaxes(0, 1)
+        cos, _, sin, _ = blocks
+        if _is_round(cos, sin) and close(np.array([cos, -sin, sin, cos]), blocks):
             forwards = sin[1, 0] * cos[0, 0] >= cos[1, 0] * sin[0, 0]
             direction = "counterclockwise" if forwards else "clockwise"
             table = cos + 1j * (sin if forwards else -sin)
             return Rotation(table, pairing, direction, columns, order)
+        if slip := _slip(blocks, pairing):
+            return slip
     return None
 
 
-def slip(matrices: Array) -> Objection | None:
-    """Return the slip in the turning itself that reproduces every matrix, if there is one."""
-    columns = _turning_columns(matrices)
-    for mixed, of_cos, of_sin in itertools.product(rope.PAIRINGS if columns else (), repeat=3):
-        a, b = _pairs(columns, mixed)
-        # Each column's own cosine, and the sine by which it takes from its partner.
-        cos, sin = np.diagonal(matrices, 0, 1, 2), np.zeros(matrices.shape[:2])
-        sin[:, a], sin[:, b] = -matrices[:, a, b], matrices[:, b, a]
-        if mixed == of_cos == of_sin:
-            found = _slip_in_a_pair(matrices, a, b)
-            if found:
-                return Objection(found, f"It mixes the columns in the {mixed} pairing.")
-            continue
-        cosines, sines = _pairs(columns, of_cos), _pairs(columns, of_sin)
-        if (
-            close(cos[:, cosines[0]], cos[:, cosines[1]])
-            and close(sin[:, sines[0]], sin[:, sines[1]])
-            and _is_round(cos[:, cosines[0]], sin[:, sines[0]])
-            and _reproduces(matrices, a, b, (cos[:, a], -sin[:, a], sin[:, b], cos[:, b]))
-        ):
-            layouts = f"its cosines are laid out {of_cos} and its sines {of_sin}"
-            return Objection("mixed-pairings", f"It mixes the columns {mixed}, but {layouts}.")
-    return None
-
-
-def _slip_in_a_pair(matrices: Array, a: Array, b: Array) -> str | None:
-    for first, second in ((a, b), (b, a)):
-        cos, sin = matrices[:, first, first], matrices[:, first, second]
+def _slip(blocks: Array, pairing: str) -> Objection | None:
+    for block in (blocks, blocks[::-1]):  # either column of a pair may be worked out first
+        cos, sin = block[:2]
         slips = {
-            "rotation-sign": (cos, sin, sin, cos),
-            "half-overwritten": (cos, sin, -sin * cos, cos - sin * sin),
+            "rotation-sign": [cos, sin, sin, cos],
+            "half-overwritten": [cos, sin, -sin * cos, cos - sin * sin],
         }
-        for name, block in slips.items():
-            if _is_round(cos, sin) and _reproduces(matrices, first, second, block):
-                return name
+        for finding, rebuilt in slips.items():
+            if _is_round(cos, sin) and close(np.array(rebuilt), block):
+                return Objection(finding, f"It mixes the columns in the {pairing} pairing.")
+
+    # Each column's own cosine, and the sine by which it takes from its partner.
+    width = 2 * blocks.shape[-1]
+    cos, sin = np.zeros((2, blocks.shape[1], width))
+    a, b = rope.columns(width, pairing=pairing)
+    cos[:, a], sin[:, a], sin[:, b], cos[:, b] = blocks[0], -blocks[1], blocks[2], blocks[3]
+    for of_cos, of_sin in itertools.product(rope.PAIRINGS, repeat=2):
+        cosines = [cos[:, part] for part in rope.columns(width, pairing=of_cos)]
+        sines = [sin[:, part] for part in rope.columns(width, pairing=of_sin)]
+        is_mixed = {of_cos, of_sin} != {pairing}
+        if is_mixed and close(*cosines) and close(*sines) and _is_round(cosines[0], sines[0]):
+            layouts = f"its cosines are laid out {of_cos} and its sines {of_sin}"
+            return Objection("mixed-pairings", f"It mixes the columns {pairing}, but {layouts}.")
     return None
 
 
@@ -87,12 +77,12 @@ def _is_round(cos: Array, sin: Array) -> bool:
     return close(lengths, lengths[0, 0])
 
 
-def _reproduces(matrices: Array, a: Array, b: Array, block: tuple[Array, ...]) -> bool:
+def _mixes_only(matrices: Array, a: Array, b: Array) -> bool:
     """Say whether a 2x2 block for each pair is all that there is, but for a scale on the rest."""
     rest = np.setdiff1d(np.arange(matrices.shape[1]), [a, b])
-    rebuilt = np.zeros_like(matrices)
+    rebuilt, blocks = np.zeros_like(matrices), np.s_[:, [a, a, b, b], [a, b, a, b]]
     rebuilt[:, rest, rest] = matrices[0, rest[:1], rest[:1]] if rest.size else 0
-    rebuilt[:, a, a], rebuilt[:, a, b], rebuilt[:, b, a], rebuilt[:, b, b] = block
+    rebuilt[blocks] = matrices[blocks]
     return close(rebuilt, matrices)
 
 
@@ -110,17 +100,9 @@ def _turning_columns(matrices: Array) -> range:
     if not rows.size:
         return range(0)
     start, gap = int(rows[0]), int(columns[0] - rows[0])
-    width = max(2 * gap, int(columns.max()) + 1 - start)
-    return (
-        range(start, start + width)
-        if width % 2 == 0 and start + width <= matrices.shape[1]
-        else range(0)
-    )
-
-
-def _pairs(columns: range, pairing: str) -> tuple[Array, Array]:
-    first, second = rope.columns(len(columns), pairing=pairing)
-    return np.array(columns[first]), np.array(columns[second])
+    stop = max(start + 2 * gap, int(columns.max()) + 1)
+    is_whole = (stop - start) % 2 == 0 and stop <= matrices.shape[1]
+    return range(start, stop) if is_whole else range(0)
 
 
 def keeps_offsets(of_query: Array, of_key: Array) -> bool:

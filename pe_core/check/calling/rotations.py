@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +20,8 @@ from pe_core.check.reading.intent import Intent, intent
 
 LENGTHS = (300, 100, 50, 30, 15)  # past where bfloat16 loses count; shorter for a small cache
 FEWEST_COLUMNS = 8  # that are taken to turn on purpose, or a quarter of a narrow head
+
+type Slip = tuple[str, Array]  # a finding, and the positions with which it gives the same result
 
 
 def rotation(
@@ -66,9 +69,10 @@ def rotation(
 
 def _reference(like: calls.Function, d_head: int, base: float | None) -> Rotation:
     way = rotation_calls.find(calls.with_defaults(like, base, None), "like", [d_head], None)
-    matrices = _matrices(way, _longest(way))[0]
-    found = rotation_matrices.as_rotation(matrices)
-    return found or arguments.refuse("like", like, "a function that applies RoPE")
+    found = rotation_matrices.identify(_matrices(way, _longest(way))[0])
+    if not isinstance(found, Rotation):
+        arguments.refuse("like", like, "a function that applies RoPE")
+    return found
 
 
 def _longest(way: Way) -> int:
@@ -114,14 +118,15 @@ def _name(way: Way, matrices: Array, meant: Intent, like: Any) -> Diagnosis:
         return replace(blank, offset_only=False).despite([_not_by_matrices(turned, matrices, x)])
 
     offset_only = rotation_matrices.keeps_offsets(of_query, of_key)
-    objections = _other_calls(way, matrices)
-    if rotation := rotation_matrices.as_rotation(of_query):
-        found = _of_rotation(rotation, way.d_head, meant, like)
+    objections = [*islice(_trials(way, matrices), 1)]
+    named = rotation_matrices.identify(of_query)
+    if isinstance(named, Rotation):
+        found = _of_rotation(named, way.d_head, meant, like)
         objections += _about_the_key(of_query, of_key)
+    elif named:
+        found = blank.despite([named])
     elif (of_query == of_query[0]).all():
         found, objections = blank, [Objection("positions-ignored", "Position changes nothing.")]
-    elif slip := rotation_matrices.slip(of_query):
-        found = blank.despite([slip])
     elif offset_only and like is None:
         found = replace(blank, headline="It is no RoPE that is known here, and may be a variant.")
     else:
@@ -194,46 +199,38 @@ def _about_the_key(of_query: Array, of_key: Array) -> Iterator[Objection]:
         yield Objection("query-key-differ", evidence)
 
 
-class Trial(NamedTuple):
-    what: str
-    positions: Array  # (seq,) or (batch, seq)
-    finding: str  # if the result is not that of the long call
-    slip: tuple[str, Array] | None = None  # a better finding, if these positions reproduce it
-    n_items: int = N_BATCH
+def _trials(way: Way, matrices: Array) -> Iterator[Objection]:
+    """Make a model's calls in training and decoding. Object to any that the matrices deny."""
+    n_pos = matrices.shape[1]
+    every, shuffled = np.arange(n_pos), np.random.default_rng(0).permutation(n_pos)[:SHORT]
 
-
-def _trials(way: Way, n_pos: int) -> Iterator[Trial]:
-    """Yield the calls that a model would make in training and in decoding."""
-    every = np.arange(n_pos)
-    shuffled = np.random.default_rng(0).permutation(n_pos)[:SHORT]
-    yield Trial(f"{n_pos // 2} tokens", every[: n_pos // 2], "depends-on-size")
-    if way.is_told_positions:
-        other = every[-SHORT + 1 :] if way.call.takes("offset") else shuffled
-        yield Trial(f"the positions {listed(other)}", other, "positions-ignored")
-        slip = "cache-position-lost", every[:1]
-        yield Trial(f"one token at position {n_pos - 1}", every[-1:], "depends-on-size", slip)
-    if way.rows and "batch" in way.axes:
-        rows = np.stack([every[:SHORT], shuffled, every[-SHORT:]])
-        slip = "batch-shares-positions", rows[0]
-        yield Trial("other positions for each item", rows, "positions-ignored", slip)
-    if "batch" in way.axes:
-        yield Trial("a batch of one item", every[:SHORT], "depends-on-size", n_items=1)
-
-
-def _other_calls(way: Way, matrices: Array) -> list[Objection]:
-    """Return an objection to the first trial that the measured matrices do not predict."""
-    for what, positions, finding, slip, n_items in _trials(way, matrices.shape[1]):
+    def trial(
+        what: str, positions: Array, finding: str, slip: Slip | None = None, n_items: int = N_BATCH
+    ) -> Iterator[Objection]:
         x = way.random(positions.shape[-1])[:, :n_items]
         try:
             turned = way(x, positions)
         except Exception as error:  # the author's code may raise anything
-            return [Objection("raises", f"With {what}, it raised {calls.describe(error)}")]
+            yield Objection("raises", f"With {what}, it raised {calls.describe(error)}")
+            return
         if not close(turned, _applied(matrices, x, positions)):
             if slip and close(turned, _applied(matrices, x, slip[1])):
                 finding = slip[0]
-            long = f"among positions 0 to {matrices.shape[1] - 1}"
-            return [Objection(finding, f"With {what}, a token is not turned as it is {long}.")]
-    return []
+            long = f"among positions 0 to {n_pos - 1}"
+            yield Objection(finding, f"With {what}, a token is not turned as it is {long}.")
+
+    yield from trial(f"{n_pos // 2} tokens", every[: n_pos // 2], "depends-on-size")
+    if way.is_told_positions:
+        other = every[-SHORT + 1 :] if way.call.takes("offset") else shuffled
+        yield from trial(f"the positions {listed(other)}", other, "positions-ignored")
+        slip = "cache-position-lost", every[:1]
+        yield from trial(f"one token at position {n_pos - 1}", every[-1:], "depends-on-size", slip)
+    if way.rows and "batch" in way.axes:
+        rows = np.stack([every[:SHORT], shuffled, every[-SHORT:]])
+        slip = "batch-shares-positions", rows[0]
+        yield from trial("other positions for each item", rows, "positions-ignored", slip)
+    if "batch" in way.axes:
+        yield from trial("a batch of one item", every[:SHORT], "depends-on-size", n_items=1)
 
 
 def _notes(way: Way, n_pos: int) -> Iterator[str]:

@@ -1,10 +1,9 @@
 import math
 
 from pe_core import ui
-from pe_core.configs import Rope, report
+from pe_core.configs import Model, Rope, report
 from pe_core.lessons.real_models import chooser, passages, pictures
 from pe_core.lessons.real_models import maths as recorded
-from pe_core.lessons.real_models.chooser import Chosen
 from pe_core.lessons.real_models.pictures import digits
 from pe_core.ui.page import current
 
@@ -75,26 +74,25 @@ def example(model: str, **settings: float | str) -> str:
     return ui.here(**{"model": model, "beside": "", "layers": "", "length": "", **settings})
 
 
-def nothing_to_draw(each: Chosen) -> None:
-    model = each.model
+def nothing_to_draw(label: str, model: Model) -> None:
     length = model.advertised_length
     rows = f" Its length is {length:,} positions." if length else ""
     why = "has no known frequencies" if model.groups else "has no RoPE"
     why = "has nothing" if model.scheme == "unknown" else why
-    ui.caption(f"**{each.label}** {why} to draw. {model.summary}{rows}")
+    ui.caption(f"**{label}** {why} to draw. {model.summary}{rows}")
     if model.notes:
         ui.prose(ui.plain(" ".join(model.notes)))
     if model.scheme in LESSONS:
         ui.route({LESSONS[model.scheme]: "See how this scheme works."})
 
 
-def ropes_to_compare() -> tuple[list[Chosen], dict[str, Rope], int]:
+def ropes_to_compare() -> tuple[dict[str, Model], dict[str, Rope], int]:
     models = chooser.choose()
     ropes, length, _ = chooser.with_rope(models)
-    for each in models:
-        if each.label not in ropes:
-            nothing_to_draw(each)
-    return [each for each in models if each.label in ropes], ropes, length
+    for label, model in models.items():
+        if label not in ropes:
+            nothing_to_draw(label, model)
+    return models, ropes, length
 
 
 @ui.scene("Your model")
@@ -104,32 +102,25 @@ def wavelengths() -> None:
     dots = " Each dot is one pair of its RoPE. A hollow one cannot finish a turn in what it sees."
     ui.prose(f"A model's config.json file says how it handles position.{dots if ropes else ''}")
     places = ui.columns([3, 2] if len(models) == 1 else 2)
-    for series, (place, each) in enumerate(zip(places, models, strict=False)):
-        with place:
-            if each.label not in ropes:
-                nothing_to_draw(each)
+    for series, (label, model) in enumerate(models.items()):
+        with places[series]:
+            if label not in ropes:
+                nothing_to_draw(label, model)
                 continue
-            rope, model = ropes[each.label], each.model
-            top = pictures.longest_wavelength([model for _, model in models], stops)
+            rope, title = ropes[label], f"{label}: {report.name(ropes[label])}"
+            top = pictures.longest_wavelength(models.values(), stops)
             which = f"**{report.layers(rope).capitalize()}.** " if len(model.groups) > 1 else ""
             hollow = report.unfinished(rope.frequencies(length), report.reach(model, rope, length))
             ui.chart(
-                pictures.ladder(
-                    model,
-                    title=f"{each.label}: {report.name(rope)}",
-                    length=length,
-                    lengths=stops,
-                    top=top,
-                    series=series,
-                ),
-                alt=f"The wavelength of each pair in {each.label}. {report.turns(model, rope)}",
+                pictures.ladder(model, title, length=length, lengths=stops, top=top, series=series),
+                alt=f"The wavelength of each pair in {label}. {report.turns(model, rope)}",
                 caption=f"[identity] {which}{report.turns(model, rope)} "
                 f"{report.changes(rope, length)} Hollow dots at text length {length:,}: "
                 f"**{hollow}**.",
             )
             ui.prose(ui.plain(" ".join([model.summary, report.columns(rope), *model.notes])))
     with places[1] if len(models) == 1 else ui.columns(1)[0]:
-        chooser.ask(showing=models[0].label)
+        chooser.ask(showing=next(iter(models)))
         ui.prose("`print(model.config)` works too. Only position settings go into the link.")
     ui.try_this(
         {
@@ -141,7 +132,7 @@ def wavelengths() -> None:
 
     @ui.fold("All that was read from the config")
     def details() -> None:
-        for label, model in models:
+        for label, model in models.items():
             ui.table([label], [[line] for line in report.lines(model, length)], label=label)
 
     ui.exercise(
@@ -161,12 +152,12 @@ def layers() -> None:
         "Each bar is one layer, as tall as the text that it sees. In Llama 3.1 all are global: "
         "they see the whole text. In Gemma 3 most are local, and see only a window of tokens."
     )
-    top = max(model.advertised_length or 4096 for _, model in models)
-    for series, (place, each) in enumerate(zip(ui.columns(len(models)), models, strict=True)):
-        with place:
-            label, model = each
+    top = max(model.advertised_length or 4096 for model in models.values())
+    places = ui.columns(len(models))
+    for series, (label, model) in enumerate(models.items()):
+        with places[series]:
             if not model.groups:
-                nothing_to_draw(each)
+                nothing_to_draw(label, model)
                 continue
             by_words = {report.columns(rope): rope for rope in model.known_groups}
             named = [f"{report.layers(r).capitalize()}: {words}" for words, r in by_words.items()]
@@ -203,18 +194,16 @@ def head() -> None:
     weights = recorded.head_weights(sentence, rows)
     shares, now = recorded.on_previous_word(weights), strengths.index(strength)
     left, right = ui.columns([3, 2])
-    with left:
-        ui.chart(
-            pictures.head_map(weights[now], sentence.split()),
-            alt=f"Attention weights. On average {shares[now]:.0%} goes to the previous word.",
-            height=0.9,
-        )
-    with right:
-        ui.chart(
-            pictures.fading(strengths, shares, at=strength),
-            alt=f"That share goes from {shares[-1]:.0%} to {shares[0]:.0%} as position fades.",
-            height=0.9,
-        )
+    left.chart(
+        pictures.head_map(weights[now], sentence.split()),
+        alt=f"Attention weights. On average {shares[now]:.0%} goes to the previous word.",
+        height=0.9,
+    )
+    right.chart(
+        pictures.fading(strengths, shares, at=strength),
+        alt=f"That share goes from {shares[-1]:.0%} to {shares[0]:.0%} as position fades.",
+        height=0.9,
+    )
     faded = {n: recorded.on_previous_word(recorded.head_weights(sentence, n))[0] for n in ROWS}
     ui.caption(
         f"[measured] Recorded from GPT-2. {ROWS[rows][1]}. At {strength}% strength, the head gives "
@@ -305,7 +294,7 @@ def distance() -> None:
     if not ropes:
         return
     label, rope = next(iter(ropes.items()))
-    seen = min(report.reach(model, ropes[name], length) for name, model in models)
+    seen = min(report.reach(models[name], each, length) for name, each in ropes.items())
     farthest = max(seen - 1, 2)
     stops = [10**power for power in range(10)]
     apart = ui.slider("distance", "Distance", stops, 1000, high=2 * 10**9, most=farthest)

@@ -1,22 +1,17 @@
 """Choose a model's config: a well-known one, or the reader's own, which then lives in the link."""
 
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 from pe_core import configs, ui
-from pe_core.configs import Rope, files, report
+from pe_core.configs import Model, Rope, files, report
 from pe_core.ui import page
 
 # The link's parameter for each of the reader's configs, and its label.
 OWN = {"config": "Your config", "earlier": "Your earlier config"}
 
 
-class Chosen(NamedTuple):
-    label: str
-    model: configs.Model
-
-
-def choose() -> list[Chosen]:
-    """Draw the two choices, and return one model or two."""
+def choose() -> dict[str, Model]:
+    """Draw the two choices, and return one model or two, by their labels."""
     known = {name: entry["config"] for name, entry in files.well_known().items()}
     labels = {name: entry["label"] for name, entry in files.well_known().items()}
     for name, label in OWN.items():
@@ -32,16 +27,16 @@ def choose() -> list[Chosen]:
     names = dict.fromkeys(name for name in (first, second) if name != "none")
     for name in names.keys() & OWN.keys():  # Share carries the controls, so only what is shown
         ui.sentence(name, OWN[name], "", limit=files.LINK_LENGTH, shown=False)
-    chosen = [Chosen(labels[name], configs.describe(known[name])) for name in names]
-    for label, model in chosen:
+    chosen = {labels[name]: configs.describe(known[name]) for name in names}
+    for label, model in chosen.items():
         if model.warnings:
             ui.note(f"{label}: {' '.join(model.warnings)}", "error")
     return chosen
 
 
-def _one_rope(each: Chosen, *, ask: bool) -> Rope:
+def _one_rope(model: Model, *, ask: bool) -> Rope:
     """Return the RoPE to describe. Where layers differ, that with the longest reach comes first."""
-    ropes = sorted(each.model.known_groups, key=lambda rope: rope.frequencies().min())
+    ropes = sorted(model.known_groups, key=lambda rope: rope.frequencies().min())
     if len(ropes) == 1 or not ask:
         return ropes[0]
     # An option's id is its first layer, or its place where the layers are not known.
@@ -50,13 +45,13 @@ def _one_rope(each: Chosen, *, ask: bool) -> Rope:
     return by_id[ui.choice("layers", "Layers", labels)]
 
 
-def with_rope(models: list[Chosen]) -> tuple[dict[str, Rope], int, list[int]]:
+def with_rope(models: dict[str, Model]) -> tuple[dict[str, Rope], int, list[int]]:
     """Return a RoPE for each model that has one, the text's length, and its slider's stops."""
-    turning = [each for each in models if each.model.known_groups]
+    turning = [label for label, model in models.items() if model.known_groups]
     if not turning:
         return {}, 1, []
-    ropes = {each.label: _one_rope(each, ask=each is turning[0]) for each in turning}
-    advertised = [each.model.advertised_length or 4096 for each in turning]
+    ropes = {label: _one_rope(models[label], ask=label == turning[0]) for label in turning}
+    advertised = [models[label].advertised_length or 4096 for label in turning]
     stops = [2**power for power in range(4, (2 * max(*advertised, 256)).bit_length())]
     stops = sorted({*stops, *advertised} - {1, 2, 3})
     length = ui.slider("length", "Text length", stops, advertised[0], low=1, high=2 * 10**9)

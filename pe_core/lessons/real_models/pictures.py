@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -18,7 +18,7 @@ GREY = 6  # series
 POWERS_OF_TEN = {"dtick": 1, "tickformat": "~s"}  # ticks for a log axis
 
 
-def longest_wavelength(models: Sequence[Model], lengths: Sequence[int]) -> float:
+def longest_wavelength(models: Iterable[Model], lengths: Sequence[int]) -> float:
     """Return the top of an axis that holds these models at both ends of `lengths`."""
     ropes = [rope for model in models for rope in model.known_groups]
     slowest = min(rope.frequencies(n).min() for rope in ropes for n in (lengths[0], lengths[-1]))
@@ -26,7 +26,7 @@ def longest_wavelength(models: Sequence[Model], lengths: Sequence[int]) -> float
 
 
 def ladder(
-    model: Model, *, title: str, length: int, lengths: Sequence[int], top: float, series: int
+    model: Model, title: str, *, length: int, lengths: Sequence[int], top: float, series: int
 ) -> Figure:
     """Return each pair's wavelength over bands for the model's lengths, and a `length` handle."""
     traces: list[Trace] = []

@@ -56,7 +56,13 @@ def function(
         takes_odd = found.kind == "sinusoid" and way.takes("d_model") and odd_width is not False
         if found.ok and takes_odd:
             found = _at_an_odd_width(way, found, is_required=bool(odd_width))
-    return found.noting(f"Called as {way}.")
+    return noting_options(found.noting(f"Called as {way}."))
+
+
+def noting_options(found: Diagnosis) -> Diagnosis:
+    """Say where to give the options that a report asks for, if they are for tables alone."""
+    note = "positions= and shape= are options of check.diagnose: give it one table."
+    return found.noting(note) if re.search(r"\b(positions|shape)=", str(found)) else found
 
 
 def widths_of(like: Any) -> list[int]:
@@ -131,7 +137,7 @@ def _across_sizes(way: Way, by_size: dict[Size, Diagnosis], *, is_compared: bool
         if all(each.positions == [*range(each.n_pos)][::-1] for each in results):
             objection = objection._replace(
                 right_if="they are meant to count down, as in Transformer-XL",
-                settled_by="give one table to check.diagnose, with positions=.",
+                settled_by="give the positions that you meant with positions=.",
             )
         return first.despite([objection])
     tried = ", ".join(f"{each.n_pos}x{each.d_model}" for each in results)

@@ -64,7 +64,8 @@ def rotation(
         found = found.despite([Objection("raises", evidence, "it holds so few", settle)])
     if found.ok and n_pos < LENGTHS[0]:
         found = found.noting(f"It was checked up to {n_pos} tokens, past which it fails or stops.")
-    return replace(found, kind="rope", d_model=way.d_head).noting(*_notes(way, n_pos))
+    found = replace(found, kind="rope", d_model=way.d_head).noting(*_notes(way, n_pos))
+    return functions.noting_options(found)
 
 
 def _reference(like: calls.Function, d_head: int, base: float | None) -> Rotation:

@@ -77,6 +77,11 @@ def test_a_wrong_function_fails(f, finding):
     assert finding is None or (found.verdict, found.findings[0]) == ("mistake", finding)
 
 
+def test_a_report_that_asks_for_positions_says_which_call_takes_them():
+    assert "check.diagnose" in str(check.function(lambda n, d: table(n, d)[::-1]))
+    assert "check.diagnose" not in str(check.function(table))
+
+
 def grid(height, width, d_model):
     rows, columns = np.divmod(np.arange(height * width), width)
     return np.hstack([table(max(height, width), d_model // 2)[each] for each in (columns, rows)])

@@ -226,14 +226,13 @@ def export(title: str, rule: Callable[..., Array], *args: Any, **options: Any) -
     from pe_core import stretching
     table = stretching.linear(4, factor=2)  # radians per token, for each pair
     """
-    table = rule(*args, **options)
     module = rule.__module__.removeprefix("pe_core.")
     written = [repr(np.asarray(value).tolist()) for value in args]
     written += [f"{name}={np.asarray(value).tolist()!r}" for name, value in options.items()]
     call = f"{module}.{rule.__name__}({', '.join(written)})"
     code = f"from pe_core import {module}\ntable = {call}  # radians per token, for each pair"
     filename = re.sub(r"\W+", "_", title.lower().replace(",", "").removeprefix("the "))
-    return tables.Table(title, table.size, lambda: table, code, filename)
+    return tables.of(rule(*args, **options), title, code, filename)
 
 
 def _slow(frequency: Array, factor: float, *, share: Array) -> Array:

@@ -11,11 +11,11 @@ from pe_core.configs import Model, Rope, report
 from pe_core.figures import marks
 from pe_core.figures.handles import grab, grab_curve
 from pe_core.figures.heatmaps import heatmap
-from pe_core.figures.lines import bars, curves, dots, line
-from pe_core.figures.style import GRID, PAPER, SERIES, Figure, Trace
+from pe_core.figures.lines import bars, dots, line, plot
+from pe_core.figures.style import GRID, PAPER, SERIES, Figure, Trace, axis, log_axis, ticks
 
 GREY = 6  # series
-POWERS_OF_TEN = {"dtick": 1, "tickformat": "~s"}  # ticks for a log axis
+ON_PAPER = {"xref": "paper", "yref": "paper"}  # places from 0 to 1 across the picture
 
 
 def longest_wavelength(models: Iterable[Model], lengths: Sequence[int]) -> float:
@@ -44,17 +44,10 @@ def ladder(
         marker["symbol"] = np.where(is_slow, "circle-open", "circle").tolist()
         marker["line"] = {"width": np.where(is_slow, 1.2, 0)}
     n_pairs = max(rope.width for rope in model.known_groups) // 2
-    picture = curves(
-        *traces,
-        x_title="pair",
-        y_title="tokens per turn",
-        x_range=(-0.5 - n_pairs / 100, 1.01 * n_pairs - 0.5),
-        y_range=(3, top),
-        log="y",
-        title=title,
-    )
-    picture["layout"]["yaxis"] |= POWERS_OF_TEN | {"dtick": 1 + (top > 1e10)} | {"showgrid": False}
-    picture["layout"]["xaxis"] |= {"showgrid": False, "tickformat": "d"}
+    across = -0.5 - n_pairs / 100, 1.01 * n_pairs - 0.5
+    x = axis("pair", across, showgrid=False, tickformat="d")
+    y = log_axis("tokens per turn", (3, top), dtick=1 + (top > 1e10), showgrid=False)
+    picture = plot(*traces, x=x, y=y, title=title)
     trained, advertised = model.trained_length, model.advertised_length
     if advertised and advertised != trained:
         _band(picture, advertised, f"advertised: {advertised:,}", side="bottom")
@@ -68,10 +61,9 @@ def ladder(
 
 def _band(picture: Figure, length: int, label: str, *, side: str, x: int = 0) -> None:
     """Shade the wavelengths that finish a turn within `length`."""
-    across = {"xref": "paper", "x0": 0, "x1": 1, "y0": 3, "y1": length}
-    band = {"type": "rect", **across, "fillcolor": GRID, "line": {"width": 0}, "layer": "below"}
-    place = {"x": x, "xanchor": "right" if x else "left", "y": math.log10(length), "yanchor": side}
-    marks.add(picture, {"shapes": [band], **_words(label, yref="y", **place)})
+    marks.rect(picture, y=(3, length), fillcolor=GRID, layer="below")
+    anchor = {"xanchor": "right" if x else "left", "yanchor": side}
+    _words(picture, label, x=x, y=math.log10(length), yref="y", **anchor)
 
 
 def layer_bars(model: Model, *, title: str, top: int, series: int) -> Figure:
@@ -95,24 +87,17 @@ def layer_bars(model: Model, *, title: str, top: int, series: int) -> Figure:
     if without:
         traces.append(dots(without, [14] * len(without), "no attention", series=GREY, size=6))
         traces[-1]["hovertemplate"] = "layer %{x}: no softmax attention<extra></extra>"
-    picture = curves(
-        *traces,
-        x_title="layer",
-        y_title="tokens seen (log scale)",
-        x_range=(-0.6, len(model.layers) - 0.4) if model.layers else (0, 1),
-        y_range=(10, 1.3 * top),
-        log="y",
-        title=title,
-    )
-    layout, step = picture["layout"], max(1, 2 ** len(model.layers).bit_length() // 8)
+    n_layers = len(model.layers)
     known = {int(n) for n, layer in zip(heights, model.layers, strict=True) if layer.attention}
     labels = [f"{n:,}" if model.advertised_length or n < whole else "all" for n in known]
-    ticks = {"tickvals": [*known], "ticktext": labels, "automargin": True}
-    layout["yaxis"] |= {"domain": [0.37, 1], **ticks}
-    layout["xaxis"] |= {"showgrid": False, "dtick": step, "visible": bool(model.layers)}
-    layout |= {"showlegend": True, "barmode": "overlay", "margin": layout["margin"] | {"b": 8}}
-    if not all(layer.attention for layer in model.layers) or not model.layers:
-        marks.add(picture, _words("Not known: how far a layer sees", x=0.5, y=0.7, bgcolor=PAPER))
+    step, across = max(1, 2 ** n_layers.bit_length() // 8), (-0.6, n_layers - 0.4)
+    x = axis("layer", across if n_layers else (0, 1), showgrid=False, dtick=step)
+    y = log_axis("tokens seen (log scale)", (10, 1.3 * top), **ticks(known, labels))
+    x["visible"], y["domain"] = n_layers > 0, [0.37, 1]
+    picture = plot(*traces, x=x, y=y, title=title, showlegend=True, barmode="overlay")
+    picture["layout"]["margin"] = picture["layout"]["margin"] | {"b": 8}
+    if not all(layer.attention for layer in model.layers) or not n_layers:
+        _words(picture, "Not known: how far a layer sees", x=0.5, y=0.7, bgcolor=PAPER)
     _head_strips(picture, model, series)
     return picture
 
@@ -125,38 +110,32 @@ def _head_strips(picture: Figure, model: Model, series: int) -> None:
     for index, rope in enumerate(ropes):
         is_known = rope.known and rope.head
         counts.append(f"{rope.width} of {rope.head}" if is_known else "not known")
-        row = {"type": "rect", "xref": "paper", "yref": "paper", "x0": 0, "line": {"width": 0}}
-        row |= {"y0": 0.09 - (index + 0.85) * thickness, "y1": 0.09 - index * thickness}
-        colour = SERIES[(series + 2 * index) % 8]
-        whole = row | {"x1": (rope.head or widest) / widest, "fillcolor": GRID}
-        turning = row | {"x1": rope.width / widest, "fillcolor": colour}
-        marks.add(picture, {"shapes": [whole, turning] if is_known else [whole]})
+        row = 0.09 - (index + 0.85) * thickness, 0.09 - index * thickness
+        marks.rect(picture, (0, (rope.head or widest) / widest), row, fillcolor=GRID, **ON_PAPER)
+        if is_known:
+            colour = SERIES[(series + 2 * index) % 8]
+            marks.rect(picture, (0, rope.width / widest), row, fillcolor=colour, **ON_PAPER)
         if len(ropes) > 1 and rope.layers:
             kinds = {"local" if model.layers[at].window else "global" for at in rope.layers}
             middle = 0.09 - (index + 0.425) * thickness
-            marks.add(picture, _words(", ".join(sorted(kinds)), x=0, y=middle, xanchor="right"))
+            _words(picture, ", ".join(sorted(kinds)), x=0, y=middle, xanchor="right")
     text = f"A head's turning columns: {'; '.join(dict.fromkeys(counts))}"
-    marks.add(picture, _words(text, x=1, y=0.09, xanchor="right", yanchor="bottom"))
+    _words(picture, text, x=1, y=0.09, xanchor="right", yanchor="bottom")
 
 
-def _words(text: str, **place: object) -> marks.Marks:
-    note = {"text": text, "showarrow": False, "xref": "paper", "yref": "paper", "yanchor": "middle"}
-    return {"annotations": [note | place]}
+def _words(picture: Figure, text: str, **place: object) -> None:
+    marks.note(picture, text, **{**ON_PAPER, "yanchor": "middle", **place})
 
 
 def slowings(ropes: Mapping[str, Rope], length: int) -> Figure:
     """Return how many times slower stretching makes each pair of each model."""
     slower = {name: rope.unstretched() / rope.frequencies(length) for name, rope in ropes.items()}
-    return curves(
-        *[
-            dots(np.arange(len(times)), times, name, series=series, size=7)
-            for series, (name, times) in enumerate(slower.items())
-        ],
-        x_title="pair",
-        y_title="times slower",
-        y_range=(0, max(2, *(1.1 * times.max() for times in slower.values()))),
-        title="What stretching does to each pair",
-    )
+    traces = [
+        dots(np.arange(len(times)), times, name, series=series, size=7)
+        for series, (name, times) in enumerate(slower.items())
+    ]
+    y = axis("times slower", (0, max(2, *(1.1 * times.max() for times in slower.values()))))
+    return plot(*traces, x=axis("pair"), y=y, title="What stretching does to each pair")
 
 
 def by_distance(
@@ -175,17 +154,9 @@ def by_distance(
         for series, (name, values) in enumerate(means.items())
     ]
     lowest = min(-0.1, float(np.min([*samples, *means.values()])) - 0.05)
-    picture = curves(
-        *traces,
-        x_title="distance, in tokens",
-        y_title="similarity",
-        x_range=(0.9, 1.1 * distances[-1]),
-        y_range=(lowest, 1.05),
-        log="x",
-        title="Dots: single distances. Lines: the mean nearby",
-    )
-    picture["layout"]["xaxis"] |= POWERS_OF_TEN
-    picture["layout"]["showlegend"] = True
+    x = log_axis("distance, in tokens", (0.9, 1.1 * distances[-1]), dtick=1)
+    title = "Dots: single distances. Lines: the mean nearby"
+    picture = plot(*traces, x=x, y=axis("similarity", (lowest, 1.05)), title=title, showlegend=True)
     grab(picture, "distance", distances, at=at, x=distances, label=f"{at:,}", series=7)
     return picture
 
@@ -206,14 +177,8 @@ def head_map(weights: Array, words: Sequence[str]) -> Figure:
 def fading(strengths: Sequence[int], shares: Array, *, at: int) -> Figure:
     """Return the weight on the previous word as position fades, with a handle on the strength."""
     curve = line(strengths, 100 * shares)
-    picture = curves(
-        curve,
-        x_title="strength of position, %",
-        y_title="% on the previous word",
-        x_range=(-4, 104),
-        y_range=(0, 115),
-        title="Drag the dot to the left",
-    )
+    x, y = axis("strength of position, %", (-4, 104)), axis("% on the previous word", (0, 115))
+    picture = plot(curve, x=x, y=y, title="Drag the dot to the left")
     grab_curve(picture, "strength", curve, at=at, label=f"{at}%")
     return picture
 
@@ -238,19 +203,9 @@ def ranking(harms: Mapping[str, float], by_passage: Mapping[str, Array], *, titl
     ]
     for trace in traces:
         trace["hovertemplate"] = "perplexity × %{x:.3~g}<extra></extra>"
-    picture = curves(
-        *traces,
-        x_title="times the perplexity",
-        y_title="",
-        x_range=(0.7, 1.3 * each.max()),
-        y_range=(len(names) - 0.5, -0.5),
-        log="x",
-        title=title,
-    )
-    picture["layout"]["xaxis"] |= {"tickvals": [1, 3, 10, 30, 100, 300]}
-    labels = {"tickvals": rows, "ticktext": names, "automargin": True, "zeroline": False}
-    picture["layout"]["yaxis"] |= labels
-    return picture
+    x = log_axis("times the perplexity", (0.7, 1.3 * each.max()), tickvals=[1, 3, 10, 30, 100, 300])
+    y = axis("", (len(names) - 0.5, -0.5), **ticks(rows, names, zeroline=False))
+    return plot(*traces, x=x, y=y, title=title)
 
 
 def by_start(curves_by_name: Mapping[str, Mapping[int, float]], *, at: int) -> Figure:
@@ -260,18 +215,10 @@ def by_start(curves_by_name: Mapping[str, Mapping[int, float]], *, at: int) -> F
         line(np.arange(len(found)), list(found.values()), name, series=series, mode="lines+markers")
         for series, (name, found) in enumerate(curves_by_name.items())
     ]
-    top = 2 * max(trace["y"].max() for trace in traces)
-    picture = curves(
-        *traces,
-        x_title="first position",
-        y_title="perplexity",
-        x_range=(-0.4, len(starts) - 0.6),
-        y_range=(6, top),
-        log="y",
-    )
     steps = np.arange(len(starts))
     short = [re.sub("000$", "k", re.sub("000000$", "M", str(start))) for start in starts]
-    picture["layout"]["xaxis"] |= {"tickvals": steps, "ticktext": short, "automargin": True}
-    picture["layout"]["yaxis"] |= POWERS_OF_TEN
+    x = axis("first position", (-0.4, len(starts) - 0.6), **ticks(steps, short))
+    y = log_axis("perplexity", (6, 2 * max(trace["y"].max() for trace in traces)), dtick=1)
+    picture = plot(*traces, x=x, y=y)
     grab(picture, "start", starts, at=at, x=steps, label="start", series=7)
     return picture

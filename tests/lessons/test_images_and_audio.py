@@ -12,7 +12,8 @@ def test_a_patchs_caption_quotes_its_two_boxed_cells():
     page = recording.record("/Images_and_audio?x=13&y=0")
     for picture in page.figures:
         boxes = [shape for shape in picture["layout"]["shapes"] if shape["type"] == "rect"]
-        assert [(box["y0"] + 0.5, box["x0"] + 0.5) for box in boxes] == [(1, 0), (1, 13)]
+        centres = [((box["y0"] + box["y1"]) / 2, (box["x0"] + box["x1"]) / 2) for box in boxes]
+        np.testing.assert_allclose(centres, [(1, 0), (1, 13)])
         following, below = picture["data"][0]["z"][1, [0, 13]]
         said = f"{following:.2f} with the next patch in reading order, and {below:.2f} with"
         assert said in page.text.replace("*", "")

@@ -89,12 +89,9 @@ def _question(slide: Slide, poll: Poll) -> Question:
 
 
 def _of_chapter(chapter: Chapter) -> Reading:
-    steps, asked = [], []
-    for index, step in enumerate(chapter.steps):
-        # A step that is a whole scene asks all of that scene's questions.
-        polls = [*scenes.outline(step.link).polls] if step.link and not step.controls else []
-        own = [question for question in step.questions if isinstance(question, Question)]
-        steps.append(replace(step, questions=[*range(1, len(polls) + 1), *own]))
-        polls += map(scenes.as_poll, own)
-        asked += [Asked(index, number, poll) for number, poll in enumerate(polls, 1)]
-    return Reading(Chapter(chapter.name, chapter.title, steps), asked)
+    asked = [
+        Asked(index, number, scenes.as_poll(question))
+        for index, step in enumerate(chapter.steps)
+        for number, question in enumerate(step.questions, 1)
+    ]
+    return Reading(replace(chapter, outcome=""), asked)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pe_core.classroom import deck_files, readings, receipts
 from pe_core.classroom.readings import Reading
 from pe_core.classroom.screens import chapters, editor, scenes
-from pe_core.classroom.screens.wording import sentence
+from pe_core.classroom.screens.wording import reported
 from pe_core.teaching.steps import Bookmark, Link, Step
 from pe_core.ui import fields, links, steps, text
 from pe_core.ui.markup import sharing
@@ -21,14 +21,11 @@ FILE = "file"  # in a link, this names the deck that the browser keeps from a fi
 def show() -> None:
     """Draw the step that the address names, or else the reader's next."""
     page = current.get()
-    name = page.query.get("deck", "")
-    if not (packed := fields.recall("reading") if name == FILE else name):
-        _take_file()
-        return
-    try:
-        reading = chapters.named(packed)
-    except ValueError as error:
-        text.note(f"This reading cannot be opened. {sentence(error)}", "error")
+    name, reading = page.query.get("deck", ""), None
+    if packed := fields.recall("reading") if name == FILE else name:
+        with reported("This reading cannot be opened."):
+            reading = chapters.named(packed)
+    if not reading:
         _take_file()
         return
     chapter, record = reading.chapter, steps.progress()
@@ -64,18 +61,17 @@ def _step(reading: Reading, number: int, hrefs: Sequence[str]) -> None:
 
 
 def _receipt(reading: Reading, hrefs: Sequence[str]) -> None:
-    chapter, record, page = reading.chapter, steps.progress(), current.get()
+    chapter, page = reading.chapter, current.get()
     field = f"reader_{chapter.name}"
     if fields.pressed("start_again") is not None:
-        record.clear([chapter])
-        # An answer that is still in its box would tick its step again.
-        for name in page.request.fields:
-            if name.startswith(("answer_", field, "receipt_name")):
-                fields.remember(name, "")
+        steps.forget([chapter])
+        for name in (field, "receipt_name"):
+            fields.remember(name, "")
         links.go(hrefs[0])
     elif not fields.recall(field):
         fields.unshared()
         fields.remember(field, secrets.token_urlsafe(6), lasting=True)
+    record = steps.progress()
     done, n_steps = record.done(chapter), len(chapter.steps)
     whole = replace(chapter, steps=[*chapter.steps, RECEIPT])
     page.step, page.bookmark = n_steps, Bookmark(whole, n_steps, hrefs, None, done)

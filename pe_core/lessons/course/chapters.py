@@ -2,10 +2,11 @@
 
 from functools import partial
 
+from pe_core import ui
 from pe_core.lessons.course import long_texts, turning, whole_idea, why
 from pe_core.teaching.steps import Chapter, Link, Step
 from pe_core.ui import links, steps
-from pe_core.ui.page import Scene, current
+from pe_core.ui.page import current
 
 FIRST = whole_idea.CHAPTER  # its steps are the scenes of /Start
 LATER = (why.CHAPTER, turning.CHAPTER, long_texts.CHAPTER)  # theirs are unlisted ones of /Course
@@ -23,8 +24,8 @@ def add_steps(*chapters: Chapter) -> None:
     """Make each step of these chapters a scene of this page."""
     for chapter in chapters:
         for number, step in enumerate(chapter.steps):
-            run = partial(_show, chapter, number)
-            current.get().scenes[step.name] = Scene(step.title, run, False, chapter is FIRST)
+            add = ui.scene(step.title, name=step.name, listed=chapter is FIRST)
+            add(partial(_show, chapter, number))
 
 
 def _show(chapter: Chapter, number: int) -> None:

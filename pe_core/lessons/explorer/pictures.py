@@ -93,8 +93,7 @@ def hands(angles: Array, pairs: Array, shown: range, pos: int, offset: int) -> F
 
 @lru_cache(maxsize=256)  # as above
 def matrix(pairs: tuple[int, ...], offset: int, d_model: int, base: float) -> tuple[Figure, Array]:
-    """Return the picture of these pairs' part of the shift matrix, and its first block's top row."""
+    """Return the picture of these pairs' part of the shift matrix, and its first two numbers."""
     blocks = sinusoidal.shift_blocks(offset, d_model, base=base)[list(pairs)]
-    return block_diagonal(np.array(pairs), blocks, title="5. Their part of the matrix"), blocks[
-        0, 0
-    ]
+    picture = block_diagonal(np.array(pairs), blocks, title="5. Their part of the matrix")
+    return picture, blocks[0, 0]

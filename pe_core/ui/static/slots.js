@@ -62,7 +62,10 @@ export function draw(view, isCurrent, theme) {
     if (html !== element.html || (isCurrent && element.querySelector("[data-unanswered]"))) {
       const onBeforeElUpdated = (old, fresh) => mayChange(old, fresh, isCurrent);
       const fresh = Object.assign(document.createElement("div"), { className: "pe-slot", innerHTML: html });
+      const focused = /** @type {HTMLElement} */ (document.activeElement);
       morphdom(element, fresh, { childrenOnly: true, getNodeKey, onBeforeElUpdated });
+      // An element that is moved loses the focus.
+      if (document.activeElement !== focused) focused.focus({ preventScroll: true });
       // What was left as it stood is caught up by the next reply.
       element.html = isCurrent && !dragging() && !element.querySelector(":active") ? html : undefined;
       typeset(element);

@@ -19,13 +19,11 @@ def pictures(found: check.Diagnosis, title: str) -> None:
     curve, window = found.curve, found.window
     places = iter(ui.columns(2 if curve and window else 1))
     if curve:
-        with next(places):
-            alt = f"{curve.y_title.capitalize()}, measured and expected. {found.headline}"
-            ui.chart(checked.measured_and_expected(curve), alt=alt, height=height)
+        alt = f"{curve.y_title.capitalize()}, measured and expected. {found.headline}"
+        next(places).chart(checked.measured_and_expected(curve), alt=alt, height=height)
     if window:
-        with next(places):
-            alt = f"{title}: rows {window.rows[0]:,} to {window.rows[-1]:,}. {found.headline}"
-            ui.chart(checked.cells(window, title), alt=alt, height=height)
+        alt = f"{title}: rows {window.rows[0]:,} to {window.rows[-1]:,}. {found.headline}"
+        next(places).chart(checked.cells(window, title), alt=alt, height=height)
     said = [READING[curve.x_title] if curve else "These cells are near no table that we know."]
     said += ["The first wrong cell is ringed."] if window and window.ringed else []
     ui.caption(f"[measured] {' '.join(said)}")
@@ -48,24 +46,19 @@ def report(found: check.Diagnosis, title: str) -> None:
         def cell_by_cell() -> None:
             drawn = checked.comparison(window, expected)
             for place, (name, figure) in zip(ui.columns(2), drawn.items(), strict=True):
-                with place:
-                    ui.chart(figure, alt=f"{name}, in the same rows and columns.", height=0.7)
+                place.chart(figure, alt=f"{name}, in the same rows and columns.", height=0.7)
 
 
 def offer_examples() -> None:
-    ui.try_this(
-        {
-            label: ui.here(scene="gallery", example=name)
-            for label, name in {
-                "Tutorial code": "tutorial",
-                "Whisper's variant": "whisper",
-                "A doubled exponent": "exponent-doubled",
-                "Half the columns too fast": "half-too-fast",
-                "Positions in 16 bits": "low-precision-positions",
-                "A design of your own": "binary",
-            }.items()
-        }
-    )
+    offered = {
+        "Tutorial code": "tutorial",
+        "Whisper's variant": "whisper",
+        "A doubled exponent": "exponent-doubled",
+        "Half the columns too fast": "half-too-fast",
+        "Positions in 16 bits": "low-precision-positions",
+        "A design of your own": "binary",
+    }
+    ui.try_this({label: ui.here(scene="gallery", example=name) for label, name in offered.items()})
 
 
 @ui.scene("Your table")

@@ -8,7 +8,7 @@ from typing import Any, TextIO
 
 from threadpoolctl import threadpool_limits
 
-from pe_core.check.diagnosis import FIELDS
+from pe_core.check.diagnosis import FIELDS, with_flags
 from pe_core.check.reading.files import MAX_MEGABYTES, read
 from pe_core.check.reading.intent import KINDS, intent
 from pe_core.check.steps import diagnose, read_reference
@@ -65,8 +65,8 @@ def _report(name: str, options: dict[str, Any], *, as_json: bool) -> int:
             _say(json.dumps({"file": name, **blank, "message": message}), sys.stdout)
         _say(f"{shown}: unreadable: {message}", sys.stderr)
         return 2
-    report = json.dumps({"file": name, **found.as_dict()}) if as_json else f"{shown}: {found}"
-    _say(report, sys.stdout)
+    result = {"file": name, **found.as_dict(), "message": with_flags(str(found))}
+    _say(json.dumps(result) if as_json else f"{shown}: {result['message']}", sys.stdout)
     return 0 if found.ok else 1
 
 

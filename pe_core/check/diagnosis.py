@@ -1,5 +1,6 @@
 """The result of a check, and the objections that decide its verdict."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ FIELDS = (
     *("verdict", "kind", "n_pos", "d_model", "base", "layout", "spacing", "first_position"),
     *("positions", "pairing", "stretching", "findings", "first_wrong"),
 )
+KEYWORD = re.compile(r'\b(kind|base|shape|corner|positions|like)=(?:True|"(.*?)"|(\w*))')
 
 
 class Curve(NamedTuple):
@@ -133,6 +135,15 @@ def _summary(objection: Objection) -> str:
         return f"{objection.evidence} To settle it: {objection.settled_by}"
     cause, fix = MISTAKES[str(objection.finding)]
     return " ".join(filter(None, [f"{cause} ({objection.finding}).", objection.evidence, fix]))
+
+
+def with_flags(report: str) -> str:
+    """Write the keywords that a report names as the command and the page name them.
+
+    >>> with_flags('Give base=, or shape="4x16" and corner=True.')
+    'Give --base, or --shape 4x16 and --corner.'
+    """
+    return KEYWORD.sub(lambda found: f"--{found[1]} {found[2] or found[3] or ''}".strip(), report)
 
 
 def number(value: float) -> str:

@@ -102,6 +102,8 @@ def interleave(sines: Array, cosines: Array) -> Array:
     return np.stack([sines, cosines], axis=-1).reshape(len(sines), -1)
 
 
+SIZE = 64, 32
+SIZES = {"low-precision-positions": (400, 32), "binary": (64, 6)}  # so that they show what they do
 Example = Callable[[int, int], Array]
 MISTAKEN: dict[str, Example] = {
     example.__name__.replace("_", "-"): example
@@ -124,23 +126,19 @@ EXAMPLES = MISTAKEN | {
 
 
 def table(name: str) -> Array:
-    """Return an example's table, long enough for its mistake to show."""
-    return EXAMPLES[name](*_size(name))
+    """Return an example's table."""
+    return EXAMPLES[name](*SIZES.get(name, SIZE))
 
 
 def export(name: str) -> tables.Table:
     """Return an example to take away, with its code."""
-    example, (n_pos, d_model) = EXAMPLES[name], _size(name)
+    example, (n_pos, d_model) = EXAMPLES[name], SIZES.get(name, SIZE)
     imports = "import numpy as np\nfrom pe_core import sinusoidal, stretching"
     imports += "\nfrom pe_core.arguments import Array"
     functions = f"{inspect.getsource(interleave)}\n{inspect.getsource(example)}"
     code = f"{imports}\n\n{functions}\ntable = {example.__name__}({n_pos}, {d_model})"
     title = f"The example {name}, {n_pos} rows at d_model {d_model}"
     return tables.Table(title, n_pos * d_model, lambda: table(name), code, f"example_{name}")
-
-
-def _size(name: str) -> tuple[int, int]:
-    return {"low-precision-positions": (400, 32), "binary": (64, 6)}.get(name, (64, 32))
 
 
 def one_row_each(pos: int) -> tuple[Array, int]:

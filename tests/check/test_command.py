@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -43,6 +44,16 @@ def test_positions_may_start_with_a_minus_sign_or_be_counted_out(capsys):
     assert main([descending, "--positions", "8,7,...,-7"]) == 0
     assert main([descending, "--positions", "-7,-6,...,8"]) == 1
     assert "wrong-positions" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("output", [[], ["--json"]])
+def test_the_command_names_flags_where_python_names_keywords(output, capsys):
+    names = ["timesteps_twice_no_flag.npy", "sin_halves_no_flag.npy", "exponent_over_length.npy"]
+    assert main([*output, *(str(CASES / name) for name in names)]) == 1
+    report = capsys.readouterr().out
+    assert re.search(r"with --positions \d+,\d+\.", report)
+    assert "with --kind rope or --kind sinusoid." in report
+    assert "with --base." in report
 
 
 @pytest.mark.parametrize(

@@ -45,9 +45,8 @@ def compare(found: Diagnosis, table: Array, reference: Reference) -> Diagnosis:
     unlike = ["kind"] if "kind" in unlike else unlike
     objections = [*_about_traits(found, reference, unlike)]
     if not objections and not is_copy and (other_speeds or cell):
-        objections.append(
-            Objection(UNLIKE, f"Its {'frequencies' if other_speeds else 'cells'} differ.")
-        )
+        what = "frequencies" if other_speeds else "cells"
+        objections.append(Objection(UNLIKE, f"Its {what} differ."))
     is_whole_copy = is_copy and cells is not None and cells[0].size == table.size
     if not objections and not is_whole_copy:
         objections += _about_the_rest(found, table, reference, is_copy=is_copy)
@@ -107,7 +106,7 @@ def _about_the_rest(
         return
     if found.verdict == "unknown" and is_named:
         # If not even its first cell fits, it may be right at positions that were not found.
-        settle = "give --positions." if found.first_wrong in (None, (0, 0)) else ""
+        settle = "give positions=." if found.first_wrong in (None, (0, 0)) else ""
         yield Objection(UNLIKE, f"It does not fit {reference.name}.", "", settle)
     elif not is_named and theirs is not None and not is_copy and 1 not in theirs.shape:
         shapes = f"Its shape is {table.shape}, where the reference has {theirs.shape}."
@@ -117,7 +116,7 @@ def _about_the_rest(
         yield Objection(None, little, "", "give a whole table of the model's as the reference.")
     elif reference.is_config and found.traits.get("first position") == "1":
         late = "The first row is position 1, and a model's is position 0."
-        yield Objection("wrong-positions", late, "it is a later part", "give --positions.")
+        yield Objection("wrong-positions", late, "it is a later part", "give positions=.")
 
 
 def _without_doubts(
@@ -130,9 +129,8 @@ def _without_doubts(
     def stands(objection: Objection) -> bool:
         if objection.finding in shared or (is_copy and objection.settled_by):
             return False
-        return not differs or not (
-            objection.settled_by or objection.finding in ("wrong-base", "wrong-kind")
-        )
+        is_vague = objection.settled_by or objection.finding in ("wrong-base", "wrong-kind")
+        return not (differs and is_vague)
 
     kept = [*filter(stands, found.objections)]
     if kept == found.objections and not (is_copy and found.verdict == "unknown"):

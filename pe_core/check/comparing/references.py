@@ -68,16 +68,12 @@ def of_config(config: Mapping[str, Any], length: int | None) -> list[Reference]:
             found.append(_of_rope(name, group, each))
     if not model.groups or len(model.known_groups) < len(model.groups):
         kind = {"sinusoidal": "sinusoid"}.get(model.scheme, model.scheme)
-        found.append(Reference("the config", {"kind": kind, **_of_bias(kind, config)}))
+        traits = {"kind": kind}
+        for trait, key in BIASES.get(kind, {}).items():
+            if isinstance(value := Settings(config, {}).stated(key), int):
+                traits[trait] = f"{value:,}"
+        found.append(Reference("the config", traits))
     return found
-
-
-def _of_bias(kind: str, config: Mapping[str, Any]) -> dict[str, str]:
-    """Return the traits of ALiBi or of T5's buckets that a config states."""
-    stated = {
-        trait: Settings(config, {}).stated(key) for trait, key in BIASES.get(kind, {}).items()
-    }
-    return {trait: f"{value:,}" for trait, value in stated.items() if isinstance(value, int)}
 
 
 def _of_rope(name: str, group: configs.Rope, length: int) -> Reference:

@@ -32,6 +32,7 @@ class Places:
 class Columns:
     """The span of each column's frequency, as a sine and as a cosine: (2, d_model), or NaN."""
 
+    view: View
     places: Places
     low: Array
     high: Array
@@ -88,6 +89,5 @@ def measure(
     low, high = ends
     if np.isnan(low).all(axis=0).mean() > HOPELESS:
         return None
-    return Columns(
-        places, low / (1 + angle_error(low, unit)), high * (1 + angle_error(high, unit)), unit
-    )
+    low, high = low / (1 + angle_error(low, unit)), high * (1 + angle_error(high, unit))
+    return Columns(view, places, low, high, unit)

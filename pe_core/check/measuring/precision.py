@@ -14,6 +14,7 @@ FLOAT32, FLOAT16, BFLOAT16 = 2.0**-23, 2.0**-10, 2.0**-7
 MASKED = -9_900  # a bias below this hides a key: libraries write -10,000 or less, then round it
 CELLS_AT_ONCE = 30_000  # so that checking every cell of a large table takes little memory
 SAMPLED_CELLS = 1000  # enough that no rounding fits them all by chance
+SCATTER = 1_000_003  # a prime, so that they come from every row and column
 ROUNDED_SHARE = 0.98  # of those; a stray cell must not hide the precision of the rest
 TELLING = 6  # so many values in one row that end a digit early are no accident
 HUGE = 1e30  # whatever lies beyond is just as wrong, and clipping it keeps squares finite
@@ -59,9 +60,7 @@ def rounded(values: Array, unit: float) -> Array:
 
 def _has_short_rows(table: Array, decimal: float) -> bool:
     """Say whether rows printed one by one have 0.8415 in some and 8.4147e-01 in others."""
-    top = as_floats(
-        table[(0,) * (table.ndim - 2)][..., :100, :100] if table.ndim > 1 else table[None]
-    )
+    top = as_floats(table[(0,) * (table.ndim - 2)][:100, :100])
     is_short = (np.abs(top - (top / decimal).round() * decimal) <= FLOAT32).all(axis=1)
     return any(len(np.unique(row[row % 1 != 0])) >= TELLING for row in top[is_short])
 
@@ -72,9 +71,7 @@ def infer(table: Array) -> Precision:
     >>> infer(np.sin(np.arange(50)).round(4)).decimal
     0.0001
     """
-    chosen = (
-        np.arange(min(table.size, SAMPLED_CELLS)) * 1_000_003 % table.size
-    )  # a prime scatters them
+    chosen = np.arange(min(table.size, SAMPLED_CELLS)) * SCATTER % table.size
     values = np.unique(as_floats(table[np.unravel_index(chosen, table.shape)]))
     values = values[(np.abs(values) > 1e-30) & (np.abs(values) < 1e9)]
     if not values.size:

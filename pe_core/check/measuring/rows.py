@@ -14,7 +14,6 @@ from pe_core.check.measuring.views import View
 from pe_core.check.naming import bases
 from pe_core.check.naming.layouts import Layout
 from pe_core.check.naming.stretches import NEVER_STRETCHED
-from pe_core.check.reading.intent import Intent
 
 FURTHEST = 2.0**21  # past this, float32 has lost the fast pairs' angles
 STARTS = (0, 1, 2)  # where libraries start to count; fairseq's first two are padding
@@ -39,14 +38,17 @@ def counting(view: View) -> Iterator[Places]:
             yield Places.exactly(start + offset)
 
 
-def as_meant(view: View, meant: Intent) -> Iterator[Places]:
+def given(view: View) -> list[Places]:
+    """Return the positions that were meant, if there is one for each row."""
+    positions = view.meant.positions
+    if positions is None or len(positions) != view.n_pos:
+        return []
+    return [Places.exactly(positions[view.filled])]
+
+
+def as_meant(view: View) -> Iterator[Places]:
     """Yield the positions that were meant, or else the usual counts. A list is one step."""
-    if meant.positions is not None and len(meant.positions) == view.n_pos:
-        yield Places.exactly(meant.positions[view.filled])
-    elif view.angles and view.n_pos == 1:
-        yield Places.exactly(np.ones(1))
-    else:
-        yield from counting(view)
+    yield from given(view) or ([Places.exactly(np.ones(1))] if view.is_list else counting(view))
 
 
 def slowed(view: View) -> list[Places]:
@@ -68,11 +70,11 @@ def of_angles(view: View) -> Places:
     return Places(*spans.snap(first - view.slack(first), first + view.slack(first)))
 
 
-def locate(view: View, layouts: list[Layout], meant: Intent) -> Iterator[tuple[Places, Array]]:
+def locate(view: View) -> Iterator[tuple[Places, Array]]:
     """Yield positions at which the rows fit a ladder of frequencies, each with that ladder."""
     values = view.values(view.sample)
     slack = view.slack(values)
-    partners = {each: _partners(values, slack, each) for each in layouts if not each.mistake}
+    partners = {each: _partners(values, slack, each) for each in view.right_layouts}
     most = max(partners.values(), default=-1)
     if most < 0 or (np.abs(values) - slack > 1).any():
         return
@@ -82,19 +84,13 @@ def locate(view: View, layouts: list[Layout], meant: Intent) -> Iterator[tuple[P
         return  # with no pairs, nothing suggests that the table lies on its side
     if not most and len(values) > 3 and np.ptp(values[:8, -1]) > NOISY * np.ptp(values[:8, 0]):
         return  # no pairs, and no slow column: noise
-    ladders = [
-        (layout, base)
-        for layout, count in partners.items()
-        if count >= PAIRED * most
-        for base in dict.fromkeys(
-            [meant.base or bases.PAPER, *_bases(values, slack, layout), *bases.COMMON]
-        )
-    ]
-    if meant.positions is not None and len(meant.positions) == view.n_pos:
-        given = Places.exactly(meant.positions[view.filled])
-        for layout, base in ladders:
-            if _fits(view, layout, ladder := base**-layout.exponent, given, 0):
-                yield given, ladder
+    ladders: list[tuple[Layout, float]] = []
+    for layout in (each for each, count in partners.items() if count >= PAIRED * most):
+        likely = [view.meant.base or bases.PAPER, *_bases(values, slack, layout), *bases.COMMON]
+        ladders += [(layout, base) for base in dict.fromkeys(likely)]
+    for meant, (layout, base) in itertools.product(given(view), ladders):
+        if _fits(view, layout, ladder := base**-layout.exponent, meant, 0):
+            yield meant, ladder
     leap_limits = (NEAR_LEAPS, FAR_LEAPS) if most or view.width >= 8 else (NEAR_LEAPS,)
     for leaps, slowest in itertools.product(leap_limits, (0, NEVER_STRETCHED)):
         for layout, base in _likeliest_ladders(view, ladders, slowest, leaps)[:MOST_LADDERS]:
@@ -103,10 +99,10 @@ def locate(view: View, layouts: list[Layout], meant: Intent) -> Iterator[tuple[P
                 yield places, ladder
 
 
-def paired(view: View, layouts: list[Layout]) -> list[Layout]:
+def paired(view: View) -> list[Layout]:
     """Return the right layouts under which every sine has its cosine."""
     values = view.values(view.sample)
-    both = [e for e in layouts if not e.mistake and 0 < e.is_cosine.mean() < 1]
+    both = [each for each in view.right_layouts if 0 < each.is_cosine.mean() < 1]
     return [each for each in both if _partners(values, view.slack(values), each) > 0]
 
 
@@ -123,13 +119,7 @@ def _partners(values: Array, slack: Array, layout: Layout) -> int:
 
 def _bases(values: Array, slack: Array, layout: Layout) -> Iterator[float]:
     """Measure the base along single rows: in the slow pairs, the angles have not yet wrapped."""
-    sines, cosines = (
-        part[np.unique(layout.pair[part], return_index=True)[1]]
-        for part in (
-            np.flatnonzero((layout.is_cosine == wanted) & (layout.pair >= 0))
-            for wanted in (False, True)
-        )
-    )
+    sines, cosines = layout.firsts(~layout.is_cosine), layout.firsts(layout.is_cosine)
     if n_pairs := min(len(sines), len(cosines)):
         used, cosines = sines[:n_pairs], cosines[:n_pairs]
         angles = np.arctan2(values[:, used], values[:, cosines])
@@ -231,6 +221,5 @@ def _fits(view: View, layout: Layout, ladder: Array, places: Places, slowest: fl
     values = view.values(view.sample)[:, used]
     angles = places.positions[view.picks, None] * ladder[used]
     error = np.abs(np.sin(angles + layout.is_cosine[used] * TURN / 4) - values)
-    return bool(
-        (error <= view.slack(values) + np.abs(angles) * columns.angle_error(ladder[used])).all()
-    )
+    drift = np.abs(angles) * columns.angle_error(ladder[used])
+    return bool((error <= view.slack(values) + drift).all())

@@ -9,7 +9,8 @@ import numpy as np
 from pe_core.arguments import Array
 from pe_core.check.measuring import precision
 from pe_core.check.measuring.precision import FLOAT32, Precision
-from pe_core.check.reading.intent import MAX_WIDTH
+from pe_core.check.naming.layouts import Layout, all_layouts
+from pe_core.check.reading.intent import MAX_WIDTH, Intent
 
 SAMPLED_ROWS = 28  # spread geometrically: early rows tell a frequency roughly, later ones refine it
 FITTED_ROWS = 200  # of one column, to fit a wave to
@@ -18,9 +19,7 @@ ARC = 20  # times the rounding: a shorter arc fits circles of any size
 FASTEST = 0.5  # radians per row; a first column slower than this is not the fastest pair
 WAVE_FIT = 0.02  # of the amplitude: the most that a fitted wave may miss, above bfloat16's rounding
 NO_OFFSET, NO_SCALE = 0.01, 0.005  # a fitted offset or change of amplitude below this is its error
-PRODUCT_FIT = (
-    0.03  # an angle's distance from position * frequency, after three roundings to 16 bits
-)
+PRODUCT_FIT = 0.03  # of an angle from position * frequency, after three roundings to 16 bits
 
 
 class Wave(NamedTuple):
@@ -33,26 +32,43 @@ class Wave(NamedTuple):
 
 
 class View:
-    """`table` is (n_pos, d_model), of waves or else of their angles. It is never copied whole."""
+    """`table` is (n_pos, d_model), and is never copied whole.
 
-    def __init__(
-        self, table: Array, *, angles: bool = False, transposed: bool = False, n_arrays: int = 1
-    ) -> None:
-        self.table, self.angles, self.transposed = table, angles, transposed
+    Its `form` is "table", "cos and sin" side by side, or "angles".
+    """
+
+    def __init__(self, table: Array, meant: Intent, form: str, transposed: bool = False) -> None:
+        self.table, self.meant, self.form, self.transposed = table, meant, form, transposed
         self.n_pos, self.width = table.shape
-        # Arrays side by side, such as cos and sin, may each have been printed in its own way.
-        size = self.width // n_arrays
+        self.angles = form == "angles"
+        self.is_list = self.angles and self.n_pos == 1  # of frequencies: the angles of one step
+        # Arrays side by side may each have been printed in its own way.
+        size = self.width // 2 if form == "cos and sin" else self.width
         parts = [slice(start, start + size) for start in range(0, self.width, size)]
         self.arrays = [(part, precision.infer(table[:, part])) for part in parts]
         self.precision = Precision(*np.max([kept for _, kept in self.arrays], axis=0).tolist())
         self._choose(np.flatnonzero(table.any(axis=1)))
+        self.is_usable = 2 <= self.width <= MAX_WIDTH and len(self.filled) > 0
 
     def _choose(self, filled: Array) -> None:
         self.filled = filled  # the rows that are not padding, which is all zeros
-        self.picks = (
-            np.unique(np.geomspace(1, len(filled) or 1, SAMPLED_ROWS).round()).astype(int) - 1
-        )
+        spread = np.geomspace(1, len(filled) or 1, SAMPLED_ROWS)
+        self.picks = np.unique(spread.round()).astype(int) - 1
         self.sample = filled[self.picks] if len(filled) else filled
+
+    @cached_property
+    def layouts(self) -> list[Layout]:
+        """Return what these columns may hold, right layouts first."""
+        width, shape = self.width, self.meant.shape
+        if self.meant.corner and shape:
+            whole = max(shape) if self.n_pos == 1 == min(shape) else shape[1]
+            width = min(max(width, whole * len(self.arrays)), 2 * MAX_WIDTH)
+        found = all_layouts(self.form, width, self.width) if self.is_usable else []
+        return [each for each in found if self.meant.kind != "rope" or each.spacing == "paper"]
+
+    @property
+    def right_layouts(self) -> list[Layout]:
+        return [each for each in self.layouts if not each.mistake]
 
     def as_given(self) -> View:
         """Return this view with no row taken for padding, and no amplitude or offset taken off."""
@@ -116,7 +132,7 @@ class View:
     @cached_property
     def level(self) -> tuple[float, float]:
         """Measure the offset and amplitude: pairs of columns draw a circle."""
-        if self.angles or not len(self.filled) or self.width > MAX_WIDTH:
+        if self.angles or not self.is_usable:
             return 0, 1
         values = precision.as_floats(self.table[self.sample])
         slack = float(self.precision.slack(np.abs(values).max())) + 3 * FLOAT32
@@ -126,7 +142,7 @@ class View:
             (values[:, :half].ravel(), values[:, half : 2 * half].ravel()),
             (values[:, :half].ravel(), values[:, self.width - half :].ravel()),
         ]
-        if not half or any(np.median(np.abs(np.hypot(*xy) - 1)) < slack for xy in pairings):
+        if any(np.median(np.abs(np.hypot(*xy) - 1)) < slack for xy in pairings):
             return 0, 1
         for x, y in pairings if values.size >= 2 * FEWEST_ROWS else []:
             centre = _least_squares([2 * (x + y), np.ones(len(x))], x**2 + y**2)[0]
@@ -144,13 +160,12 @@ class View:
 
 def every(upright: View, *, either_way: bool) -> list[View]:
     """Return the views of a table that may show waves: as angles, as it is, and transposed."""
-    found = [upright]
-    if either_way and upright.n_pos > 1:
-        found.append(View(upright.table.T, transposed=True))
-    found = [each for each in found if 2 <= each.width <= MAX_WIDTH and len(each.filled)]
-    if len(upright.arrays) == 1 and upright in found and _is_angles(upright):
-        found.insert(0, View(upright.table, angles=True))
-    return found
+    table, meant, found = upright.table, upright.meant, [upright]
+    if upright.form == "table" and upright.is_usable and _is_angles(upright):
+        found.insert(0, View(table, meant, "angles"))
+    if upright.form == "table" and either_way and upright.n_pos > 1:
+        found.append(View(table.T, meant, "table", transposed=True))
+    return [each for each in found if each.is_usable]
 
 
 def _is_angles(view: View) -> bool:

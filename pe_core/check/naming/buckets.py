@@ -21,7 +21,7 @@ POWERS = 2 ** np.arange(2, 21)
 DISTANCES = sorted({*POWERS[:11].tolist(), *range(100, 1001, 100), 20, 50})  # the usual ones
 SEVERAL_EDGES = 3  # times n_exact: in a shorter table, most settings are one token apart
 TIE = 1e-6  # of a logarithm: a distance this close to a bucket's edge may round to either side
-COMPARE = "give the model's own buckets with --like."
+COMPARE = "give the model's own buckets with like=."
 FEW_BUCKETS = 4  # fewer different whole numbers than this are more like a mask than like buckets
 
 

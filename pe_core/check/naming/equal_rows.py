@@ -1,6 +1,5 @@
 """Rows that are all alike: one timestep for a whole batch, or a position that got lost."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -27,26 +26,13 @@ def of_rows(table: Array, meant: Intent) -> Diagnosis:
     if n_pos > MOST_EQUAL or place is None:
         found = replace(counted, findings=[], scores=[], notes=[], objections=[])
         cells = [note for note in counted.notes if note.startswith("Wrong cells")]
-        meant_so = "If every row is meant to have one position, say so with --positions."
+        meant_so = "If every row is meant to have one position, say so with positions=."
         return found.noting(*cells, meant_so).despite([Objection("same-row-repeated")])
     found = replace(one, n_pos=n_pos, positions=[place] * n_pos, notes=[], objections=[])
     objection = Objection(
         "same-row-repeated",
         f"The {n_pos} rows are alike.",
         f"they are all at position {place:g}, as the timesteps of a batch can be",
-        f"say what you meant, with --positions {','.join([f'{place:.9g}'] * n_pos)}.",
+        f'say what you meant, with positions="{",".join([f"{place:.9g}"] * n_pos)}".',
     )
     return replace(found, window=counted.window).despite([objection])
-
-
-def of_batch(seen: tuple[int, ...], other: tuple[int, int], meant: Intent) -> Iterator[Objection]:
-    """Object to a batch of tables shaped `seen`, if its longer axis would make them `other`."""
-    if meant.shape == other and not meant.corner:
-        yield Objection("same-row-repeated")
-    elif not meant.shape and meant.positions is None:
-        yield Objection(
-            "same-row-repeated",
-            f"The rows change along the axis of {seen[0]:,}, and not along that of {other[0]:,}.",
-            f"this is a batch of {other[0]:,} with only {seen[0]:,} positions",
-            f"give --shape {seen[0]}x{seen[1]} or --shape {other[0]}x{other[1]}.",
-        )

@@ -8,7 +8,6 @@ from pe_core.arguments import Array
 from pe_core.check.diagnosis import Curve, Diagnosis, Window
 from pe_core.check.measuring import precision
 from pe_core.check.measuring.spans import TURN
-from pe_core.check.naming import layouts
 from pe_core.check.naming.readings import MOST_COUNTED, Reading
 
 MAX_ROWS, MAX_COLUMNS = 96, 128  # few enough to tell apart
@@ -49,13 +48,6 @@ def window(table: Array, cell: tuple[int, int] | None = None) -> Window:
     columns = _around(column, table.shape[1], MAX_COLUMNS)
     yours = precision.as_floats(table[rows.start : rows.stop, columns.start : columns.stop])
     return Window(rows, columns, yours, ringed=cell)
-
-
-def as_table(reading: Reading) -> Reading:
-    """Return the sinusoid that was meant, for a table that lacks or exchanges its sines."""
-    name = "sin-then-cos" if reading.layout.name == "half-split" else "interleaved"
-    tables = layouts.every("table", reading.view.width, reading.view.width)
-    return replace(reading, layout=next(each for each in tables if each.name == name))
 
 
 def frequencies(reading: Reading) -> Array:

@@ -14,7 +14,6 @@ from pe_core.check.measuring.views import View
 from pe_core.check.naming import bases, stretches
 from pe_core.check.naming.layouts import COSINE_FIRST, Layout
 from pe_core.check.naming.readings import Reading
-from pe_core.check.reading.intent import Intent
 
 # The share of columns that must be the waves of a layout: over half, or sines alone would do.
 # Frequencies that grow soon pass half a turn per token, and then only the first can be measured.
@@ -23,34 +22,35 @@ DISPUTED_MARGIN = 1e-3  # of log(base): a wide span from a few columns must not 
 WIDEST_HEAD = 4096  # stretching is looked for up to here; models' heads are under 1,024
 
 
-def readings(view: View, measured: Columns, layouts: list[Layout], meant: Intent) -> list[Reading]:
+def readings(measured: Columns, layouts: list[Layout]) -> list[Reading]:
     """Return a reading for each layout whose sines and cosines are where the table has them."""
-    found: list[Reading] = []
+    view, meant = measured.view, measured.view.meant
     if meant.ladder and meant.is_stretched and not view.angles:
         # Positions were measured by the fastest pair, which linear stretching slows too.
         # In other steps than 1, they would pass for those of any other factor.
         counted = (measured.places.positions / meant.ladder.frequencies[0]).round()
         is_told = meant.ladder.frequencies[0] == 1 or (np.diff(counted) == 1).all()
-        theirs = as_meant(view, Places.exactly(counted), layouts if is_told else [], meant)
+        theirs = as_meant(view, Places.exactly(counted), view.right_layouts if is_told else [])
         named = (replace(each, measured=measured, unit=measured.unit) for each in theirs)
         if fitting_as_meant := [each for each in named if not each.misfit]:
             return fitting_as_meant
+    found: list[Reading] = []
     for layout in layouts:
         fitting = [each.layout for each in found if not each.misfit and not each.base_margin]
         is_right = any(not each.mistake for each in fitting)
         if not (layout.mistake and is_right) or layout.right in fitting:
-            found += _under(view, measured, layout, meant)
+            found += _under(measured, layout)
     if all(each.misfit for each in found):
-        found += [stretched for each in found for stretched in _stretched(each, meant)]
-    return sorted(found, key=lambda each: (each.misfit, *_rank(each, meant)))
+        found += [stretched for each in found for stretched in _stretched(each)]
+    return sorted(found, key=_rank)
 
 
-def as_meant(view: View, places: Places, layouts: list[Layout], meant: Intent) -> Iterator[Reading]:
+def as_meant(view: View, places: Places, layouts: list[Layout]) -> Iterator[Reading]:
     """Yield right code in each layout, with a reference's frequencies or else the base meant."""
-    ladder = meant.ladder if meant.is_stretched else None
-    for layout in (each for each in layouts if not each.mistake):
+    ladder = view.meant.ladder if view.meant.is_stretched else None
+    for layout in layouts:
         if not ladder or layout.d_model == 2 * len(ladder.frequencies):
-            yield Reading.of(view, layout, places, ladder or meant.base or bases.PAPER)
+            yield Reading.of(view, layout, places, ladder or view.meant.base or bases.PAPER)
 
 
 def base_of(measured: Columns, layout: Layout) -> float | None:
@@ -60,22 +60,14 @@ def base_of(measured: Columns, layout: Layout) -> float | None:
     return spans.roundest(span)[0] if is_close and span.high < bases.LARGEST else None
 
 
-def slips(reading: Reading, meant: Intent) -> dict[str, float]:
-    """Return the known slips that would give a base in the reading's span."""
-    layout, n_pos = reading.layout, meant.shape[0] if meant.shape else reading.view.n_pos
-    has_length = layout.form == "table" and layout.spacing == "paper" and meant.kind != "rope"
-    ratio = layout.d_model / n_pos if has_length and n_pos > 3 else 1
-    made = bases.slips(meant.base or bases.PAPER, width_over_length=ratio)
-    return {slip: base for slip, base in made.items() if reading.span.holds(base)}
-
-
-def _under(view: View, measured: Columns, layout: Layout, meant: Intent) -> Iterator[Reading]:
+def _under(measured: Columns, layout: Layout) -> Iterator[Reading]:
+    view, meant = measured.view, measured.view.meant
     low, high = measured.under(layout)
     known = ~np.isnan(low)
     if known.mean() < (MEASURED_IF_GROWING if layout.exponent.min() < 0 else MEASURED):
         return
     # The fastest pair turns one radian per token. If it does not, the positions are not as assumed.
-    speed, margin, places = 1.0, 0.0, measured.places
+    speed, places = 1.0, measured.places
     fastest = known & (layout.exponent == 0)
     if fastest.any() and not ((low[fastest] <= 1) & (high[fastest] >= 1)).any():
         ends = low[fastest].max(keepdims=True), high[fastest].min(keepdims=True)
@@ -84,26 +76,23 @@ def _under(view: View, measured: Columns, layout: Layout, meant: Intent) -> Iter
         speed, margin = (part.item() for part in spans.snap(*ends))
         size = np.abs(places.positions)
         places = Places(places.positions * speed, places.margin * speed + size * margin)
-    span, all_agree = _span(
-        low / (speed + margin), high / max(speed - margin, 1e-30), layout.exponent
-    )
+        low, high = low / (speed + margin), high / max(speed - margin, 1e-30)
+    span, all_agree = _span(low, high, layout.exponent)
     reading = Reading(view, layout, places, 1, span, measured, speed, unit=measured.unit)
     if layout.mistake == "multiplied-not-divided":
         # Past half a turn per token a wave looks like a slower one, and the measurement fails.
-        tries = (
-            replace(reading, base=b, span=Span(b, b)) for b in (meant.base, *bases.COMMON) if b
-        )
-        yield from (each for each in tries if not each.misfit)
+        for usual in filter(None, (meant.base, *bases.COMMON)):
+            if not (tried := replace(reading, base=usual, span=Span(usual, usual))).misfit:
+                yield tried
     if span.high < 1 or (layout.mistake and span.low <= 1):
         return
-    made = [*slips(reading, meant).values()]
+    made = [*reading.slipped_bases().values()]
     wanted = [meant.base, bases.PAPER, *(bases.COMMON if made else ()), *made]
     if base := next((b for b in wanted if b and span.holds(b)), None) or bases.chosen(span):
         yield replace(reading, base=base)
     else:
-        base_margin = min(
-            float(np.log(span.high / span.low)), np.inf if all_agree else DISPUTED_MARGIN
-        )
+        width = float(np.log(span.high / span.low))
+        base_margin = width if all_agree else min(width, DISPUTED_MARGIN)
         yield replace(reading, base=spans.roundest(span)[0], base_margin=base_margin)
 
 
@@ -118,8 +107,8 @@ def _span(low: Array, high: Array, exponent: Array) -> tuple[Span, bool]:
     return Span(float(np.exp(least[last])), float(np.exp(most[last]))), bool(last == len(order))
 
 
-def _stretched(plain: Reading, meant: Intent) -> Iterator[Reading]:
-    layout = plain.layout
+def _stretched(plain: Reading) -> Iterator[Reading]:
+    layout, meant = plain.layout, plain.view.meant
     is_cache = layout.form != "table" or layout.name in ("cos-then-sin", COSINE_FIRST)
     if not (is_cache or meant.kind == "rope") or layout.mistake or layout.spacing != "paper":
         return
@@ -143,11 +132,11 @@ def _stretched(plain: Reading, meant: Intent) -> Iterator[Reading]:
             return
 
 
-def _rank(reading: Reading, meant: Intent) -> tuple[bool, int, bool]:
-    """Rank the readings that fit: right layouts first, then by how usual the base is."""
-    is_slip = bool(slips(reading, meant))
+def _rank(reading: Reading) -> tuple[float, bool, int, bool]:
+    """Rank readings by their fit, then right layouts first, then by how usual the base is."""
+    is_slip, spacing = bool(reading.slipped_bases()), reading.layout.spacing
     usual = [
-        reading.base == meant.base,
+        reading.base == reading.view.meant.base,
         reading.base == bases.PAPER,
         is_slip and reading.base in bases.COMMON,
         reading.base in bases.COMMON,
@@ -155,4 +144,4 @@ def _rank(reading: Reading, meant: Intent) -> tuple[bool, int, bool]:
         not reading.base_margin,
         True,
     ]
-    return bool(reading.layout.mistake), usual.index(True), reading.layout.spacing != "paper"
+    return reading.misfit, bool(reading.mistake), usual.index(True), spacing != "paper"

@@ -42,10 +42,10 @@ def diagnose(patches: Array, meant: Intent, n_class: int = 0) -> Diagnosis | Non
         return of_one_axis(patches, meant, n_class)
     strict = "sinusoid" if meant.kind in ("grid", "sinusoid") else None
     parts = {"row": patches[:, 0][:, by_row], "column": patches[0][:, ~by_row]}
+    # The second axis may be cut short, where the width is not a multiple of 4.
+    full = max(each.shape[1] for each in parts.values())
     axes = {}
     for name, part in parts.items():
-        # The second axis may be cut short, where the width is not a multiple of 4.
-        full = max(each.shape[1] for each in parts.values())
         fits = meant.positions is not None and len(meant.positions) == len(part)
         places, cut = meant.positions if fits else None, part.shape[1] < full
         one_axis = Intent(strict, meant.base, (len(part), full), cut, places)
@@ -71,9 +71,8 @@ def diagnose(patches: Array, meant: Intent, n_class: int = 0) -> Diagnosis | Non
     if worst.first_wrong:
         row, column = worst.first_wrong
         column = int(np.flatnonzero(by_row == (name == "row"))[column])
-        found = replace(
-            found, first_wrong=(n_class + row * (width if name == "row" else 1), column)
-        )
+        patch = row * width if name == "row" else row
+        found = replace(found, first_wrong=(n_class + patch, column))
     if not worst.ok:
         return found
     rows, columns = axes.values()
@@ -97,11 +96,8 @@ def of_one_axis(patches: Array, meant: Intent, n_class: int = 0) -> Diagnosis | 
                 notes = [f"A grid of {height} by {width} patches."]
                 size = n_class + height * width, d_model
                 found = Diagnosis("convention", "grid", *size, "", notes, half.base, half.layout)
-                found = replace(
-                    found,
-                    grid=(height, width),
-                    window=evidence.window(patches.reshape(-1, d_model)),
-                )
+                window = evidence.window(patches.reshape(-1, d_model))
+                found = replace(found, grid=(height, width), window=window)
                 return found.despite([Objection("one-axis-twice", f"Both follow the {name}.")])
     return None
 

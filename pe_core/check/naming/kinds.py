@@ -57,7 +57,7 @@ def _identify(array: Array, meant: Intent) -> Identified:
     if is_list and len(array) > 1:  # a file has one frequency on each line
         found = _flat(array.T, meant)
         if found.verdict == "unknown":
-            found = partial_matches.unknown(View(array), [], [], meant)
+            found = partial_matches.unknown(View(array, meant, "table"), [])
         return found, shapes
     if array.ndim == 2:
         return _flat(array, meant), shapes
@@ -129,8 +129,15 @@ def _batch(array: Array, copies: list[int], meant: Intent) -> Identified:
     found = found.noting(f"The shape {array.shape} is a batch of equal tables.")
     if item.ndim > 2 or n_items <= len(item) or found.verdict == "unknown":
         return found, shapes
-    other = (n_items, item.shape[1])
-    return found.despite(equal_rows.of_batch(item.shape, other, meant)), [*shapes, other]
+    n_pos, width = item.shape
+    if meant.shape == (n_items, width) and not meant.corner:
+        found = found.despite([Objection("same-row-repeated")])
+    elif not meant.shape and meant.positions is None:
+        axes = f"The rows change along the axis of {n_pos:,}, and not along that of {n_items:,}."
+        right_if = f"this is a batch of {n_items:,} with only {n_pos:,} positions"
+        settle = f'give shape="{n_pos}x{width}" or shape="{n_items}x{width}".'
+        found = found.despite([Objection("same-row-repeated", axes, right_if, settle)])
+    return found, [*shapes, (n_items, width)]
 
 
 def _joined(array: Array, axis: int) -> Array:

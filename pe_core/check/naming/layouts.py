@@ -34,6 +34,11 @@ class Layout:
             angles[:, self.pair < 0] = 0
         return angles
 
+    def firsts(self, among: Array | bool = True) -> Array:
+        """Return one column of each pair: its first among some."""
+        used = np.flatnonzero(among & (self.pair >= 0))
+        return used[np.unique(self.pair[used], return_index=True)[1]]
+
     def cut(self, width: int) -> Layout:
         """Return the first columns alone."""
         parts = {name: getattr(self, name)[:width] for name in ("pair", "is_cosine", "exponent")}
@@ -41,7 +46,7 @@ class Layout:
 
 
 @lru_cache(maxsize=8)
-def every(form: str, width: int, seen: int) -> list[Layout]:
+def all_layouts(form: str, width: int, seen: int) -> list[Layout]:
     """Return the layouts of a "table", a "cos and sin" or "angles", right ones first."""
     if form == "angles":
         found = list(_caches("angles", width))

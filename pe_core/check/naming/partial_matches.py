@@ -11,9 +11,7 @@ from pe_core.check.diagnosis import Diagnosis, number
 from pe_core.check.measuring import precision, rows
 from pe_core.check.measuring.views import View
 from pe_core.check.naming import bases, evidence, frequencies
-from pe_core.check.naming.layouts import Layout
 from pe_core.check.naming.readings import Reading
-from pe_core.check.reading.intent import Intent
 
 SCORED_ROWS, SCORED_COLUMNS = 512, 1024  # the scores cost the square of the rows
 NEARLY_ALL = 0.05  # with no more cells wrong than this, a measured base is believed whatever it is
@@ -23,13 +21,13 @@ WHOLE_COLUMN = 0.2  # the share of a column's cells that must be wrong to blame 
 ONE_RATIO = 0.05  # columns whose speeds are off by ratios this close are off alike
 
 
-def unknown(view: View, tried: list[Reading], usual: list[Layout], meant: Intent) -> Diagnosis:
+def unknown(view: View, tried: list[Reading]) -> Diagnosis:
     """Return the report on a table that has no name, with the nearest valid one if any is near."""
-    nearest = _nearest(view, tried, usual, meant) if len(view.filled) else None
+    meant, nearest = view.meant, _nearest(view, tried) if len(view.filled) else None
     is_placed = nearest and (nearest.misfit < NEAR or not nearest.faults[0].all())
-    notes = [] if is_placed else [*_about_reach(view, usual, meant)]
+    notes = [] if is_placed else [*_about_reach(view)]
     view = nearest.view if nearest else view
-    width = view.width // 2 if usual and usual[0].form == "cos and sin" else view.width
+    width = view.width // len(view.arrays) if view.is_usable else view.width
     notes.append(f"n_pos {view.n_pos:,}, d_model {width:,}.")
     headline = "This is no encoding that we know."
     found = Diagnosis("unknown", None, view.n_pos, width, headline, notes)
@@ -47,20 +45,17 @@ def unknown(view: View, tried: list[Reading], usual: list[Layout], meant: Intent
         return found
     scored = precision.as_floats(view.table[:SCORED_ROWS, :SCORED_COLUMNS])
     if scored.size < view.table.size:
-        n_rows, n_columns = scored.shape
-        found = found.noting(
-            f"The scores are of the first {n_rows:,} positions and {n_columns:,} columns."
-        )
+        part = "{:,} positions and {:,} columns".format(*scored.shape)
+        found = found.noting(f"The scores are of the first {part}.")
     return replace(found, scores=criteria.measure(scored))
 
 
-def _nearest(
-    view: View, tried: list[Reading], usual: list[Layout], meant: Intent
-) -> Reading | None:
+def _nearest(view: View, tried: list[Reading]) -> Reading | None:
     """Return the table that was meant, or a believable one, if enough of it is like this one."""
+    meant, usual = view.meant, view.right_layouts
 
     def is_believable(reading: Reading) -> bool:
-        if reading.layout.mistake or meant.is_stretched or (reading.stretch and meant.ladder):
+        if reading.mistake or meant.is_stretched or (reading.stretch and meant.ladder):
             return False
         if meant.base:
             return reading.base == meant.base
@@ -82,7 +77,7 @@ def _nearest(
     measured = upright.measured if upright else None
     is_as_given = view.is_plain and len(view.filled) == view.n_pos
     for each in [view] if is_as_given else [view.as_given(), view]:
-        for plain in frequencies.as_meant(each, next(rows.as_meant(each, meant)), usual, meant):
+        for plain in frequencies.as_meant(each, next(rows.as_meant(each)), usual):
             base = not meant.base and measured and frequencies.base_of(measured, plain.layout)
             candidates.append(replace(plain, measured=measured, base=base or plain.base))
     nearest = min(candidates, key=distance, default=None)
@@ -93,16 +88,17 @@ def _nearest(
     return nearest if nearest.misfit <= NEAR + PER_WAVE * share else None
 
 
-def _about_reach(view: View, usual: list[Layout], meant: Intent) -> Iterator[str]:
+def _about_reach(view: View) -> Iterator[str]:
     """State the limit on positions, if the rows are pairs on a circle that could not be placed."""
-    if meant.positions is not None or not usual or (view.wave(0) and view.table[0, 0] in (0, 1)):
-        return  # the positions are known, or start at 0 in even steps
-    for layout in rows.paired(view, usual)[:1]:
-        apart = rows.reach(layout, (meant.base or bases.PAPER) ** -layout.exponent)
+    if view.meant.positions is not None or not view.is_usable:
+        return
+    starts_at_0 = view.table[0, 0] in (0, 1) and view.wave(0)  # and goes on in even steps
+    for layout in [] if starts_at_0 else rows.paired(view)[:1]:
+        apart = rows.reach(layout, (view.meant.base or bases.PAPER) ** -layout.exponent)
         yield (
             f"Its columns pair up as sines and cosines. Positions are found up to "
             f"{rows.FURTHEST:,.0f}, and here within {apart:,.0f} of each other; "
-            "past that, give them with --positions."
+            "past that, give them with positions=."
         )
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,9 +14,8 @@ from pe_core.check.measuring.rows import STARTS
 from pe_core.check.measuring.spans import Span
 from pe_core.check.naming import bases
 from pe_core.check.naming.readings import Reading
-from pe_core.check.reading.intent import Intent
 
-SAY = "give the positions that you meant with --positions."
+SAY = "give the positions that you meant with positions=."
 COUNTS_EXACTLY = 256  # bfloat16 holds every whole number up to here
 MOST_STRETCHED = 40  # DeepSeek's factor; a step of 1 / n_pos may be stretching up to this length
 LAST_TIMESTEP, LEAST_STEP = 999, 0.01  # diffusion's usual range, and the finest step of a schedule
@@ -24,54 +23,46 @@ ONE_TURN = 2e-3  # DETR's side is within this share of a turn: it adds an epsilo
 FEW_PAIRS, ENOUGH_BITS = 4, 20  # a fit by chance is then rarer than one in a million
 
 
-class NamedPositions(NamedTuple):
-    places: Places  # as they were meant, in the reading's own units
-    objections: list[Objection]
-    factor: float = 1  # of RoPE's linear stretching
-
-
-def name_positions(
-    reading: Reading, meant: Intent, kind: str, *, one_step: bool = False
-) -> NamedPositions:
-    """`one_step` says that the table is the angles of one step: a list of frequencies."""
-    places, filled = reading.places, reading.view.filled
-    if meant.positions is not None and not one_step:
-        if len(meant.positions) != reading.view.n_pos:
-            sizes = f"{len(meant.positions):,} positions and {reading.view.n_pos:,} rows"
-            return NamedPositions(places, [Objection("wrong-positions", f"There are {sizes}.")])
-        return _against(reading, meant.positions, kind)
+def name(reading: Reading, kind: str) -> tuple[Reading, list[Objection]]:
+    """Return the reading at the positions that were meant, and any objections to its own."""
+    view, places, filled = reading.view, reading.places, reading.view.filled
+    if (given := view.meant.positions) is not None:
+        if len(given) == view.n_pos:
+            return _against(reading, given, kind)
+        sizes = f"{len(given):,} positions and {view.n_pos:,} rows"
+        return reading, [Objection("wrong-positions", f"There are {sizes}.")]
     if (start := _before_rounding(places.positions)) is not None:
         counted = Places.exactly(start + np.arange(len(filled)))
-        return NamedPositions(counted, [Objection("low-precision-positions")])
+        return replace(reading, places=counted), [Objection("low-precision-positions")]
     objections = [*_about_padding(reading)]
-    step = _step(places, one_step)
+    step = _step(places, view.is_list)
     if step is None or step.holds(1):
-        return NamedPositions(places, objections)
+        return reading, objections
     middle = (step.low + step.high) / 2
     counts = (places.positions / middle).round()
     finding = _slip(step, reading, kind, from_start=counts[0] in STARTS)
     factor = spans.chosen(step.inverse(), 3) if kind == "rope" and 0 < middle < 1 else None
     if finding == "degrees":
-        return NamedPositions(Places.exactly(counts), [Objection(finding), *objections])
+        return replace(reading, places=Places.exactly(counts)), [Objection(finding), *objections]
     if factor and not finding:
-        return NamedPositions(Places(counts / factor, places.margin), objections, factor)
-    if not finding and counts[0] in STARTS and (one_step or len(filled) > 2):
-        finding = (
-            None if kind != "rope" and _is_chosen(step, len(filled), kind) else "positions-scaled"
-        )
-    if finding and one_step:
+        places = Places(counts / factor, places.margin)
+        return replace(reading, places=places, slowed=factor), objections
+    is_suspect = not finding and counts[0] in STARTS and (view.is_list or len(filled) > 2)
+    if is_suspect and (kind == "rope" or not _is_chosen(step, len(filled), kind)):
+        finding = "positions-scaled"
+    if finding and view.is_list:
         evidence = f"The first frequency is {number(middle)}, not 1."
-        settle = "check the cos and sin that are made from them, with --positions."
+        settle = "check the cos and sin that are made from them, with positions=."
         objections.append(Objection(finding, evidence, "positions are scaled on purpose", settle))
     elif finding:
         evidence = f"From row to row, the position changes by {number(middle)}, not by 1."
         evidence += " So every sine has the other sign." if step.holds(-1) else ""
         right = f"the positions are {listed(places.positions)}"
         objections.append(Objection(finding, evidence, right, SAY))
-    return NamedPositions(places, objections)
+    return reading, objections
 
 
-def _against(reading: Reading, given: Array, kind: str) -> NamedPositions:
+def _against(reading: Reading, given: Array, kind: str) -> tuple[Reading, list[Objection]]:
     """Compare the measured positions with those that were meant."""
     found, margin, filled = (reading.places.positions, reading.places.margin, reading.view.filled)
     wanted, empty = given[filled], np.delete(given, filled)
@@ -87,7 +78,8 @@ def _against(reading: Reading, given: Array, kind: str) -> NamedPositions:
         factors += [spans.chosen(Span(*np.multiply(slowed, abs(wanted[far]))), 3) or 1]
     for factor in factors:
         if (np.abs(found - wanted / factor) <= room).all() and (factor == 1 or len(filled) > 2):
-            return NamedPositions(Places(wanted / factor, margin), objections, factor)
+            places = Places(wanted / factor, margin)
+            return replace(reading, places=places, slowed=factor), objections
     causes = {
         "degrees": np.radians(wanted),
         "low-precision-positions": precision.rounded(wanted, precision.BFLOAT16),
@@ -95,7 +87,7 @@ def _against(reading: Reading, given: Array, kind: str) -> NamedPositions:
     named = (cause for cause, made in causes.items() if (np.abs(found - made) <= room).all())
     evidence = f"The rows are at {listed(found)}."
     objections.append(Objection(next(named, "wrong-positions"), evidence))
-    return NamedPositions(Places.exactly(wanted), objections)
+    return replace(reading, places=Places.exactly(wanted)), objections
 
 
 def _before_rounding(positions: Array) -> float | None:
@@ -167,9 +159,10 @@ def _about_padding(reading: Reading) -> Iterator[Objection]:
         yield Objection("rows-left-empty", evidence, "those rows are padding", settle)
 
 
-def about_chance(reading: Reading, meant: Intent) -> Iterator[Objection]:
+def about_chance(reading: Reading) -> Iterator[Objection]:
     """Object where there are so few numbers that almost any row is right for some position."""
     positions, steps = reading.places.positions, np.diff(reading.places.positions)
+    meant = reading.view.meant
     if reading.view.angles or meant.positions is not None:
         return
     if positions[0] in STARTS and (steps == 1).all():
@@ -182,9 +175,8 @@ def about_chance(reading: Reading, meant: Intent) -> Iterator[Objection]:
         return
     # Each pair's cell is some bits of evidence. The fastest pair and the choice among its turns
     # are spent on finding the position, and the rest must pay for the choice of base and layout.
-    room = reading.view.slack(np.array(0.9)) + furthest * frequencies * columns.angle_error(
-        frequencies
-    )
+    drift = furthest * frequencies * columns.angle_error(frequencies)
+    room = reading.view.slack(np.array(0.9)) + drift
     spare = -np.log2(np.minimum(room[:-1], 1)).sum() - np.log2(1 + furthest)
     if len(frequencies) < FEW_PAIRS or spare * min(len(np.unique(positions)), 3) < ENOUGH_BITS:
         evidence = "With so few numbers, almost any row is right for some position."

@@ -1,7 +1,7 @@
 """A reading says what code made a table. It predicts every cell, and so can be proved wrong."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,8 +13,8 @@ from pe_core.check.measuring.columns import Columns, Places
 from pe_core.check.measuring.precision import CELLS_AT_ONCE, FLOAT32
 from pe_core.check.measuring.spans import Span
 from pe_core.check.measuring.views import View
+from pe_core.check.naming import bases
 from pe_core.check.naming.layouts import Layout
-from pe_core.check.naming.stretches import Stretch
 from pe_core.check.reading.intent import Ladder
 
 MOST_ALLOWED = 0.3  # for a wave read as right: far enough out, float32 would excuse anything
@@ -41,17 +41,16 @@ class Reading:
     measured: Columns | None = None
     speed: float = 1  # by which the positions that were measured against have been multiplied
     base_margin: float = 0  # of log(base), where no round number stands for it
-    stretch: Stretch | None = None
+    stretch: Ladder | None = None
+    slowed: float = 1  # linear stretching divides the positions by this
     unit: float = FLOAT32  # of the arithmetic that is allowed for
     slip: Slip | None = None
 
     @classmethod
     def of(cls, view: View, layout: Layout, places: Places, base: float | Ladder) -> Reading:
         """Return the code with exactly this base, or with a reference's frequencies."""
-        if not isinstance(base, Ladder):
-            return cls(view, layout, places, base, Span(base, base))
-        stretch = Stretch(base.method, base.factor, base.frequencies, 0 * base.frequencies, True)
-        return replace(cls.of(view, layout, places, base.base), stretch=stretch)
+        base, stretch = (base.base, base) if isinstance(base, Ladder) else (base, None)
+        return cls(view, layout, places, base, Span(base, base), stretch=stretch)
 
     @cached_property
     def frequencies(self) -> Array:
@@ -59,10 +58,18 @@ class Reading:
             return self.stretch.frequencies[self.layout.pair]
         return self.base**-self.layout.exponent
 
-    def as_meant(self, base: float, places: Places | None = None) -> Reading:
-        """Return the right code with this base."""
-        right = Reading.of(self.view, self.layout.right or self.layout, places or self.places, base)
-        return replace(right, stretch=self.stretch if base == self.base else None)
+    @property
+    def mistake(self) -> str | None:
+        return self.slip.finding if self.slip else self.layout.mistake
+
+    def slipped_bases(self) -> dict[str, float]:
+        """Return the known slips that would give a base in the span, each with that base."""
+        layout, meant = self.layout, self.view.meant
+        n_pos = meant.shape[0] if meant.shape else self.view.n_pos
+        has_length = layout.form == "table" and layout.spacing == "paper" and meant.kind != "rope"
+        ratio = layout.d_model / n_pos if has_length and n_pos > 3 else 1
+        made = bases.slips(meant.base or bases.PAPER, width_over_length=ratio)
+        return {slip: base for slip, base in made.items() if self.span.holds(base)}
 
     def values(self, filled: Array | slice, nudge: Array | float = 1) -> Array:
         """Return what this code writes in some of the filled rows, at amplitude 1."""
@@ -77,7 +84,7 @@ class Reading:
         error = np.abs(values - self.values(filled))
         share = columns.angle_error(self.frequencies, self.unit)
         share = share + self.base_margin * np.abs(self.layout.exponent)
-        if self.stretch:
+        if self.stretch and self.stretch.margin is not None:
             share = share + self.stretch.margin[self.layout.pair]
         if np.mean(error < EXACT) > MOSTLY and not self.slip:
             share = share * 0

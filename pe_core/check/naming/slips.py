@@ -13,9 +13,7 @@ from pe_core.check.measuring.columns import Places
 from pe_core.check.measuring.precision import BFLOAT16, FLOAT16, FLOAT32
 from pe_core.check.measuring.views import View
 from pe_core.check.naming import bases, frequencies
-from pe_core.check.naming.layouts import Layout
 from pe_core.check.naming.readings import Reading, Slip
-from pe_core.check.reading.intent import Intent
 
 TOP = slice(4)  # the rows that rule out nearly every rebuilt table, at little cost
 FEW_MOVING = 8  # columns: with an undivided exponent, only the first pair or two move at all
@@ -25,13 +23,15 @@ NOT_WAVES = 0.2  # the share of columns that must fit no single frequency, to ca
 Cast = Callable[[Array], Array]
 
 
-def rebuilt(view: View, layouts: list[Layout], meant: Intent) -> Iterator[Reading]:
+def rebuilt(view: View) -> Iterator[Reading]:
     """Yield the slips that give the table's top rows, at the base that was meant or a usual one."""
+    if view.transposed:
+        return
+    right = [each for each in view.right_layouts if each.pair.max() > 0]
     view = view.as_given()
-    right = [each for each in layouts if not each.mistake and each.pair.max() > 0]
-    starts = [*rows.as_meant(view, meant)][:2] + rows.slowed(view)
+    starts = [*rows.as_meant(view)][:2] + rows.slowed(view)
     for slip, places, layout in itertools.product(_suspects(view.values(TOP)), starts, right):
-        for base in [meant.base] if meant.base else bases.USUAL:
+        for base in [view.meant.base] if view.meant.base else bases.USUAL:
             reading = replace(Reading.of(view, layout, places, base), slip=slip)
             wrong = reading.wrong(TOP)
             if wrong[:, 0].any() or wrong[places.positions[TOP] == 0].any():  # at any base
@@ -74,16 +74,14 @@ def _one_wave(cosines: bool, among_cosines: bool, pos: Array, f: Array, right: R
     return (np.cos if cosines else np.sin)(pos * f) * (right.layout.is_cosine == among_cosines)
 
 
-def in_16_bits(view: View, layouts: list[Layout], meant: Intent) -> Iterator[Reading]:
+def in_16_bits(view: View) -> Iterator[Reading]:
     """Yield right code with some steps in 16 bits; last, with no word on which steps."""
     if view.angles or len(view.filled) < 3:
         return
-    right = [each for each in layouts if not each.mistake]
-    for places in filter(
-        partial(_counts_in_16_bits, view), [*rows.counting(view), *rows.slowed(view)]
-    ):
+    starts = [*rows.counting(view), *rows.slowed(view)]
+    for places in (each for each in starts if _counts_in_16_bits(view, each)):
         loosely = columns.measure(view, places, unit=BFLOAT16)
-        named = frequencies.readings(view, loosely, right, meant) if loosely else []
+        named = frequencies.readings(loosely, view.right_layouts) if loosely else []
         named = [each for each in named if not each.misfit and each.speed == 1][:MOST_READINGS]
         strictly = columns.measure(view, places) if named else None
         named = [replace(each, measured=strictly or loosely) for each in named]
@@ -97,20 +95,19 @@ def in_16_bits(view: View, layouts: list[Layout], meant: Intent) -> Iterator[Rea
 
 def _roundings(right: Reading) -> Iterator[Slip]:
     """Yield each choice of which of the frequencies, the positions and the angles are rounded."""
-
-    def write(
-        cast: Cast, speeds: Array | None, steps: str, pos: Array, f: Array, _: Reading
-    ) -> Array:
-        angles = (cast(pos) if "positions" in steps else pos) * (f if speeds is None else speeds)
-        return right.layout.cells(cast(angles) if "angles" in steps else angles)
-
     casts = [partial(precision.rounded, unit=unit) for unit in (BFLOAT16, FLOAT16)]
     ways: list[tuple[Cast, Array | None]] = [(cast, None) for cast in casts]
     ways += [(cast, speeds) for cast in casts for speeds in _cast_frequencies(right, cast)]
     for cast, speeds in ways:
         for steps in ("", "positions", "positions and angles", "angles")[speeds is None :]:
             finding = "low-precision-positions" if steps else "low-precision-frequencies"
-            yield Slip(finding, partial(write, cast, speeds, steps))
+            yield Slip(finding, partial(_cast, cast, speeds, steps))
+
+
+def _cast(cast: Cast, own: Array | None, steps: str, pos: Array, f: Array, right: Reading) -> Array:
+    """The `steps` are rounded, and the code may have rounded frequencies of its `own`."""
+    angles = (cast(pos) if "positions" in steps else pos) * (f if own is None else own)
+    return right.layout.cells(cast(angles) if "angles" in steps else angles)
 
 
 def _cast_frequencies(right: Reading, cast: Cast) -> Iterator[Array]:

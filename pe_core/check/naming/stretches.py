@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from pe_core import sinusoidal, stretching
 from pe_core.arguments import Array
 from pe_core.check.measuring import spans
 from pe_core.check.measuring.spans import Span
+from pe_core.check.reading.intent import Ladder
 
 NEVER_STRETCHED = 0.1  # radians per token: trained on 2,048 tokens, faster pairs are left alone
 LENGTHS = (
@@ -23,15 +23,7 @@ STEP_PAIRS, STEP_FACTOR = 16, 8  # with so many pairs, a config's ramp has some 
 Rule = Callable[..., Array]  # takes `factor`
 
 
-class Stretch(NamedTuple):
-    method: str | None
-    factor: float
-    frequencies: Array  # (n_pairs,)
-    margin: Array  # as a share of each
-    is_usual: bool  # whether somebody would choose these settings
-
-
-def name(low: Array, high: Array, base: float, d_head: int) -> Stretch | None:
+def name(low: Array, high: Array, base: float, d_head: int) -> Ladder | None:
     """Return the stretching that puts each pair's frequency between `low` and `high`."""
     plain = sinusoidal.frequencies(d_head, base=base)[: len(low)]
     least, most = 1 - high / plain, 1 - low / plain  # how much of its speed each pair has lost
@@ -54,12 +46,11 @@ def name(low: Array, high: Array, base: float, d_head: int) -> Stretch | None:
             factor, digits = (float(usual[0]), 0) if usual else (factor, digits)
             frequencies = rule(factor=factor)[: len(low)]
             unsure = factors.high > SURE * factors.low or digits > 2
-            margin = share * (kept.high - kept.low) * plain / frequencies * unsure
+            margin = share * (kept.high - kept.low) * plain / frequencies if unsure else None
             # A small step, with no pair on a ramp, is more like a slip than like any config.
-            is_step = (
-                len(low) >= STEP_PAIRS and factor < STEP_FACTOR and (share[ramp] > 1 - 1e-9).all()
-            )
-            stretch = Stretch(method, factor, frequencies, margin, digits <= 2 and not is_step)
+            is_small = len(low) >= STEP_PAIRS and factor < STEP_FACTOR
+            is_usual = digits <= 2 and not (is_small and (share[ramp] > 1 - 1e-9).all())
+            stretch = Ladder(base, frequencies, method, factor, margin, is_usual)
             found.append(((length is None, digits), stretch))
     return min(found, key=lambda each: each[0])[1] if found else None
 

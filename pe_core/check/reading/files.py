@@ -23,10 +23,9 @@ SAVE = 'np.save("table.npy", pe.astype("float32")); in torch, save pe.detach().f
 DAMAGED = f"The file is damaged or cut short. Save it again: {SAVE}."
 NOT_READ = (
     "This format is not read: .npy, .npz, .safetensors and text are. Save a spreadsheet as "
-    "CSV UTF-8. "
-    f"A pickle or a .pt file could run code, so load it yourself and save the tensor: {SAVE}."
+    "CSV UTF-8. A pickle or a .pt file could run code, so load it yourself and save the tensor: "
+    f"{SAVE}."
 )
-SAFETENSORS = {"F": "f", "I": "i", "U": "u", "C": "c"}  # F32 is NumPy's <f4
 
 
 def read(file: BinaryIO, *, max_megabytes: int = MAX_MEGABYTES) -> Array:
@@ -118,11 +117,10 @@ def _safetensors(data: bytes) -> dict[str, Array]:
         kind, bits = tensor["dtype"][0], tensor["dtype"][1:]
         if tensor["dtype"] == "BF16":  # the upper half of a float32
             flat = np.left_shift(np.frombuffer(tensor["data"], "<u2"), 16, dtype="<u4").view("<f4")
-        elif kind in SAFETENSORS and bits in ("8", "16", "32", "64"):
-            flat = np.frombuffer(tensor["data"], f"<{SAFETENSORS[kind]}{int(bits) // 8}")
+        elif kind in "FIUC" and bits in ("8", "16", "32", "64"):  # F32 is NumPy's <f4
+            flat = np.frombuffer(tensor["data"], f"<{kind.lower()}{int(bits) // 8}")
         else:
             raise ValueError(f"The file holds {tensor['dtype']}, which is not read. Use {SAVE}.")
-        arrays[name] = (
-            flat.reshape(tensor["shape"]) if 0 < len(tensor["shape"]) <= 32 and flat.size else flat
-        )
+        has_shape = flat.size and 0 < len(tensor["shape"]) <= 32
+        arrays[name] = flat.reshape(tensor["shape"]) if has_shape else flat
     return arrays

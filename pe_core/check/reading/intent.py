@@ -23,6 +23,8 @@ class Ladder(NamedTuple):
     frequencies: Array  # (n_pairs,)
     method: str | None = None  # of stretching
     factor: float = 1
+    margin: Array | None = None  # as a share of each frequency, if the factor is only measured
+    is_usual: bool = True  # whether somebody would choose these settings
 
     def agrees_with(self, other: Ladder) -> bool:
         """Say whether the pairs that both have turn at the same speeds."""

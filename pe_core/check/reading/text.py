@@ -44,20 +44,14 @@ def whole_numbers(name: str, text: str) -> Array:
     [[0.0, 1.0], [1.0, 1.0]]
     """
     text = pastes.without_prompts(text).replace("True", "1").replace("False", "0")
+    if "[" not in text:
+        text = "".join(f"[{line}]" for line in text.splitlines() if line.strip())
     try:
-        found = _bracketed(
-            text
-            if "[" in text
-            else "".join(f"[{line}]" for line in filter(str.strip, text.splitlines()))
-        )
+        found = _bracketed(text)
     except ValueError as error:
         raise ValueError(f"{name} cannot be read. {error}") from None
-    if (
-        found.squeeze().ndim > 2
-        or not found.size
-        or not (np.abs(found) < 2**53).all()
-        or (found % 1).any()
-    ):
+    is_whole = (np.abs(found) < 2**53).all() and not (found % 1).any()
+    if found.squeeze().ndim > 2 or not found.size or not is_whole:
         raise ValueError(f"{name} must be whole numbers, with one row for each text of the batch.")
     return found.reshape(-1, found.shape[-1])
 
@@ -233,11 +227,9 @@ def _is_heading(cells: list[str], below: list[str], width: int) -> bool:
 
 def _counts(cells: list[str]) -> bool:
     """Say whether the cells number some columns, from 0 or from 1."""
-    numbers = [float(cell) for cell in cells if _is_number(cell)]
-    return len(cells) == len(numbers) > 1 and numbers in (
-        list(range(len(cells))),
-        list(range(1, len(cells) + 1)),
-    )
+    if len(cells) < 2 or not all(map(_is_number, cells)):
+        return False
+    return {float(cell) - n for n, cell in enumerate(cells)} in ({0}, {1})
 
 
 def _is_number(cell: str) -> bool:

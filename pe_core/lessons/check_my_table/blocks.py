@@ -13,6 +13,7 @@ from typing import Any, BinaryIO, NamedTuple
 from pe_core import check, configs, ui
 from pe_core.check import Diagnosis, examples, steps
 from pe_core.check.comparing.references import Reference
+from pe_core.check.diagnosis import with_flags
 from pe_core.check.reading.intent import intent
 from pe_core.configs.files import well_known
 from pe_core.ui.turns import Turns
@@ -22,8 +23,8 @@ LARGE = 1_000_000  # bytes; a smaller file never waits
 _large_files = Turns(3, patience=15)  # on its way in, a file takes five times its size
 MAX_MEGABYTES = 11  # the largest that a class brings: the tutorials' 5,000 by 512 in float32
 KEPT_CELLS = 2**17  # of a reference: at most 2 MB for each reader
-SEE = re.compile(r" See /\S+")  # a report's pointer to a lesson, which the page gives as a link
 MARKS = {"paper": "✓ ", "convention": "✓ ", "mistake": "✗ ", "undecided": "? "}
+PARTS = {"whole": "All of it", "yes": "A corner"}
 KINDS = {
     "any": "Work it out",
     "sinusoid": "A sinusoid table",
@@ -69,9 +70,7 @@ def meant(*, shown: bool) -> Meant:
         ui.choice("kind", "Kind (--kind)", KINDS, **where),
         box("meant_base", "Base (--base)", "10000"),
         box("shape", "Rows x columns (--shape)", "50x16"),
-        ui.choice(
-            "corner", "I gave (--corner)", {"whole": "All of it", "yes": "A corner"}, **where
-        ),
+        ui.choice("corner", "I gave (--corner)", PARTS, **where),
         box("positions", "Positions (--positions)", "0,1,...,49"),
     )
 
@@ -103,9 +102,7 @@ def ask_for_reference(wanted: Meant) -> Given | None:
 def judge(given: Given, wanted: Meant, reference: Given | None) -> Diagnosis | None:
     """Draw the verdict on a table and return its diagnosis; or draw why there is none."""
     try:
-        said = [
-            "a corner" if k == "corner" else f"{k} {getattr(wanted, k)}" for k in wanted.options()
-        ]
+        options = wanted.options()
     except ValueError as error:
         ui.note(f"Not checked. Under “Say what you meant”, {error}.", kind="error")
         return None
@@ -119,6 +116,7 @@ def judge(given: Given, wanted: Meant, reference: Given | None) -> Diagnosis | N
     except ValueError as error:
         _box(reading.name, "unreadable", str(error), [])
         return None
+    said = ["a corner" if key == "corner" else f"{key} {getattr(wanted, key)}" for key in options]
     if like is not None:
         said.append(reference.name if reference else _references()[wanted.like])
     verdict(f"{given.name}, checked against {', '.join(said)}" if said else given.name, found)
@@ -164,22 +162,27 @@ def example(name: str) -> Diagnosis:
 
 def verdict(name: str, found: Diagnosis) -> None:
     """Draw a verdict, with its fix, its two readings or what was measured."""
-    _box(name, found.verdict, found.headline, found.reasons or found.notes[:1])
+    _box(name, found.verdict, found.headline, [*map(_for_page, found.reasons or found.notes[:1])])
 
 
 def details(found: Diagnosis) -> None:
     """Draw the rest of the report."""
     if lines := found.notes if found.reasons else found.notes[1:]:
-        ui.caption(ui.plain(SEE.sub("", " ".join(lines))))
+        ui.caption(ui.plain(_for_page(" ".join(lines))))
     if found.scores:
         marks = {True: "✓ yes", False: "✗ no", None: "cannot tell"}
         rows = [(score.name, marks[score.passed], score.evidence) for score in found.scores]
         ui.table(["Requirement", "Met?", "Measured"], rows, label="Scores")
 
 
+def _for_page(words: str) -> str:
+    """The page links to a lesson that a report points to, and labels its controls with flags."""
+    return with_flags(re.sub(r" See /\S+", "", words))
+
+
 def _box(name: str, word: str, headline: str, notes: list[str]) -> None:
     """All of it is plain text, since a name or a refusal may quote the user."""
-    lines = [t"<div>{SEE.sub('', note)}</div>" for note in notes]
+    lines = [t"<div>{note}</div>" for note in notes]
     ui.html(
         t'<div class="pe-verdict" role="status" data-verdict="{word}">{name}: '
         t"<b>{MARKS.get(word, '')}{word.capitalize()}.</b> {headline}{lines}</div>"

@@ -83,38 +83,39 @@ def test_bases_that_count_as_mistakes(base, mistake):
 @pytest.mark.parametrize(
     ("made", "words", "settled"),
     [
-        (table(50, 16, 100), ["base 100 is meant", "i/d", "--base"], {"base": 100}),
-        (table(50, 16, 777), ["nobody would choose", "--base"], {"base": 777}),
+        (table(50, 16, 100), ["base 100 is meant", "i/d", "base="], {"base": 100}),
+        (table(50, 16, 777), ["nobody would choose", "base="], {"base": 777}),
         (
             table(50, 16, mistake="sine-only"),
-            ["sine cache", "sine-only", "--kind"],
+            ["sine cache", "sine-only", 'kind="rope"'],
             {"kind": "rope"},
         ),
         (
             at([7, 7, 7], 32, 1e4),
-            ["same-row-repeated", "--positions 7,7,7"],
+            ["same-row-repeated", 'positions="7,7,7"'],
             {"positions": [7] * 3},
         ),
-        (table(50, 4, 1e4, LAYOUTS[1], "endpoint"), ["exponent-doubled", "--base"], {"base": 1e4}),
+        (table(50, 4, 1e4, LAYOUTS[1], "endpoint"), ["exponent-doubled", "base="], {"base": 1e4}),
         (
             table(50, 8, 1e6, LAYOUTS[1], "endpoint"),
             ["exponent-doubled", "1,000,000"],
             {"base": 1e6},
         ),
-        (np.stack([table(4, 16)] * 50), ["batch of 50", "--shape 4x16"], {"shape": (4, 16)}),
-        (table(99, 512)[:10, :8], ["--corner"], {"shape": "99x512", "corner": True}),
+        (np.stack([table(4, 16)] * 50), ["batch of 50", 'shape="4x16"'], {"shape": (4, 16)}),
+        (table(99, 512)[:10, :8], ["corner=True"], {"shape": "99x512", "corner": True}),
         (
             at(np.arange(20) / 20, 32, 1e4),
             ["divided by the length"],
             {"positions": "0,.05,...,.95"},
         ),
-        (2.0 ** -np.arange(1, 17), ["1/65,536", "--base 65536"], {"base": 65_536}),
+        (2.0 ** -np.arange(1, 17), ["1/65,536", "base=65536"], {"base": 65_536}),
     ],
 )
-def test_undecided_gives_both_readings_and_the_flag_that_settles_it(made, words, settled):
+def test_undecided_gives_both_readings_and_the_keyword_that_settles_it(made, words, settled):
     found = diagnose(made)
     assert found.verdict == "undecided"
     assert [word for word in ["right if", "wrong if", *words] if word not in str(found)] == []
+    assert "--" not in str(found)
     assert diagnose(made, **settled).ok
 
 

@@ -34,34 +34,16 @@ def show_deck(source: str) -> None:
         editor.files()
 
 
-@ui.scene("Your deck")
-def deck() -> None:
-    show_deck("deck")
-
-
-@ui.scene("50 minutes")
-def plan() -> None:
-    show_deck("plan")
-
-
-@ui.scene("75 minutes")
-def long() -> None:
-    show_deck("long")
-
-
-@ui.scene("15 minutes")
-def short() -> None:
-    show_deck("short")
-
-
-@ui.scene("First class")
-def first() -> None:
-    show_deck("first")
-
-
-@ui.scene("RoPE")
-def rope() -> None:
-    show_deck("rope")
+TABS = {
+    "deck": "Your deck",
+    "plan": "50 minutes",
+    "long": "75 minutes",
+    "short": "15 minutes",
+    "first": "First class",
+    "rope": "RoPE",
+}
+for source, title in TABS.items():
+    ui.scene(title, name=source)(partial(show_deck, source))
 
 
 @ui.scene("Handout", listed=False)

@@ -29,7 +29,7 @@ def rect(figure: Figure, x: Span | None = None, y: Span | None = None, **style: 
 
 
 def outline(
-    figure: Figure, row: int, column: int | None = None, colour: str = INK, width: float = 2
+    figure: Figure, row: int, column: int | None = None, *, colour: str = INK, width: float = 2
 ) -> None:
     """Draw a box round one row of a heatmap, or round one cell of it."""
     reach = np.array([-0.48, 0.48])  # so that the picture's edge does not cut the line

@@ -13,7 +13,7 @@ from pe_core.figures.templates import fill
 Figure = dict[str, Any]
 Trace = dict[str, Any]
 Axis = dict[str, Any]
-Span = Sequence[float] | Array  # the two ends
+Span = Sequence[float | np.number] | Array  # the two ends
 
 # The browser swaps these two for the theme's text and background colours.
 INK, PAPER = "#010203", "#fefdfc"

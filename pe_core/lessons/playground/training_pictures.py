@@ -1,7 +1,5 @@
 """A head in training, as a film: its attention map, with the loss in the empty corner."""
 
-from typing import Any
-
 import numpy as np
 
 from pe_core.arguments import Array
@@ -26,7 +24,9 @@ _CELLS = {
     "showscale": False,
     "hovertemplate": "position %{y} looks at position %{x}<extra></extra>",
 }
-_INSET: dict[str, Any] = {"xaxis": "x2", "yaxis": "y2", "cliponaxis": False}
+_INSET: Trace = {"xaxis": "x2", "yaxis": "y2", "cliponaxis": False}
+_QUIET: Trace = {"hoverinfo": "skip", "showlegend": False}
+_CURVE = {"type": "scatter", "mode": "lines", "line": {"color": INK, "width": 2}} | _QUIET | _INSET
 _SECONDS = 0.18
 
 
@@ -37,7 +37,7 @@ def film(trial: Trial, *, start: int = 0) -> Figure:
     """
     losses, tested = trial.losses, trial.tested
     stage = _stage(tested.targets, losses)["layout"]
-    result = [_cells(tested), _curve(losses)] if trial.lengths else []
+    result = [_cells(tested), _CURVE | {"y": losses}] if trial.lengths else []
 
     def shot(moment: Moment, n_pos: int, so_far: list[Trace]) -> Figure:
         step, is_test = moment.step, moment is tested
@@ -58,10 +58,10 @@ def film(trial: Trial, *, start: int = 0) -> Figure:
         }
 
     shots = [
-        shot(moment, TRAINED, [_cells(moment), _curve(losses[: moment.step + 1])])
+        shot(moment, TRAINED, [_cells(moment), _CURVE | {"y": losses[: moment.step + 1]}])
         for moment in trial.learning
     ]
-    shots += [shot(tested, n, [_CELLS | {"z": []}, _curve(losses[:0])]) for n in trial.lengths]
+    shots += [shot(tested, n, [_CELLS | {"z": []}, _CURVE | {"y": []}]) for n in trial.lengths]
     return animate(shots, seconds=_SECONDS, start=start, loop=False)
 
 
@@ -76,8 +76,8 @@ def tally(trial: Trial) -> Figure:
         | {"showgrid": False, "zeroline": False},
         margin={"l": 80, "r": 4, "t": 4, "b": 22},
     )["layout"]
-    bar = {"type": "bar", "orientation": "h", "y": [0, 1], "textposition": "outside"}
-    bar |= {"marker": {"color": SERIES[RIGHT]}, "hoverinfo": "skip", "showlegend": False}
+    bar = _QUIET | {"type": "bar", "orientation": "h", "y": [0, 1], "textposition": "outside"}
+    bar["marker"] = {"color": SERIES[RIGHT]}
     moments = []
     rights = [moment.right for moment in trial.learning]
     for right in rights + [trial.tested.right[:n_pos] for n_pos in trial.lengths]:
@@ -113,10 +113,6 @@ def _stage(targets: Array, losses: Array) -> Figure:
     corner = {"x": TRAINED, "y": edge, "xanchor": "left", "yanchor": "bottom"}
     marks.note(stage, "training<br>length", align="left", xshift=6, **corner)
     return stage
-
-
-def _curve(losses: Array) -> Trace:
-    return bare(np.arange(len(losses)), losses, line={"color": INK, "width": 2}, **_INSET)
 
 
 def _cells(moment: Moment) -> Trace:

@@ -32,7 +32,7 @@ def arrows(asking: maths.Asking, turned: int) -> Figure:
     canvas.line(centre + unit * 2.6 * np.array([[-1, 1], [-1j, 1j]]), MUTED)
     for word, key in maths.KEYS.items():
         colour, tip = SERIES[WORD_SERIES[word]], place(key)
-        canvas.arrow([centre, tip], colour, 3)
+        canvas.arrow(np.append(centre, tip), colour, 3)
         beyond = tip - 26j * np.sign(key[1])
         canvas.text(beyond, f"<b>key of “{word}”</b><br>{_written(key)}", colour, 14)
     tip = place(asking.query)

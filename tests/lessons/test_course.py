@@ -138,6 +138,11 @@ def test_a_word_is_found_in_a_wide_sum_whatever_the_random_vectors():
     assert share_found(64) == 1
 
 
+def test_only_alibi_works_past_the_training_length():
+    fails = ["It fails" in caption("edge", scheme=name) for name in ("Sinusoid", "RoPE", "ALiBi")]
+    assert fails == [True, True, False]
+
+
 def test_only_counting_grows():
     for pos in (1, 20):
         dog = math.hypot(0.6, 0.8, 0.8, 0.4)

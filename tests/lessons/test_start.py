@@ -131,6 +131,13 @@ def test_with_rows_added_every_order_shows_another_mix():
     assert f"takes {after:.0%} of its own list, not {before:.0%}" in caption("add", arranged=5)
 
 
+def test_the_rope_step_quotes_the_list_of_dog():
+    assert (
+        "({}, {}) in the left dial, and ({}, {})".format(*DOG).replace("-", "−")
+        in step("rope").text
+    )
+
+
 def test_a_large_position_hides_the_word():
     assert "easy to tell apart" in caption("count")
     assert f"only {(0.8 + 0.4) / 500.9:.1%}" in caption("count", count=500)

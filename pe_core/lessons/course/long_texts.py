@@ -1,11 +1,12 @@
 """Chapter 4: texts longer than those of training, and position while a model writes."""
 
-from pe_core import lab, ui
-from pe_core.lab import measure, model, results
+from pe_core import ui
 from pe_core.lessons.course.showing import borrow
-from pe_core.lessons.generating import maths as writing
-from pe_core.lessons.longer_than_training import maths as long
 from pe_core.teaching.steps import Chapter, Question, Step
+lazy from pe_core import lab
+lazy from pe_core.lab import measure, model, results
+lazy from pe_core.lessons.generating import maths as writing
+lazy from pe_core.lessons.longer_than_training import maths as long
 
 CHAPTER = Chapter(
     "long",
@@ -18,12 +19,12 @@ WINDOW = 8
 
 @CHAPTER.step(
     "Past its training length, a model can fail",
-    "We trained three tiny models to guess the next letter of a text, so here a token is "
-    "one letter. A guess gives each letter a probability. They saw only texts of 64 "
-    "tokens: that is their **training length**. One adds the sinusoid, one uses RoPE, "
-    "and one uses ALiBi.\n\n"
-    "Now each gets a longer text. Just look at the colours: orange marks a letter that "
-    "the model guessed badly. The dashed line comes after 64 tokens.",
+    "We trained three tiny models to guess the next letter of a text, so here a token is one "
+    "letter. They give each possible letter a probability. They saw only texts of 64 tokens: "
+    "that is their **training length**. One adds the sinusoid, one uses RoPE, and one uses "
+    "ALiBi.\n\n"
+    "Now each gets a longer text. Do not read it, just look at the colours: orange marks a "
+    "letter that the model guessed badly. The dashed line comes after 64 tokens.",
     task="Try all three. Which has the least orange below the line?",
     goal=lambda now: now["scheme"] == "ALiBi",
 )
@@ -36,8 +37,9 @@ def edge() -> None:
     verdict = (
         "**It fails**, although its formula works for any position."
         if past < inside / 2
-        else "**It keeps working**, because far letters lose points. The price: it is hard for "
-        "it to use something far back."
+        else "**It does as well as before**, while RoPE and the sinusoid fail. Far letters lose "
+        "points, so it looks mainly at near ones, as in training. The price: it is hard for it "
+        "to use something far back."
     )
     ui.caption(
         "Above the line, this model gives the correct letter a typical probability of "
@@ -104,7 +106,7 @@ def stretch() -> None:
     "slow.\n\n"
     "So the model stores them, in the **KV cache**. (K is for keys. V is for values: the "
     "vectors that go into the mix.) Each small dial shows how far RoPE turned one slower "
-    "hand of a key. A token's **id** is its position.",
+    "hand of a key. A position is also called an **id**.",
     task="Write more tokens. Do the old keys change?",
     goal=lambda now: now["written"] > 2,
 )
@@ -162,7 +164,7 @@ def padding() -> None:
     else:
         ui.caption(
             f"Every id grew by {n_pads}, and no offset changed. So **only the model that adds a "
-            "row changes**: each token gets another row. Choose Skipped to see the cure."
+            "row changes**: each token gets a different row. Choose Skipped to see the cure."
         )
 
 
@@ -170,10 +172,10 @@ def padding() -> None:
     "A model needs its first token",
     "The cache grows with every token. To save memory, we can keep only the latest 8: a "
     "**sliding window**. But then real models write nonsense. The red bars show the harm to "
-    "two of them, GPT-2 and **SmolLM2**.\n\n"
-    "Why? Shares must add up to 100%, even when no token is useful. So these models put the "
-    "spare share on the first token, like rubbish in a bin. That token is the **attention sink**. "
-    "The window removes it, so the spare share goes to the wrong tokens.",
+    "GPT-2 and **SmolLM2**.\n\n"
+    "Why? Shares must add up to 100%, even when no token is useful. So these models give the "
+    "share that they do not need to the first token, where it does no harm. That token is the "
+    "**attention sink**. Without it, this share goes to other tokens, and spoils the mix.",
     task="Choose First, to keep that token. Do the red bars shrink?",
     goal=lambda now: now["keep"] == "first",
 )
@@ -233,9 +235,9 @@ QUESTIONS = (
         "gives the same output as before?",
         "One with RoPE",
         {
-            "One with a learned table": "Each token now gets another row.",
+            "One with a learned table": "Each token now gets a different row.",
             "One with RoPE": "Every id grows by 5, so no offset changes.",
-            "One with the sinusoid": "Each token now gets another row.",
+            "One with the sinusoid": "Each token now gets a different row.",
         },
     ),
     Question(

@@ -3,12 +3,12 @@
 from pe_core import ui
 from pe_core.alibi import slopes
 from pe_core.figures.canvas import number
-from pe_core.learned import table
 from pe_core.lessons.course import maths, pictures
 from pe_core.lessons.course.showing import borrow, show
-from pe_core.lessons.rope import maths as rope_maths
-from pe_core.lessons.why_order.maths import Asking, ask
 from pe_core.teaching.steps import Chapter, Question, Step
+lazy from pe_core.learned import table
+lazy from pe_core.lessons.rope import maths as rope_maths
+lazy from pe_core.lessons.why_order.maths import Asking, ask
 
 CHAPTER = Chapter(
     "turning",
@@ -26,13 +26,12 @@ def _turn_query() -> Asking:
 
 @CHAPTER.step(
     "A word asks with a query, and is found by its key",
-    "When “dog” has a large share in the mix for “bites”, we say that “bites” *looks at* "
-    "“dog”. How does it choose?\n\n"
-    "Two matrices make two new vectors from each word. The **query** says what the word "
-    "wants: “I need someone who can bite”. The **key** says what a word is: “I am an "
-    "animal”.\n\n"
-    "The dot product of a query and a key is their **score**. It is high when they point "
-    "the same way.",
+    "Chapter 1 compared the words directly. A real transformer first makes two new vectors "
+    "from each word, with two matrices.\n\n"
+    "The **query** says what a word wants. For “bites”: “I need someone who can bite”. The "
+    "**key** says what a word is. For “dog”: “I am an animal”.\n\n"
+    "The dot product of a query and a key is their **score**. It is high when they point the "
+    "same way. We say that “bites” *looks at* the word with the highest score.",
     task="“bites” now looks at “dog”. Turn its query until it looks at “man”.",
     goal=lambda now: ask("bites", now["turn"]).favourites == ["man"],
 )
@@ -40,20 +39,19 @@ def query() -> None:
     asking = _turn_query()
     borrow("Why_order?scene=attention")
     ui.caption(
-        f"The key of “{asking.favourites[0]}” points most like the query, and has the highest "
-        f"score: **{number(asking.scores.max())}**. The query decides which word is looked at."
+        f"The key of “{asking.favourites[0]}” has the highest score: "
+        f"**{number(asking.scores.max())}**. The query decides which word is looked at."
     )
 
 
 @CHAPTER.step(
     "A higher score gets a larger share",
-    "Remember the mix of chapter 1: a word takes a share of every word. The scores "
-    "decide those shares.\n\n"
-    "A rule called **softmax** changes scores into shares. You do not need its formula, "
-    "only two facts. A higher score always gets a larger share. And the shares add up to "
-    "100%.\n\n"
-    "On the left are the scores of all three keys. On the right are their shares, "
-    "rounded.",
+    "Remember the mix of chapter 1: a word takes a share of every word. The scores decide "
+    "those shares.\n\n"
+    "A rule called **softmax** changes scores into shares. You do not need its formula, only "
+    "two facts. The word with the highest score gets the largest share. And the shares add up "
+    "to 100%.\n\n"
+    "On the left are the scores of all three keys. On the right are their shares, rounded.",
     task=f"Turn the query until no word gets more than {EVEN_SHARE:.0%}.",
     goal=lambda now: ask("bites", now["turn"]).shares.max() <= EVEN_SHARE,
 )
@@ -71,21 +69,22 @@ def share() -> None:
 @CHAPTER.step(
     "An added row breaks the gap rule",
     "We want the gap rule for words too: “dog” and “man”, 3 apart, should get the same score "
-    "anywhere in a text. Let us test our table of rows, which papers call the **sinusoid**.\n\n"
-    "The query is (dog + its row). The key is (man + its row). To get their score, multiply "
-    "out the brackets, as in school: each part of one meets each part of the other. That "
-    "gives four parts. The last bar is their total.",
+    "anywhere. Let us test our table, which papers call the **sinusoid**.\n\n"
+    "To keep it simple, we leave out the matrices, and use only four numbers of each row. So "
+    "the query is (dog + its row), and the key is (man + its row). Their dot product (×) has "
+    "four parts, just like\n\n"
+    "$(a + b)(c + d) = ac + bd + ad + bc$.",
     task="Move both words along the text. Which bars change?",
     goal=lambda now: now["both"] != 0,
 )
 def spoiled() -> None:
     pos, parts = ui.slider("both", "Move both words", range(21), 0), maths.score_parts(range(21))
-    names = ["dog × man", "row × row", "dog × man's row", "dog's row × man", "score (rounded)"]
-    now = dict(zip(names, parts[:, pos], strict=True))
-    show(*pictures.bars("(dog + its row) × (man + its row)", now, names[2:4], parts))
+    names = ["dog × man", "row × row", "dog × (man's row)", "(dog's row) × man"]
+    now = dict(zip(names, parts[:-1, pos], strict=True))
+    show(*pictures.bars("(dog + its row) × (man + its row)", now, names[2:], parts[:-1]))
     first, total = map(number, parts[-1, [0, pos]])
     ui.caption(
-        f"“dog” is at position 0 and “man” at 3. The four parts add up to a score of {first}."
+        f"“dog” is at 0 and “man” at 3. Before rounding, the parts add up to a score of {first}."
         if pos == 0
         else f"The words are still 3 apart, but the score is now {total}, not {first}. **The two "
         "green parts change**, because each holds just one row, and so depends on one position."
@@ -127,10 +126,12 @@ def rope() -> None:
 def offset() -> None:
     gap = ui.slider("offset", "Offset", range(11), 3, play=True)
     borrow("RoPE?scene=turning&pos=2&base=100", drags=False)
-    hands = rope_maths.unit_pairs(4, seed=1)
-    first, score = (number(rope_maths.rotary(*hands, 0, at, base=100).item(), 2) for at in (3, gap))
+    asking, key = rope_maths.unit_pairs(4, seed=1)
+    scores = rope_maths.rotary(asking, key, 0, [3, -3, gap], base=100)
+    first, swapped, score = (number(each, 2) for each in scores)
     ui.caption(
-        f"At offset 3, the score is {first}."
+        f"With the key 3 after the query, the score is {first}. With the key 3 before it, the "
+        f"score would be {swapped}. So order matters."
         if gap == 3
         else f"The angles changed, and the score went from {first} to {score}. So **RoPE's score "
         "depends on the offset, and not on the place in the text**. That is why it is "

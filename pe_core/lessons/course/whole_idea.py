@@ -71,8 +71,8 @@ def attention() -> None:
         if order == story.ORDERS[0]
         else f"Still {own:.0%} {DOG}, {bites:.0%} {BITES} and {man:.0%} {MAN}. **The mix is the "
         "same in every order**, so it cannot say who bites whom.\n\n"
-        "A note: chatbots also use a **mask**, which hides the later words. A mask gives some "
-        "clues to order. We use no mask here.",
+        "A note: chatbots also use a **mask**, so that a word mixes only with the words before "
+        "it. A mask gives some clues to order. We use no mask here.",
     )
 
 
@@ -179,11 +179,11 @@ def table() -> None:
 
 @CHAPTER.step(
     "The table as a formula",
-    "To get its angle, each hand divides the position by a number. A larger number makes a "
-    "slower hand. Our four hands divide by 1, 3.16, 10 and 31.6.\n\n"
-    "The formula below, from 2017, makes all four from one number: the **base**. Ours is 100. "
-    "The letter *i* says which hand: 0, 1, 2 or 3. **d_model** is the number of columns: 8. You "
-    "do not need to remember the formula.",
+    "To get its angle, each hand divides the position (*pos*) by a number. A larger number "
+    "makes a slower hand. Our four hands divide by 1, 3.16, 10 and 31.6.\n\n"
+    "The formula below, from a paper of 2017, makes all four from one number: the **base**. "
+    "Ours is 100. The letter *i* says which hand: 0, 1, 2 or 3. **d_model** is the number of "
+    "columns: 8. You need not remember the formula.",
     task="Make the base larger. Which hands get slower?",
     goal=lambda now: (now["columns"], now["slowing"]) != (story.D_MODEL, story.BASE),
 )
@@ -198,10 +198,10 @@ def formula() -> None:
         start_hands.named_table(pos, d_model, base),
         alt=f"The table with {d_model} columns at base {base:,}. pos is the row, i numbers the "
         "hands from 0, d_model is the width, and base sets how much slower each hand is.",
-        caption=f"**A larger base slows every hand but the first.** Take hand *i* = {i}. It has "
+        caption=f"**A larger base slows every hand except the first.** Hand {i} has "
         f"2*i* = {2 * i}, so it divides by ${base}^{{{2 * i}/{d_model}}} = {divisor}.$ At position "
-        f"{pos}, that hand has turned {story.angles(pos, d_model, base)[i]:.2f} radians.\n\n"
-        "Touch a coloured symbol to find it in the picture.",
+        f"{pos}, that hand has turned {story.angles(pos, d_model, base)[i]:.2f} radians. Touch a "
+        "coloured symbol to find it in the picture.",
     )
 
 
@@ -220,7 +220,7 @@ def add() -> None:
     ui.chart(
         start_words.mixing(order, now, first),
         alt=f"In “{' '.join(order)}”, the mix for “dog” is {now.result.round(1).tolist()}.",
-        caption="The rows stay where they are. A word that moves gets another row."
+        caption="The rows stay where they are. A word that moves gets a different row."
         if order == story.ORDERS[0]
         else f"Now {DOG} takes {now.shares[own]:.0%} of its own list, not {first.shares[0]:.0%}. "
         "**A new order gives a new mix**, so the mix can now say who bites whom.",
@@ -286,9 +286,10 @@ def turn() -> None:
 @CHAPTER.step(
     "Newer idea: turn instead of adding",
     "So far we *added* a row to each word. Most new transformers use another way, called "
-    "**RoPE**. Here is a first look.\n\n"
-    "A hand gives two numbers, and any two numbers make a hand. So the four numbers of "
-    f"{DOG} make two hands, one in each dial. The same is true for {MAN}.\n\n"
+    "**RoPE**.\n\n"
+    f"Any two numbers say where a tip is, so they make a hand. The list of {DOG} makes two "
+    f"hands: (−0.6, 0.8) in the left dial, and (0.8, −0.4) in the right. {MAN} makes two as "
+    "well.\n\n"
     "RoPE adds nothing. It *turns* these hands: the later the word, the further they turn.",
     task=f"Drag {DOG}. Both words turn. Do the yellow angles change?",
     goal=lambda now: now["first"] != 4,
@@ -299,7 +300,8 @@ def rope() -> None:
     ui.chart(
         start_gaps.turned_words(pos, gap),
         alt=f"Turned to positions {pos} and {pos + gap}, the two words have dot product {turned}.",
-        caption=f"The yellow angles decide the dot product of the two words. Here it is {turned}."
+        caption="The two words' dot product depends on the yellow angles, and on the hands' "
+        f"lengths. Here it is {turned}. The graph compares it with our old way, adding rows."
         if (pos, gap) == (4, 3)
         else f"The angles stay, so the words give **{turned}** at every position with a {GAP} of "
         f"{gap}: the flat yellow line. **With RoPE, the gap rule holds for words too.** With added "

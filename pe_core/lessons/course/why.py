@@ -5,8 +5,8 @@ from pe_core.figures.canvas import number
 from pe_core.figures.digits import rounded
 from pe_core.lessons.course import maths, pictures
 from pe_core.lessons.course.showing import borrow, show
-from pe_core.lessons.rotation.maths import twins
 from pe_core.teaching.steps import Chapter, Question, Step
+lazy from pe_core.lessons.rotation.maths import twins
 
 CHAPTER = Chapter(
     "why",
@@ -129,12 +129,12 @@ def ten_thousand() -> None:
     if chosen < 300:
         ui.caption("This base is too small. Every column changes colour often: no hand is slow.")
     elif chosen > 10**6:
-        ui.caption("This base is too large. Most columns barely change, so they say very little.")
+        ui.caption("This base is too large for this text. Most columns barely change.")
     else:
         ui.caption(
             "Yes: fast hands on the left, and slow hands on the right. A base of 5,000 or 20,000 "
-            "looks much the same, so **10,000 is one good choice among many**. Now try the "
-            "largest base."
+            "looks much the same, so **10,000 is one good choice among many**. With the largest "
+            "base, most hands hardly move in this text, so they say very little."
         )
 
 
@@ -144,7 +144,7 @@ def ten_thousand() -> None:
     "not do the same? To compare them, we need the size of a vector.\n\n"
     "Its size is called its **length**. Square each number, add up, and take the square "
     "root, as Pythagoras did. For example, (3, 4) has length $\\sqrt{9 + 16} = 5$. The "
-    "bars show three lengths.",
+    "bars show the lengths of three vectors, each with four numbers.",
     task="Move Position to 20. Which bar grows?",
     goal=lambda now: now["far"] >= 5,
 )
@@ -164,12 +164,12 @@ def length() -> None:
 
 @CHAPTER.step(
     "The word can still be found in the sum",
-    "When we add a row to “dog”, its numbers change. Is the word lost? Here is a test. We "
-    "compare the sum with six words, by the dot product. The most similar word gets the "
-    "longest bar.\n\n"
-    "“dog” should win, because the sum contains “dog”. But our six vectors are random, so "
-    "another word may win by chance. Think of a password: you may guess 2 digits by chance, "
-    "but not 64.",
+    "When we add a row to “dog”, is the word lost? Here is a test, with new, random vectors "
+    "for six words. We compare the sum with each word, by the dot product (×). For “dog” we "
+    "get\n\n"
+    "dog × (dog + row) = dog × dog + dog × row.\n\n"
+    "The first part adds up squares, so it is large. In the second part, plus and minus "
+    "mostly cancel. They cancel for the other words too, but only if there are many numbers.",
     task="Give each vector 64 numbers or more. Which word wins?",
     goal=lambda now: now["numbers"] >= 64,
 )
@@ -180,9 +180,8 @@ def found() -> None:
     ui.caption(
         f"With only {width} numbers, a wrong word wins by chance."
         if totals.argmax()
-        else f"“dog” wins, with {number(totals[0])}. Its dot product multiplies each of its "
-        "numbers by itself, and that is never negative. For other words, plus and minus mostly "
-        "cancel. Real vectors have hundreds of numbers, so **the word is still easy to find**."
+        else f"“dog” wins, with {number(totals[0])}, because only “dog” gets the squares. Real "
+        "vectors have hundreds of numbers, so **the word is still easy to find**."
     )
 
 
@@ -202,7 +201,7 @@ QUESTIONS = (
         "The slow hands get slower",
         {
             "The fastest hand gets faster": "It turns one radian a token at every base.",
-            "The rows get longer": "Every hand has length 1 at every base.",
+            "Each row's length grows": "Every hand has length 1 at every base.",
             "The slow hands get slower": "So they cover a longer text before they repeat.",
         },
     ),

@@ -64,7 +64,6 @@ def index() -> Index:
         entries += [
             Entry(scene.title, f"Lesson: {lesson}", links.href(name, {"scene": scene.name}), lesson)
             for scene in scenes
-            if name != "Teach"  # its scenes are decks, named after the lessons
         ]
     # Whatever is about RoPE is also found by its full name.
     return Index(

@@ -64,6 +64,7 @@ def test_saying_what_was_meant_settles_an_undecided_table(visit):
     page = visit("Check_my_table")
     upload(page, "sin_halves.npy")
     expect(verdict(page)).to_contain_text("Undecided.")
+    expect(verdict(page)).to_contain_text("with --kind rope or --kind sinusoid.")
     page.get_by_text("Say what you meant").click()
     page.get_by_label("Kind (--kind)").select_option("rope")
     expect(verdict(page)).to_contain_text("checked against kind rope: ✓ Convention.")

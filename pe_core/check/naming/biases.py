@@ -60,7 +60,8 @@ class Slopes(NamedTuple):
         return period if repeats else n_heads
 
     def is_geometric(self) -> bool:
-        series = np.geomspace(*self.values[[0, -1]].clip(1e-30), len(self.values))
+        first, last = self.values[[0, -1]].clip(1e-30)
+        series = np.geomspace(first, last, len(self.values))
         return self.are(series, GEOMETRIC * series)
 
     def is_halving(self) -> bool:

@@ -73,7 +73,7 @@ def axis(title: str = "", span: Span | None = None, **options: Any) -> Axis:
 def log_axis(title: str, span: Span | None = None, **options: Any) -> Axis:
     """Return a logarithmic `axis`. `span` is in the data's own units."""
     scale = {"type": "log", "tickformat": "~s", "minorloglabels": "complete"}
-    return axis(title, None if span is None else np.log10(span), **scale) | options
+    return axis(title, None if span is None else np.log10(np.asarray(span)), **scale) | options
 
 
 def ticks(places: Iterable[Any], texts: Iterable[object], **options: Any) -> Axis:

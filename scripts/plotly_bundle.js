@@ -29,7 +29,7 @@ Plotly.movePoints = (plot, index, arrays) => {
   Object.assign(points[0], { trace, t: {} });
   const subplot = plot._fullLayout._plots[trace.xaxis + trace.yaxis];
   // Heatmaps that were left out would be erased.
-  const drawn = arrays.z ? plot.calcdata.filter(([first]) => first.trace.type === "heatmap") : [points];
+  const drawn = arrays.z ? plot.calcdata.filter(([first]) => first.z) : [points];
   trace._module.plot(plot, subplot, drawn, subplot.plot.select(`.${trace.type}layer`), { duration: 0 });
 };
 

@@ -77,7 +77,9 @@ def recoloured():
     canvas = Canvas()
     for corner, n in [(0j, 1), (100j, number())]:
         canvas.cells(corner, 40 + 40j, np.sin([[n, 2, np.nan], [3, 2 * n, 4]]), 1)
-    return canvas.figure("Cells")
+    picture = canvas.figure("Cells")
+    picture["data"].append({"type": "heatmap", "z": np.eye(2), "visible": False})
+    return picture
 
 
 def legend():

@@ -12,7 +12,10 @@ function split(trace) {
   const names = hasCells ? ["z"] : POINTS.filter((name) => isArray(trace[name]));
   const look = JSON.stringify({ ...trace, ...Object.fromEntries(names.map((name) => [name, trace.z?.shape ?? true])) });
   const isPlain = trace.type === "scatter" && !trace.stackgroup;
-  const movable = !trace.zorder && (hasCells || (isPlain && isArray(trace.x) && isArray(trace.y)));
+  const movable =
+    (trace.visible ?? true) === true &&
+    !trace.zorder &&
+    (hasCells || (isPlain && isArray(trace.x) && isArray(trace.y)));
   return { names, look, movable, points: JSON.stringify(names.map((name) => trace[name])) };
 }
 

@@ -125,7 +125,7 @@ export function receive(data, from) {
   page = from;
   if (reply.id === null) shortcut.open();
   if (reply.problem) complain(reply.problem);
-  root.removeAttribute("data-offline");
+  root.toggleAttribute("data-offline", !online()); // a reply can be drawn after its connection has gone
   const { orders, view, supply } = requests.receive(reply, performance.now(), state);
   if (supply) encodeUpload(reply.needs).then(supply).then(flush);
   const isCurrent = !requests.busy;

@@ -54,7 +54,7 @@ def biased(query: Array, key: Array, query_pos: ArrayLike, key_pos: ArrayLike) -
     >>> biased(np.array([2]), np.array([10]), 5, 2).item()
     18.5
     """
-    offset = np.subtract(key_pos, query_pos)
+    offset = np.asarray(key_pos) - np.asarray(query_pos)
     return query @ key - alibi.slopes(8)[0] * abs(offset)
 
 

@@ -6,7 +6,6 @@ import itertools
 import re
 import sys
 import warnings
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from inspect import Parameter, Signature
@@ -86,7 +85,8 @@ def candidates(f: Function, forms: Iterable[Form], by_name: Form = ()) -> list[C
             roles = dict(zip(names, form, strict=True)) | besides
             guessed = {name for name, role in roles.items() if not _suits(name, role)}
             is_misplaced = any(_suits(name, role) for name in guessed for role in form)
-            is_own = any(re.fullmatch(OWN, name.lower()) for name in guessed)
+            # Any whole number would pass for a length, so that is never guessed.
+            is_own = any(re.fullmatch(OWN, n.lower()) or roles[n] == "length" for n in guessed)
             if guessed <= required <= {*roles} and not is_misplaced and not is_own:
                 found.append(Call(f, Signature(parameters), roles))
     return sorted(found, key=lambda call: -len(call.named))
@@ -149,26 +149,38 @@ def libraries() -> Iterator[Library]:
 
 
 def widths(*functions: Any) -> list[int]:
-    """Return the widths to try: any that these modules were built for, and then the usual ones."""
-    stated, stored = [], []
+    """Return the widths to try: any that these modules were built for, and then the usual ones.
+
+    Last come those of arrays that are further off, and so may have nothing to do with position.
+    """
+    stated, stored, further = [], [], [each for f in functions for each in _behind(f)]
     for module in (each for f in functions for each in _modules(f)):
         own = getattr(module, "__dict__", {})
         for name, value in (own | own.get("_buffers", {}) | own.get("_parameters", {})).items():
             stated += [value] if type(value) is int and _suits(name, "d_model") else []
-            # A cache has a column for each pair, or for each column.
-            stored += [n * last for last in getattr(value, "shape", ())[-1:] for n in (2, 1)]
-    built = [each for each in stated + stored if 6 <= each <= 1024 and each % 2 == 0]
-    return [*dict.fromkeys([*built, *USUAL_WIDTHS])]
+            stored.append(value)
+        further += module.buffers() if _is_module(module) else []
+    found = [*stated, *_of_caches(stored), *USUAL_WIDTHS, *_of_caches(further)]
+    return [each for each in dict.fromkeys(found) if 6 <= each <= 1024 and each % 2 == 0]
 
 
-def _modules(f: Any) -> list[Any]:
-    """Return the callable objects behind f: itself, a method's owner, or those a wrapper names."""
-    found = [getattr(f, "__self__", f)]
+def _of_caches(values: list[Any]) -> list[int]:
+    """A cache has a column for each pair, or for each column. An axis of 2 holds cos and sin."""
+    shapes = [each.shape for each in values if isinstance(getattr(each, "shape", None), tuple)]
+    return [n * last for each in shapes for last in [a for a in each if a > 2][-1:] for n in (2, 1)]
+
+
+def _behind(f: Any) -> list[Any]:
+    """Return f itself, a method's owner, or whatever a wrapper names."""
     if inspect.isfunction(f):
         with suppress(ValueError):  # a name that it closes over has no value yet
             named = inspect.getclosurevars(f)
-            found = [*named.nonlocals.values(), *named.globals.values()]
-    return [each for each in found if each is f or inspect.ismethod(f) or _is_module(each)]
+            return [*named.nonlocals.values(), *named.globals.values()]
+    return [getattr(f, "__self__", f)]
+
+
+def _modules(f: Any) -> list[Any]:
+    return [each for each in _behind(f) if each is f or inspect.ismethod(f) or _is_module(each)]
 
 
 def _is_module(value: Any) -> bool:
@@ -198,24 +210,31 @@ class Failures:
 
     def __init__(self, name: str, f: Function, advice: str) -> None:
         self.name, self.f, self.advice = name, f, advice
-        self.tried: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        self.tried: list[tuple[tuple[int, bool], str, str, str, str]] = []
 
     @contextmanager
-    def trying(self, call: object, library: Library, given: str) -> Iterator[None]:
+    def trying(self, what: object, made: Iterable[Call], by: Library, given: str) -> Iterator[None]:
         """Record whatever the author's code raises, and go on."""
         try:
             yield
         except Exception as error:
-            name = library.name.partition(",")[0]
-            self.tried[str(call)].append((name, f"  {name}, {given} -> {describe(error)}"))
+            # A guessed argument, or another library's array, is more likely our fault than theirs.
+            n_guessed = sum(len(call.roles) - len(call.named) for call in made)
+            doubt = n_guessed, isinstance(error, TypeError | AttributeError)
+            self.tried.append((doubt, str(what), by.name.partition(",")[0], given, describe(error)))
 
     def refuse(self) -> NoReturn:
-        """Raise an error that shows each call, and its first failure in each library."""
+        """Raise an error that shows how the likeliest calls failed, and lists the others."""
         takes = ", ".join(each.name for each in _parameters(self.f, 1))
         lines = [f"No way of calling {self.name}({takes}) worked, so nothing was checked."]
-        for call, failures in self.tried.items():
-            lines.append(f"{call}, in {len(failures)} {'ways' if failures[1:] else 'way'}:")
-            lines += sorted(dict(reversed(failures)).values())
+        shown: dict[tuple[str, str], str] = {}
+        least = min(self.tried, default=[None])[0]
+        for doubt, call, library, given, error in self.tried:
+            if doubt == least and (call, library) not in shown and error not in shown.values():
+                shown[call, library] = error
+                lines.append(f"{call}, with {library}, {given} -> {error}")
+        if others := {each[1] for each in self.tried} - {call for call, _ in shown}:
+            lines.append(f"Also tried: {'; '.join(sorted(others))}.")
         if not self.tried:
             lines.append("It requires arguments that the checker cannot make.")
         raise ValueError("\n  ".join(lines) + "\n" + self.advice)

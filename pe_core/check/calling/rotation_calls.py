@@ -104,21 +104,30 @@ def parse_axes(axes: str) -> tuple[str, ...]:
 
 def find(f: calls.Function, name: str, widths: list[int], meant: tuple[str, ...] | None) -> Way:
     """Return the first way in which f behaves as a rotation does, or else the nearest to that."""
-    failures = calls.Failures(name, f, ADVICE)
+    failures, nearest = calls.Failures(name, f, ADVICE), []
     for d_head in widths:
         working: list[tuple[tuple[bool, ...], Way]] = []
         for way in _ways(f, meant, d_head):
             if working and _is_a_last_resort(way) and not _is_a_last_resort(working[0][1]):
                 continue
-            with failures.trying(way.call, way.library, way.given(SHORT)):
+            with failures.trying(way.call, [way.call], way.library, way.given(SHORT)):
                 if all(signs := _signs_of_a_rotation(way)):
                     return way
                 # A whole number is taken by many a parameter that is no position.
                 if not way.call.takes("offset", "position") or {*way.call.named} & {*WHERE}:
                     working.append((signs, way))
         if working:
-            return max(working, key=lambda each: each[0])[1]
-    failures.refuse()
+            nearest.append(max(working, key=lambda each: each[0]))
+            if _takes_any_width(*nearest[-1]):
+                break
+    return max(nearest, key=lambda each: each[0])[1] if nearest else failures.refuse()
+
+
+def _takes_any_width(signs: tuple[bool, ...], way: Way) -> bool:
+    """If it does not, a wrong width may have got through a reshape, and others must be tried."""
+    with contextlib.suppress(Exception):
+        return _signs_of_a_rotation(way._replace(d_head=way.d_head + 8)) == signs
+    return False
 
 
 def _is_a_last_resort(way: Way) -> bool:

@@ -65,6 +65,8 @@ def rotation(
     if found.ok and n_pos < LENGTHS[0]:
         found = found.noting(f"It was checked up to {n_pos} tokens, past which it fails or stops.")
     found = replace(found, kind="rope", d_model=way.d_head).noting(*_notes(way, n_pos))
+    if not found.ok and not d_head:
+        found = found.noting(f"The width {way.d_head} was a guess. For another, give d_head=.")
     return functions.noting_options(found)
 
 

@@ -15,7 +15,7 @@ from pe_core.check.diagnosis import Diagnosis
 from pe_core.check.reading.arrays import as_array
 
 # The natural arguments of each kind, the commonest first. A role that is left out is built in.
-OF_MODULES = [("x", "positions"), ("x",), ("positions",), ("n_pos",)]
+OF_MODULES = [("x", "positions"), ("x", "length"), ("x",), ("positions",), ("n_pos",)]
 FORMS = {
     "table": [
         *[(where, "d_model") for where in ("n_pos", "positions", "position")],
@@ -65,7 +65,7 @@ class Way(NamedTuple):
             return [self.chain[0]({"position": int(p), "d_model": size.d_model}) for p in positions]
         n_pos, d_model, across = size
         values: dict[str, Any] = {"d_model": d_model, "heads": d_model, "width": across}
-        values |= dict.fromkeys(("n_pos", "n_keys", "side", "height"), n_pos)
+        values |= dict.fromkeys(("n_pos", "length", "n_keys", "side", "height"), n_pos)
         values["positions"] = self.library.array(positions)
         if self.takes("offsets"):
             values["offsets"] = self.library.array(positions - positions[:, None])
@@ -129,7 +129,7 @@ def find(f: calls.Function, name: str, kind: str | None, widths: list[int]) -> W
     for way in _ways(f, kind, widths):
         size = way.fitted(SIZES[way.family][0])
         size = size._replace(n_pos=FEWEST) if way.family == "table" else size
-        with failures.trying(way, way.library, f"at {size}"):
+        with failures.trying(way, way.chain, way.library, f"at {size}"):
             table = way.table(size)
             found = steps.diagnose(table, kind=kind)
             is_kind = kind or way.family == (found.kind if found.kind in FORMS else "table")

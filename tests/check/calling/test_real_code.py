@@ -108,3 +108,52 @@ def test_a_module_is_left_in_training():
     assert check.function(module)
     assert module.training
     assert module.dropout.training
+
+
+class Torchtune(torch.nn.Module):
+    """Its `view` lets some wrong widths through, and nothing but its cache shows the right one."""
+
+    def __init__(self, dim):
+        super().__init__()
+        angles = torch.outer(torch.arange(512.0), 1e4 ** -(torch.arange(0, dim, 2) / dim))
+        self.register_buffer("cache", torch.stack([angles.cos(), angles.sin()], -1))
+
+    def forward(self, x, input_pos):
+        a, b = x.reshape(*x.shape[:-1], -1, 2).unbind(-1)
+        cos, sin = self.cache[input_pos].view(-1, a.size(1), 1, a.size(3), 2).unbind(-1)
+        return torch.stack([a * cos - b * sin, b * cos + a * sin], -1).flatten(3)
+
+
+@pytest.mark.parametrize("axes", [None, "batch seq head dim"])
+@pytest.mark.parametrize(("d_head", "is_hidden"), [(72, False), (80, True), (96, True)])
+def test_a_guessed_width_accuses_no_right_code(d_head, is_hidden, axes):
+    module = Torchtune(d_head)
+    held = [module]
+    found = check.rotation((lambda x, pos: held[0](x, pos)) if is_hidden else module, axes=axes)
+    assert (found.ok, found.d_model) == (True, d_head), found
+
+
+def test_a_failure_at_a_guessed_width_says_so():
+    assert "d_head=" in str(check.rotation(lambda x, positions: x))
+    assert "d_head=" not in str(check.rotation(lambda x, positions: x, d_head=64))
+
+
+def test_a_module_may_take_x_and_its_length():
+    class Rotary(torch.nn.Module):
+        def __init__(self, dim):
+            super().__init__()
+            self.register_buffer("inv_freq", 1e4 ** -(torch.arange(0, dim, 2) / dim))
+
+        def forward(self, x, seq_len=None):
+            angles = torch.outer(torch.arange(seq_len), self.inv_freq).repeat(1, 2)
+            return angles.cos().to(x.dtype), angles.sin().to(x.dtype)
+
+    assert check.function(Rotary)
+    assert check.function(Rotary(80))
+
+
+def test_a_refusal_starts_with_the_codes_own_error():
+    module = Tutorial(32, 0.1)
+    with pytest.raises(ValueError, match=r"checked.\n.*PyTorch.*must match the size") as refusal:
+        check.function(lambda x: x.float() + module.pe[: x.size(1), None])
+    assert "NumPy" not in str(refusal.value)

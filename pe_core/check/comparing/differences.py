@@ -12,12 +12,14 @@ from pe_core.check.diagnosis import Diagnosis, Objection
 from pe_core.check.measuring import precision
 from pe_core.check.measuring.precision import FLOAT32
 from pe_core.check.naming import evidence
+from pe_core.check.reading.arrays import ORDER
 from pe_core.check.reading.intent import ARITHMETIC
 
 UNLIKE = "unlike-reference"
 DRIFT = 4 * FLOAT32  # of a wave for each token: two roundings of its angle, in each of two tables
 LEVEL = 0.01  # of a measured scale or shift: what rounding to bfloat16 can move it by
-APPLIED = ("pairing", "direction", "first column that turns")  # equal caches may be applied apart
+# Equal caches may still be returned or applied in different ways.
+APPLIED = (ORDER, "pairing", "direction", "first column that turns")
 SETTINGS = ("base", "layout", "spacing", "first_position")
 UNSTATED = ("pairing", "slopes", "largest distance")  # a pass says so if a config lacks these
 OF_FREQUENCIES = ("base", "spacing", "stretching", "factor")
@@ -101,7 +103,7 @@ def _about_the_rest(
 ) -> Iterator[Objection]:
     """Nothing differs where the two could be set side by side. Is that enough?"""
     theirs = reference.table
-    is_named = len(reference.traits) > 1
+    is_named = len(reference.traits.keys() - {ORDER}) > 1
     if found.verdict == "mistake":
         return
     if found.verdict == "unknown" and is_named:

@@ -9,6 +9,7 @@ import numpy as np
 from pe_core.arguments import Array
 
 ONE_RADIAN = 0.02  # how near to it a step must be, after rounding to bfloat16
+ORDER = "order of the caches"
 
 
 def as_array(values: Any) -> Array:
@@ -42,10 +43,15 @@ def as_array(values: Any) -> Array:
 
 
 def as_complex(first: Array, second: Array, *, in_order: bool) -> Array:
-    """Return cos + i sin. Unless they are `in_order`, the numbers tell which is which."""
+    """Return cos + i sin. Unless they are `in_order`, the numbers tell which is which.
+
+    The order that they came in is then kept in the dtype's metadata, to compare with a reference.
+    """
+    traits = {} if in_order else {ORDER: "cos then sin"}
     if not in_order and _sines_come_first(first, second):
-        first, second = second, first
-    both = np.empty(first.shape, np.result_type(first, second, np.complex64))
+        first, second, traits = second, first, {ORDER: "sin then cos"}
+    dtype = np.result_type(first, second, np.complex64)
+    both = np.empty(first.shape, np.dtype(dtype, metadata=traits) if traits else dtype)
     both.real, both.imag = first, second
     return both
 

@@ -160,3 +160,14 @@ def test_every_kind_agrees_with_itself_and_not_with_one_cell_changed(name):
     other = made.copy()
     other.flat[np.abs(np.nan_to_num(made, neginf=0) * (made.real > -1e4)).argmax()] *= 2
     assert not diagnose(other, like=made, **options)
+
+
+@pytest.mark.parametrize("held", [tuple, np.stack, lambda pair: dict(enumerate(pair))])
+def test_the_order_of_two_caches_is_compared_with_a_table_and_not_a_config(held):
+    cos, sin = caches(PLAIN)
+    found = diagnose(held((sin, cos)), like=(cos, sin))
+    assert (found.verdict, found.findings) == ("mistake", ["unlike-reference"])
+    assert "sin then cos, where the reference has cos then sin" in str(found)
+    assert diagnose(held((sin, cos)), like=(sin, cos))
+    assert diagnose({"sin": sin, "cos": cos}, like=(cos, sin))
+    assert diagnose(held((sin, cos)), like=config())

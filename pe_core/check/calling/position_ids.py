@@ -12,7 +12,9 @@ from pe_core.check.diagnosis import Diagnosis, Objection, listed
 from pe_core.check.reading.arrays import to_numpy
 
 PLAIN = "Real tokens count 0, 1, 2 and so on."
+FROM_TWO = "counting from 2"
 MEANINGS = {
+    FROM_TWO: "Padding has the id 1 and text starts at 2. That suits RoBERTa's table, not BERT's.",
     "skipping the padding": "Padding takes no position. See /Generating?scene=padding.",
     "packed": "Each text starts again at 0. Attention must also be masked between the texts, "
     "which the ids cannot show. See /Generating?scene=packing.",
@@ -42,18 +44,21 @@ def positions(position_ids: Any, attention_mask: Any = None) -> Diagnosis:
             allowed = f"that of the ids, {ids.shape}, or wider by the cache"
             arguments.refuse("attention_mask's shape", mask.shape, allowed)
         ids = np.broadcast_to(ids, (len(mask), ids.shape[1]))
-    rows = [_name_row(*each) for each in zip(ids, mask, strict=True)]
+    start, shows_cache = _first_id(ids, mask), attention_mask is not None
+    rows = [_name_row(*each, shows_cache) for each in zip(ids - start, mask, strict=True)]
 
     found = Diagnosis("convention", "positions", ids.shape[1], 0, "")
     if faults := {at: row for at, row in enumerate(rows) if isinstance(row, Objection)}:
         at = min(faults, key=lambda at: bool(faults[at].settled_by))
         columns = np.flatnonzero(mask[at, -ids.shape[1] :])
         given, meant = ids[at, columns], batches.packed_ids(mask[at, mask[at] > 0])[-len(columns) :]
+        meant = meant + start
         found = replace(found, first_wrong=(at, int(columns[np.argmax(given != meant)])))
         alone = f"Alone, they would have {listed(meant)}."
         found = found.noting(f"Row {at} gives its real tokens {listed(given)}. {alone}")
         return found.despite([faults[at]])
     names = [name for name in MEANINGS if any(name in row for row in rows)]
+    names += [FROM_TWO] * bool(start)
     layout = " and ".join(names) or "plain"
     found = replace(found, headline=f"Valid ids: {layout}.", layout=layout)
     found = found.noting(*[MEANINGS[name] for name in names] or [PLAIN])
@@ -83,7 +88,14 @@ def _guess_mask(ids: Array) -> Array:
     return mask
 
 
-def _name_row(ids: Array, mask: Array) -> list[str] | Objection:
+def _first_id(ids: Array, mask: Array) -> int:
+    """Return 2 if the ids count on from a padding id of 1, as RoBERTa's do, and otherwise 0."""
+    is_real = mask[:, -ids.shape[1] :] > 0
+    shifts = (ids - ((mask > 0).cumsum(axis=1) - 1)[:, -ids.shape[1] :])[is_real]
+    return 2 if {*ids[~is_real]} == {1} and min(shifts, default=0) == 2 else 0
+
+
+def _name_row(ids: Array, mask: Array, shows_cache: bool) -> list[str] | Objection:
     """Return the MEANINGS that a row of ids has, none if it is plain; or what is wrong with it."""
     is_real, n_cached = mask > 0, len(mask) - len(ids)
     columns = np.flatnonzero(is_real[n_cached:]) + n_cached
@@ -113,7 +125,11 @@ def _name_row(ids: Array, mask: Array) -> list[str] | Objection:
     elif (shift == 1).all() and len(given) > 1:
         return Objection("wrong-positions", "The ids count from 1, not from 0.", HARMLESS, SETTLE)
     elif given[0] > 0 and np.ptp(shift) == 0:
-        return [*names, "continuing a cache"]
+        if not shows_cache:
+            return [*names, "continuing a cache"]
+        evidence = "The ids start late, but the mask shows no cache before them."
+        right_if = f"the mask leaves out a cache, the model starts late like RoBERTa, or {HARMLESS}"
+        return Objection("wrong-positions", evidence, right_if, f"mask any cache too, or {SETTLE}")
     elif given[0] >= 0 and given.any() and ((given[1:] == 0) | (np.diff(given) == 1)).all():
         if np.diff(given).all():
             return [*names, "packed"]

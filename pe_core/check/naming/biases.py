@@ -79,7 +79,9 @@ def diagnose(array: Array, meant: Intent) -> Diagnosis | None:
     if array.ndim > 3 or array.dtype.kind != "f" or n_rows > MAX_HEADS:
         return None
     if (measured := _of_list(array) if is_list else _of_bias(array)) is None:
-        return None
+        if meant.kind != "alibi" or array.ndim == 3:
+            return None
+        return diagnose(array.reshape(1, 1, -1) if is_list else array[None], meant)  # one head's
     values, is_negative = np.abs(measured.values), measured.values[0] < 0
     # A power magnifies its ratio's error.
     slopes = Slopes(values, measured.room + 2 * FLOAT32 * values * (n_rows + 8))
@@ -112,8 +114,9 @@ def diagnose(array: Array, meant: Intent) -> Diagnosis | None:
         found = found.noting(f"It is read as a batch of {n_rows // period}.")
     if is_list and is_negative:
         found = found.noting("They are negative, which is right only if slope * distance is added.")
-    if objections:
-        found = found.noting(f"The authors' code gives {listed(right)}.")
+    if objections and (heads := np.flatnonzero(np.abs(values - right) > slopes.room)).size:
+        differ = f"Heads that differ (from 0): {listed(heads)}, with {listed(values[heads])}."
+        found = found.noting(f"{differ} The authors' code gives {listed(right[heads])}.")
     sign = [Objection("bias-sign")] if is_negative and not is_list else []
     return found.despite(sign + objections)
 
@@ -121,6 +124,9 @@ def diagnose(array: Array, meant: Intent) -> Diagnosis | None:
 def _objection(slopes: Slopes, meant: Intent) -> Objection:
     """Say what is wrong with slopes that are no right series."""
     n_heads = len(slopes.values)
+    if n_heads == 1:
+        alone = "One head's slope is no series."
+        return Objection("wrong-slopes", alone, "it is one of several", "check all the heads.")
     if slopes.are(float(LAST) ** -(np.arange(n_heads) / n_heads)):
         return Objection("heads-counted-from-zero")
     share = slopes.share() if meant.base in (None, LAST) else None

@@ -57,7 +57,7 @@ MISTAKES = {
     ),
     "multiplied-not-divided": Mistake(
         "the position is multiplied by base ** (2i / d_model), so later pairs turn faster",
-        "Divide by base ** (2 * i / d_model); in the exp form, restore the minus sign.",
+        "Divide by base ** (2 * i / d_model), or multiply by exp(-log(base) * 2 * i / d_model).",
     ),
     "degrees": Mistake(
         "the angles are taken as degrees",

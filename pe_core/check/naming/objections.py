@@ -26,6 +26,11 @@ def about_layout(best: Reading, rivals: list[Reading]) -> Iterator[Objection]:
         divided = "positions are divided by these numbers"
         yield Objection(layout.mistake, "The numbers grow.", divided, "check 1 over each number.")
         return
+    if best.merely_grows:
+        ratio = number(best.base ** -layout.exponent[layout.pair == 1][0])
+        grows = f"Each pair turns {ratio} times as fast as the one before, which fits no usual base"
+        yield Objection(layout.mistake, f"{grows}. Check the exponent's brackets too.")
+        return
     if layout.mistake:
         yield Objection(layout.mistake)
         likely = [meant.base] if meant.base else bases.USUAL

@@ -41,7 +41,8 @@ def name(reading: Reading, kind: str) -> tuple[Reading, list[Objection]]:
     middle = (step.low + step.high) / 2
     counts = (places.positions / middle).round()
     finding = _slip(step, reading, kind, from_start=counts[0] in STARTS)
-    factor = spans.chosen(step.inverse(), 3) if kind == "rope" and 0 < middle < 1 else None
+    may_be_linear = kind == "rope" and not reading.stretch  # no model stretches in two ways
+    factor = spans.chosen(step.inverse(), 3) if may_be_linear and 0 < middle < 1 else None
     if finding == "degrees":
         return replace(reading, places=Places.exactly(counts)), [Objection(finding), *objections]
     if factor and not finding:
@@ -73,7 +74,7 @@ def _against(reading: Reading, given: Array, kind: str) -> tuple[Reading, list[O
     if (empty > STARTS[-1]).any():  # a padding row is given its library's padding index
         objections.append(Objection("rows-left-empty", f"Rows of zeros: {len(empty):,}."))
     far, factors = np.abs(wanted).argmax(), [1.0]
-    if kind == "rope" and 0 < found[far] / (wanted[far] or np.inf) < 1:
+    if kind == "rope" and not reading.stretch and 0 < found[far] / (wanted[far] or np.inf) < 1:
         slowed = Span(abs(found[far]) - room[far], abs(found[far]) + room[far]).inverse()
         factors += [spans.chosen(Span(*np.multiply(slowed, abs(wanted[far]))), 3) or 1]
     for factor in factors:

@@ -62,6 +62,15 @@ class Reading:
     def mistake(self) -> str | None:
         return self.slip.finding if self.slip else self.layout.mistake
 
+    @property
+    def has_chosen_base(self) -> bool:
+        return self.base in (self.view.meant.base, *bases.COMMON) or bool(bases.chosen(self.span))
+
+    @property
+    def merely_grows(self) -> bool:
+        """Say whether the frequencies grow, but by no base that a lost minus sign would explain."""
+        return self.layout.exponent.min() < 0 and not self.has_chosen_base
+
     def slipped_bases(self) -> dict[str, float]:
         """Return the known slips that would give a base in the span, each with that base."""
         layout, meant = self.layout, self.view.meant

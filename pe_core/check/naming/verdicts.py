@@ -49,7 +49,9 @@ def judge(best: Reading, rivals: list[Reading], *, axis: bool) -> Diagnosis:
     found = _describe(shown, kind, every, valid=not (raised or meant.ladder))
     found = _with_traits(found, best, placed.slowed)
     if certain:
-        found = replace(found, notes=[f"What was meant: {found.notes[0]}"])
+        is_known = meant.base or best.has_chosen_base or (best.slipped_bases() and not best.mistake)
+        label = "What was meant" if is_known else "Compared with"
+        found = replace(found, notes=[f"{label}: {found.notes[0]}"])
     is_unlike = bool(meant.ladder and found.ladder and not found.ladder.agrees_with(meant.ladder))
     expected = right if raised or is_unlike else best
     found = evidence.attach(found, best, expected, point=bool(certain) or is_unlike)
@@ -64,7 +66,8 @@ def _as_meant(seen: Reading, certain: set[str | None]) -> Reading:
         places = Places.exactly(seen.places.positions * seen.slowed)
         right = Reading.of(view, layout, places, meant.ladder)
     else:
-        base = meant.base or (bases.PAPER if not seen.slip and seen.slipped_bases() else seen.base)
+        is_wrong = not seen.slip and (seen.slipped_bases() or seen.merely_grows)
+        base = meant.base or (bases.PAPER if is_wrong else seen.base)
         stretch = seen.stretch if base == seen.base else None
         right = replace(Reading.of(view, layout, seen.places, stretch or base), slowed=seen.slowed)
     if seen.layout.mistake or certain.isdisjoint(objections.NOT_A_TABLE.values()):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pe_core import check
+from pe_core import alibi, check, stretching
 
 
 def angles(positions, d, base=10_000):
@@ -108,3 +108,32 @@ def test_a_table_with_few_right_cells_and_no_waves_is_near_nothing():
     spoiled = np.random.default_rng(0).random(pe.shape) < 0.6
     found = check.diagnose(np.where(spoiled, 0.5, pe))
     assert (found.verdict, found.kind) == ("unknown", None)
+
+
+def test_a_base_that_nobody_would_choose_is_not_said_to_be_meant():
+    misplaced_bracket = np.exp(np.arange(16) * -(np.log(10_000) / 16 - 1))
+    report = str(check.diagnose(waves(np.outer(range(50), misplaced_bracket))))
+    assert f"{misplaced_bracket[1]:.4f}" in report
+    assert "base 10,000" in report
+    assert not any(words in report for words in ("What was meant", "888", "minus sign"))
+    assert "What was meant" not in str(check.diagnose(waves(np.radians(angles(range(50), 8, 707)))))
+
+
+def test_yarn_at_half_steps_is_not_linear_stretching():
+    steps = np.arange(50) / 2
+    angle = np.outer(steps, stretching.yarn(64, factor=4, trained_length=4096))
+    found = check.diagnose((np.cos(angle), np.sin(angle)))
+    assert (found.verdict, found.stretching) == ("undecided", "yarn")
+    assert check.diagnose((np.cos(angle), np.sin(angle)), positions=steps)
+
+
+@pytest.mark.parametrize("distance", [np.arange(20.0), -abs(np.arange(20.0) - np.c_[:20])])
+@pytest.mark.parametrize(("slope", "verdict"), [(1 / 256, "convention"), (2**-0.25, "undecided")])
+def test_one_heads_bias_is_alibi(distance, slope, verdict):
+    found = check.diagnose(slope * distance[None, None], kind="alibi")
+    assert (found.verdict, found.kind, found.d_model) == (verdict, "alibi", 1)
+
+
+def test_the_slopes_that_differ_are_the_ones_shown():
+    slopes = np.append(alibi.slopes(8), alibi.slopes(4) * 2)
+    assert "8, 9, 10, 11, with 0.5, 0.125," in str(check.diagnose(slopes, kind="alibi"))

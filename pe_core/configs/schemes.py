@@ -30,10 +30,15 @@ SUMMARIES = {
 }
 REMARKS = {
     "whisper": "That is the decoder. The audio encoder adds a sinusoid.",
-    **dict.fromkeys(["roberta", "xlm-roberta"], "Text starts at row 2, so two fewer tokens fit."),
     "llama": "That pairing is for Hugging Face's weights. Meta's own for Llama are interleaved.",
     "mpnet": "It also adds a bias like T5's to the scores.",
 }
+# These count on from the padding id, as RoBERTa does. A test runs each of them.
+FROM_ROW_2 = (
+    *("roberta", "roberta-prelayernorm", "xlm-roberta", "xlm-roberta-xl", "camembert", "xmod"),
+    *("mpnet", "longformer", "luke", "ibert", "esm", "data2vec-text", "altclip_text_model"),
+    *("bridgetower_text_model", "clap_text_model"),
+)
 SWITCHED_ON = {"alibi": "alibi", "rope": "rope", "relative_attention": "relative"}
 SWITCHED_ON |= dict.fromkeys(["sinusoidal_pos_embds", "sinusoidal_embeddings"], "sinusoidal")
 # The other scheme that a type's config can switch on.
@@ -70,7 +75,10 @@ def of_family(settings: Settings, family: Family | None) -> Model:
         what = f"The model type {quoted(name)} is not known" if name else "There is no model_type"
         settings.warnings.append(f"{what}, so only the model's code can tell what it does.")
     elif scheme not in (family.scheme, "unknown", SWITCHES.get(name)):
-        settings.warnings.append(f"transformers has no such {name}, so only its own code can tell.")
+        settings.warnings.append(
+            f"The settings name the scheme {quoted(scheme)}, which {name} in transformers does "
+            "not have, so only the model's own code can tell what it does."
+        )
         family, settings.defaults = None, {}
     elif settings.get("auto_map"):
         settings.notes.append("The model has code of its own. This is what transformers' does.")
@@ -85,6 +93,8 @@ def of_family(settings: Settings, family: Family | None) -> Model:
         model = replace(model, summary=summary)
     elif family and (unused := ", ".join(map(quoted, settings.unread()))):
         settings.notes.append(f"transformers uses no RoPE here, whatever these say: {unused}.")
+    if name in FROM_ROW_2 and scheme == "learned":
+        settings.notes.append("Text starts at row 2, so two fewer tokens fit, if padding is id 1.")
     if name in REMARKS:
         settings.notes.append(REMARKS[name])
     if filled := ", ".join(settings.filled):

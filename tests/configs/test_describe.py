@@ -131,7 +131,7 @@ def test_sizes_that_a_nested_config_leaves_out_are_filled_in_and_named():
         ({"rotary_pct": 0.5}, "'rotary_pct' is not understood"),
         ({"partial_rotary_factor": 0.5}, "transformers ignores it"),
         ({"rope_parameters": {"partial_rotary_factor": 0.5}}, "turns the whole head"),
-        ({"model_type": "bert", "position_embedding_type": "alibi"}, "no such bert"),
+        ({"model_type": "bert", "position_embedding_type": "alibi"}, "'alibi', which bert"),
         ({"model_type": "bert", "position_embedding_type": "new"}, "'new' is not understood"),
     ],
 )

@@ -151,7 +151,7 @@ def _two_caches(both: Array, meant: Intent) -> Identified:
         both = both[0]
     both = both.reshape(-1, both.shape[-1])
     found = waves.diagnose(np.hstack([both.real, both.imag]), meant, form="cos and sin")
-    if order := (both.dtype.metadata or {}).get(arrays.ORDER):
+    if order := both.dtype.metadata and both.dtype.metadata.get(arrays.ORDER):
         found = replace(found, traits=found.traits | {arrays.ORDER: order})
         if found.ok and order.startswith("sin"):
             found = found.noting("The sines come first.")

@@ -65,7 +65,7 @@ def test_pictures_follow_a_finger(visit):
     assert query(page) == {}
 
 
-def test_previews_wait_for_a_stalled_server(visit):
+def test_a_stalled_server_gets_a_few_moves_and_no_queue(visit):
     with harness.serve() as own:
         page = visit("", at=own.url)
         page.evaluate(
@@ -79,8 +79,8 @@ def test_previews_wait_for_a_stalled_server(visit):
         own.process.suspend()
         page.mouse.move(x, y)
         page.mouse.down()
-        page.mouse.move(x + 100, y, steps=10)
-        assert page.evaluate("window.sent") == 1
+        page.mouse.move(x + 100, y, steps=30)
+        assert 1 <= page.evaluate("window.sent") <= 6  # the moves that may be in flight at first
         own.process.resume()
         expect(page.get_by_text(f"position {value(page, 'pos')}", exact=True)).to_be_visible()
 

@@ -91,7 +91,7 @@ def _guess_mask(ids: Array) -> Array:
 def _first_id(ids: Array, mask: Array) -> int:
     """Return 2 if the ids count on from a padding id of 1, as RoBERTa's do, and otherwise 0."""
     is_real = mask[:, -ids.shape[1] :] > 0
-    shifts = (ids - ((mask > 0).cumsum(axis=1) - 1)[:, -ids.shape[1] :])[is_real]
+    shifts = (ids - batches.padded_ids(mask > 0)[:, -ids.shape[1] :])[is_real]
     return 2 if {*ids[~is_real]} == {1} and min(shifts, default=0) == 2 else 0
 
 

@@ -1,12 +1,15 @@
 """The app as people install and serve it."""
 
+import gzip
 import json
 import re
 import shutil
 import subprocess
 import sys
 import zipfile
+from compression import zstd
 from pathlib import Path
+from urllib.request import Request, urlopen
 
 import harness
 import psutil
@@ -15,6 +18,8 @@ import servers
 from actions import slider
 from harness import PAGES, ROOT, settle
 from playwright.sync_api import expect
+
+from pe_core.ui.web import assets
 
 TABLE = ROOT / "tests/data/tables/torch_f16.npy"
 
@@ -173,3 +178,15 @@ def test_every_page_opens_under_a_locale_that_is_not_utf_8(visit, monkeypatch):
         for name in PAGES:
             harness.go(page, f"./{name}")
             expect(page.locator(".pe-heading")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("offered", "used", "unpack"),
+    [("gzip, deflate", "gzip", gzip.decompress), ("gzip, br, zstd", "zstd", zstd.decompress)],
+)
+def test_scripts_come_in_the_best_encoding_that_is_offered(server, offered, used, unpack):
+    folder = f"{assets.__name__}.{next(iter(assets.FOLDERS))}"
+    address = f"{server.url}/component/{folder}/frame.js"
+    with urlopen(Request(address, headers={"Accept-Encoding": offered})) as response:
+        assert response.headers["Content-Encoding"] == used
+        assert unpack(response.read()) == (assets.STATIC / "frame.js").read_bytes()

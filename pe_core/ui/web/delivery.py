@@ -6,7 +6,9 @@ browser keep them, and asks for ours only once the first run has ended.
 
 import gzip
 import re
-from functools import cache
+from collections.abc import Callable
+from compression import zstd
+from functools import cache, partial
 from pathlib import Path
 from string import Template
 
@@ -31,16 +33,17 @@ _FILES = {
 }
 _PATH = re.compile(r"/(?:static/(?:js|css)/[^/]+|component/.+)$")  # after any base path
 _PARTIAL = (b"accept-encoding", b"if-none-match", b"if-modified-since", b"range")
-_HEADERS = {
-    "Content-Encoding": "gzip",
-    "Cache-Control": "public, max-age=31536000, immutable",
-    "Vary": "Accept-Encoding",
+_HEADERS = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+# Browsers offer zstd, which is a tenth smaller, over HTTPS and to localhost alone.
+_ENCODINGS: dict[str, Callable[[bytes], bytes]] = {
+    "zstd": partial(zstd.compress, level=12),
+    "gzip": partial(gzip.compress, compresslevel=9),
 }
 
 
 @cache
-def _compressed(file: Path) -> bytes:
-    return gzip.compress(file.read_bytes())
+def _compressed(file: Path, encoding: str) -> bytes:
+    return _ENCODINGS[encoding](file.read_bytes())
 
 
 @cache
@@ -64,11 +67,12 @@ class Delivery:
         if scope["type"] != "http" or scope["method"] != "GET":
             return await self.app(scope, receive, send)
         asked, found = Headers(scope=scope), _PATH.search(scope["path"])
-        if found and found[0] in _FILES and "gzip" in asked.get("accept-encoding", ""):
-            file = _FILES[found[0]]
-            body = await run_in_threadpool(_compressed, file)
+        offered = [name for name in _ENCODINGS if name in asked.get("accept-encoding", "")]
+        if found and found[0] in _FILES and offered:
+            file, headers = _FILES[found[0]], _HEADERS | {"Content-Encoding": offered[0]}
+            body = await run_in_threadpool(_compressed, file, offered[0])
             kind = "text/css" if file.suffix == ".css" else "text/javascript"
-            return await Response(body, 200, _HEADERS, kind)(scope, receive, send)
+            return await Response(body, 200, headers, kind)(scope, receive, send)
         if asked.get("accept", "").startswith("text/html"):
             # So that the HTML comes back whole, and as text that can be added to.
             scope = {**scope, "headers": [(k, v) for k, v in scope["headers"] if k not in _PARTIAL]}

@@ -9,23 +9,22 @@
       port1.onmessage = () => (watch.painted = performance.now());
       port2.postMessage(0);
     });
-  for (const type of ["keydown", "pointerup"]) {
-    addEventListener(type, (event) => Object.assign(watch, { start: event.timeStamp, painted: 0 }), true);
-  }
   // An <image> shows its new cells only once they have loaded.
   document.addEventListener("load", (event) => event.target.localName === "image" && afterPaint(), true);
-  new MutationObserver((changes) => {
+  const observer = new MutationObserver((changes) => {
     const elements = changes.map(({ target }) => (target.closest ? target : target.parentElement));
     const shown = elements.some((element) =>
       element?.closest(".main-svg, .pe-slot-scene, .st-key-scene :is(.stMarkdown, .stHtml)"),
     );
     if (shown) afterPaint();
-  }).observe(document.querySelector(".stMain"), {
-    subtree: true,
-    childList: true,
-    characterData: true,
-    attributes: true,
   });
+  // Watching slows the page, so it begins with the first input to be timed. A drag has none.
+  function start(event) {
+    Object.assign(watch, { start: event.timeStamp, painted: 0 });
+    const everything = { subtree: true, childList: true, characterData: true, attributes: true };
+    observer.observe(document.querySelector(".stMain"), everything);
+  }
+  for (const type of ["keydown", "pointerup"]) addEventListener(type, start, true);
 
   // For drags: count the frames in which an answer has changed a picture, and those with an empty
   // picture. Handles move by themselves, with no answer from the server, so they do not count.

@@ -73,6 +73,14 @@ def rescaled():
     return figures.curves(figures.line(X, n**3 * np.sin(X)), **WAVE | {"y_range": (-n, n**3)})
 
 
+def labelled():
+    """At 0 the axis has no place for a point, and past 30 a label takes two lines."""
+    n = number()
+    text = ["fixed", f"n = {n}" + "<br>large" * (n > 30), "<b>end</b>"]
+    path = figures.line([0, n, 40], [9, n, 1], mode="lines+markers+text", text=text)
+    return figures.curves(path, **WAVE | {"y_range": (0.5, 50)}, log="y")
+
+
 def recoloured():
     canvas = Canvas()
     for corner, n in [(0j, 1), (100j, number())]:
@@ -145,6 +153,7 @@ if __name__ == "__main__":
         *handles,
         moving,
         rescaled,
+        labelled,
         recoloured,
         legend,
         bars,

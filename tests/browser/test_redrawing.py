@@ -1,12 +1,19 @@
 """An update redraws only what changed, and must end as a fresh page would."""
 
 import pytest
-from harness import go, settle, thumb
+from harness import distant, go, settle, thumb
+from playwright.sync_api import expect
 
-DRAWING = """() => [...document.querySelectorAll(".main-svg :is(path, text, image)")]
-  .filter((part) => !part.closest("defs"))
-  .map((part) => ["d", "transform", "x", "y", "href"].map((name) => part.getAttribute(name))
-    .concat(part.style.fill, part.style.stroke, part.textContent).join()).sort()"""
+# In the order of drawing, but for the ticks and the grid, none of which covers another.
+DRAWING = """() => {
+  const parts = [...document.querySelectorAll(".main-svg :is(path, text, image):not(defs *)")];
+  const spell = (part) => ["d", "transform", "x", "y", "href"]
+    .map((name) => part.getAttribute(name))
+    .concat(part.style.fill, part.style.stroke, part.textContent).join();
+  const { axes = [], rest } = Object.groupBy(parts, (part) =>
+    part.closest(".gridlayer, .xtick, .ytick") ? "axes" : "rest");
+  return [axes.map(spell).sort(), rest.map(spell)];
+}"""
 COUNT = """() => {
   window.calls = [];
   for (const [name, draw] of Object.entries(Plotly)) {
@@ -21,6 +28,7 @@ COUNT = """() => {
     [
         ("moving", [(15, "movePoints"), (3, "movePoints"), (27, "redrawData"), (38, "react")]),
         ("rescaled", [(30, "moveAxes movePoints"), (2, "moveAxes movePoints")]),
+        ("labelled", [(n, "movePoints") for n in (20, 0, 5, 35, 36, 7)]),
         ("recoloured", [(4, "movePoints")]),
     ],
 )
@@ -73,3 +81,18 @@ def test_pictures_that_were_off_the_screen_during_a_drag_catch_up(visit):
     page.reload()
     settle(page)
     assert "base=" in page.url and updated == page.evaluate(DRAWING)
+
+
+@pytest.mark.parametrize("round_trip", [0, 0.15])
+def test_words_that_a_slow_device_skipped_catch_up_under_a_resting_thumb(visit, server, round_trip):
+    with distant(server.url, round_trip) as url:
+        page = visit("", at=url)
+        page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
+        x, y = thumb(page, "pos")
+        page.mouse.move(x, y)
+        page.mouse.down()
+        page.mouse.move(x + 90, y, steps=30)
+        pos = int(page.locator(".st-key-pos output").inner_text())
+        assert pos > 40
+        expect(page.locator(".pe-caption").nth(1)).to_contain_text(f"Rows {pos} and {pos + 10} ")
+        expect(page.locator(".pe-grip").first).to_have_text(f"position {pos}")

@@ -94,16 +94,9 @@ function redraw(chart) {
 }
 
 async function draw(chart) {
-  // Either wait lets the next request leave first, so that the server works while this draws.
-  let source = currentFigure(chart);
-  let decoding = decodeCells(chart, source.data);
-  if (!decoding) {
-    await new Promise(requestAnimationFrame);
-    source = currentFigure(chart);
-    decoding = decodeCells(chart, source.data);
-  }
+  const source = currentFigure(chart);
   chart.stale = false; // a figure that arrives from here on waits for the next drawing
-  await decoding;
+  await decodeCells(chart, source.data);
   const { size, holder, stage } = chart;
   if (!size?.width || !size.height) return;
   const figure = fit(source, chart, size);

@@ -19,6 +19,8 @@ const waiting = [];
 /** @type {{send: (request: Request) => void, draw: (view: View, isCurrent: boolean) => void}} */
 let page;
 let timer = 0;
+/** @type {View[]} */
+let unshown = [];
 let isHeld = false; // whether the last move was of a thumb that is still down
 const shortcut = new Shortcut(
   (data) => {
@@ -90,7 +92,7 @@ export function follow(href, replaces = false) {
   if (!address.go(href, replaces)) return void reopen();
   const view = requests.follow(address.query());
   soon();
-  if (view) page.draw(view, true);
+  if (view) draw(view, true);
 }
 
 /** @param {URL} url */
@@ -131,8 +133,22 @@ export function receive(data, from) {
   const isCurrent = !requests.busy;
   for (const order of orders) obey(order, data.subarray(end + 1));
   flush(); // first, so that the server works while this draws
-  if (view) page.draw(view, isCurrent);
+  if (view) draw(view, isCurrent);
   runWaiting();
+}
+
+/** A drag draws one reply in each frame. They come unevenly, so a second may wait for the next.
+ * @param {View} view @param {boolean} isCurrent */
+function draw(view, isCurrent) {
+  if (!dragging()) page.draw(view, isCurrent);
+  else if (!unshown.length) requestAnimationFrame(drawNext);
+  unshown = dragging() ? [...unshown.slice(-1), view] : [];
+}
+
+function drawNext() {
+  const view = unshown.shift();
+  if (unshown.length) requestAnimationFrame(drawNext);
+  if (view) page.draw(view, !unshown.length && !requests.busy);
 }
 
 // Streamlit answers a change of address by opening the page afresh.

@@ -9,6 +9,8 @@ import { dragging } from "./server.js";
 import morphdom from "./vendor/morphdom.js";
 
 const INPUTS = "input, textarea, select"; // what these hold is not in their HTML
+const WORDS_SHARE = 0.05; // of a drag's time, for the script alone: laying words out costs as much again
+let wordsAreDue = 0;
 const slots = new Map(); // name -> element
 const holders = new Set();
 const onScreen = new IntersectionObserver((changes) => {
@@ -50,6 +52,17 @@ function getNodeKey(node) {
 
 /** @param {import("./requests.js").View} view @param {boolean} isCurrent */
 export function draw(view, isCurrent, theme) {
+  const charts = Object.keys(view.texts).length - view.slots.length;
+  const start = performance.now();
+  // While a thumb moves the charts come first, and a slow device skips some of the words.
+  if (isCurrent || !dragging() || !charts || charts !== holders.size || start > wordsAreDue) {
+    write(view, isCurrent);
+    wordsAreDue = start + (performance.now() - start) / WORDS_SHARE;
+  }
+  drawCharts(view, theme);
+}
+
+function write(view, isCurrent) {
   for (const [name, element] of slots) {
     if (view.slots.includes(name)) continue;
     element.replaceChildren();
@@ -72,7 +85,6 @@ export function draw(view, isCurrent, theme) {
     }
     fill(element);
   }
-  drawCharts(view, theme);
 }
 
 function drawCharts(view, screen) {

@@ -107,7 +107,7 @@ async def upload(session: Session, data: bytes) -> float:
         await session.ask(files={needs: base64.b64encode(data[start_at:][:PIECE]).decode()})
     seconds = time.perf_counter() - start
     await session.ask()  # which replaces the request that holds the file
-    if 'data-verdict="paper"' not in "".join(session.pieces.values()):
+    if 'data-verdict="paper"' not in "".join(session.texts.values()):
         raise SystemExit("The page did not pass a right table.")
     return seconds
 

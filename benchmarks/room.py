@@ -24,7 +24,7 @@ IDLE_SECONDS = 20
 
 
 def find(pattern: str, session: Session) -> str:
-    found = re.search(pattern, session.pieces["header"] + session.pieces["scene"])
+    found = re.search(pattern, session.texts["header"] + session.texts["scene"])
     return found[1] if found else ""
 
 
@@ -48,7 +48,7 @@ async def step(teacher: Session, phones: list[Session], show: shows.Show) -> lis
 
     def is_there(phone: Session) -> bool:
         asks = bool(find(r'data-field="(vote_[^"]+)"', phone))
-        place = find(r"slide (\d+) of", phone), asks, "chart_0" in phone.pieces
+        place = find(r"slide (\d+) of", phone), asks, "chart_0" in phone.texts
         return place == (f"{show.number}", show.step == shows.ASK, picture)
 
     start = time.monotonic()

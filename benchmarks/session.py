@@ -35,8 +35,8 @@ class Session:
         self.query: dict[str, str] = {}
         self.fields: dict[str, str] = {}
         self.reply: dict[str, Any] = {}
-        self.pieces: dict[str, str] = {}  # each slot's HTML and each chart's JSON
-        self._held: dict[str, str] = {}  # the same by digest
+        self.texts: dict[str, str] = {}  # each slot's HTML and each chart's JSON
+        self._held: dict[str, str] = {}  # their pieces, by digest
         self._page_hash = self._component = self._fragment = ""
         self._n_requests = 0
         self._sent_fields: dict[str, str] = {}
@@ -121,9 +121,11 @@ class Session:
         self.reply = orjson.loads(data.partition(b"\n")[0])
         if "needs" in self.reply:  # the server asks for a file
             return
-        given = self.reply["pieces"]
-        self.pieces = {k: v[1] if len(v) > 1 else self._held[v[0]] for k, v in given.items()}
-        self._held = {given[name][0]: text for name, text in self.pieces.items()}
+        had, self._held, self.texts = self._held, {}, {}
+        for key, (digest, *sent) in self.reply["pieces"].items():
+            name, piece = key.split()[0], sent[0] if sent else had[digest]
+            self.texts[name] = self.texts.get(name, "") + piece
+            self._held[digest] = piece
         for orders in self.reply["orders"]:
             self.fields |= {name: text for name, (text, _) in orders["remembered"].items()}
 

@@ -35,7 +35,7 @@ class Browser:
     def open(self, link, **presses):
         page = recording.record(link, fields=dict(self.fields), presses=presses, folds=True)
         self.fields |= {name: text for name, (text, _) in page.orders.remembered.items()}
-        self.shown = "".join(text for _, text in replies.compose(page).pieces.values())
+        self.shown = "".join(replies.compose(page).texts.values())
         return page
 
     def read(self, link):
@@ -125,7 +125,7 @@ def test_each_version_that_this_browser_set_counts_its_own_receipts():
         request = Request({"scene": "reading"} | query, fields)
         request.files["receipts"] = "\n".join(map(receipts.dumps, codes)).encode()
         page = recording.run(recording.pages()["Teach"], request)
-        shown = "".join(text for _, text in replies.compose(page).pieces.values())
+        shown = "".join(replies.compose(page).texts.values())
         assert f"{n_counted} of {n_counted} student" in shown
         assert len(page.controls["version"].options) == 2
 

@@ -38,7 +38,7 @@ class Tab:
             exchange = Exchange(1, self.request)
             exchange.note(reply.orders)
             self.request = exchange.request
-            self.html = "".join(text for _, text in reply.pieces.values())
+            self.html = "".join(reply.texts.values())
         onward = reply.orders.destination
         return self.go(onward) if onward and not lost else self.html
 

@@ -20,7 +20,10 @@ function answer({ id, query, fields, presses, files, have }, opened = 0) {
   if (fields.exact_width) [order.amended.width, order.remembered.exact_width] = [fields.exact_width, ["", false]];
   const now = { ...query, ...order.amended };
   const texts = { bar: `width ${now.width}`, scene: `${now.scene} at ${now.pos}` };
-  const pieces = Object.entries(texts).map(([name, text]) => [name, have.includes(text) ? [text] : [text, text]]);
+  // Each word is a piece, and its own digest.
+  const pieces = Object.entries(texts).flatMap(([name, text]) =>
+    text.split(/(?= )/).map((word, i) => [`${name} ${i}`, have.includes(word) ? [word] : [word, word]]),
+  );
   return {
     id,
     opened,

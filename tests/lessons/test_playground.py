@@ -133,8 +133,8 @@ def test_a_cosine_mends_the_first_design():
 @pytest.mark.parametrize("sentence", ["one", "one two", "<b>x</b> *y* [z](./RoPE)"])
 def test_the_built_head_takes_any_sentence(sentence):
     page = record(scene="head", sentence=sentence, back=5)
-    pieces = replies.compose(page).pieces
-    html = "".join(text for name, (_, text) in pieces.items() if not name.startswith("chart_"))
+    texts = replies.compose(page).texts
+    html = "".join(text for name, text in texts.items() if not name.startswith("chart_"))
     assert len(page.figures) == 4
     assert "<b>x" not in html + str(page.figures[0]["layout"]["xaxis"])
     assert "<em>y" not in html

@@ -24,8 +24,8 @@ def assert_sound(link, fields=None):
     """No typed markup left live, no NaN that the student did not type, no oversized update."""
     print(link[:300], str(fields)[:300])  # shown on a failure
     page = recording.record(link, fields=fields)
-    pieces = {name: text for name, (_, text) in replies.compose(page).pieces.items()}
-    for name, text in pieces.items():
+    texts = replies.compose(page).texts
+    for name, text in texts.items():
         if name.startswith("chart_"):
             for trace in json.loads(text)["figure"]["data"]:  # Plotly reads markup in these
                 assert "<img" not in json.dumps(trace)
@@ -33,7 +33,7 @@ def assert_sound(link, fields=None):
             assert not re.search(r'<img src=x|href="http://zz9|<strong>zz9|inline">zz9', text)
     if not re.search("nan|inf", f"{link}{fields}"):
         assert not re.search(r"\b(nan|inf)\b", page.text)
-    assert sum(map(len, pieces.values())) < 300_000
+    assert sum(map(len, texts.values())) < 300_000
 
 
 @every_scene

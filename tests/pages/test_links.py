@@ -14,8 +14,8 @@ from pe_core.ui.web import replies
 
 
 def hrefs(page, slots):
-    pieces = replies.compose(page).pieces
-    markup = "".join(pieces[slot][1] for slot in slots)
+    texts = replies.compose(page).texts
+    markup = "".join(texts[slot] for slot in slots)
     return {html.unescape(href) for href in re.findall(r'href="(\./[^"]*)"', markup)}
 
 
@@ -27,7 +27,7 @@ def settings_in(href):
 def test_every_link_leads_to_its_scene_with_its_settings_applied(name):
     for link in scenes(name):
         source = answered(link)
-        definitions = re.findall(r'link="(\./[^"]*)"', replies.compose(source).pieces["scene"][1])
+        definitions = re.findall(r'link="(\./[^"]*)"', replies.compose(source).texts["scene"])
         for href in hrefs(source, ["scene", "foot"]) | set(map(html.unescape, definitions)):
             page, asked = recording.record(href), settings_in(href)
             assert asked.pop("scene", page.scene) == page.scene, (link, href)

@@ -62,7 +62,7 @@ def test_a_scene_is_sound_and_its_keys_are_right(link):
             if kind not in validated:
                 go.Figure(chart.figure | {"frames": chart.figure.get("frames", [])[:2]})
                 validated.add(kind)
-        assert sum(len(text) for _, text in replies.compose(page).pieces.values()) < 300_000
+        assert sum(len(text) for text in replies.compose(page).texts.values()) < 300_000
 
 
 @every_scene

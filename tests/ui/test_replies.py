@@ -39,7 +39,7 @@ def lesson(tmp_path):
 
 
 def said(file, **request):
-    return replies.answer(file, Request(**request)).pieces["scene"][1]
+    return replies.answer(file, Request(**request)).texts["scene"]
 
 
 def test_students_who_ask_for_the_same_link_share_a_reply(lesson):

@@ -8,7 +8,7 @@
 /** @typedef {Record<string, string>} Texts */
 /** @typedef {{query: Texts, fields: Texts}} State */
 /** @typedef {{presses: Texts, files?: Texts, action?: string}} Action */
-/** @typedef {Reply & {texts: Texts}} View A reply, with the text of each piece. */
+/** @typedef {Reply & {texts: Texts, held: Map<string, string>}} View A reply, with whole texts, and pieces by digest. */
 /** @typedef {{id: string, number: number, at: number, query?: string, have: Map<string, string>, obeyed: number, action?: Action, ahead?: string, page?: string}} Sent */
 
 const FRAME = 15; // ms: moves are sent no closer together than a screen can show them
@@ -17,6 +17,18 @@ const MOST_IN_FLIGHT = 24;
 
 /** @param {Texts} query */
 const spelled = (query) => JSON.stringify(Object.entries(query).sort());
+
+/** Puts a reply's pieces together. @param {Reply} reply @param {Map<string, string>} have @returns {View} */
+function joined(reply, have) {
+  /** @type {View} */
+  const view = { ...reply, texts: {}, held: new Map() };
+  for (const [key, [digest, piece = have.get(digest)]] of Object.entries(reply.pieces)) {
+    const [name] = key.split(" ");
+    view.texts[name] = (view.texts[name] ?? "") + piece;
+    view.held.set(digest, piece);
+  }
+  return view;
+}
 
 export class Requests {
   #tab;
@@ -143,8 +155,7 @@ export class Requests {
     const sent = reply.id === null ? this.#opened(reply, state()) : this.#match(reply, now);
     if (!sent) return { orders: [] };
     if (reply.needs) return { orders: [], supply: this.#awaitFile(sent) };
-    const texts = Object.entries(reply.pieces).map(([name, [digest, text]]) => [name, text ?? sent.have.get(digest)]);
-    const view = { ...reply, texts: Object.fromEntries(texts) };
+    const view = joined(reply, sent.have);
     if (sent.ahead) {
       this.#ahead = { query: sent.ahead, view };
       return { orders: [] };
@@ -170,7 +181,7 @@ export class Requests {
 
   /** @param {View} view */
   #keep(view) {
-    this.#pieces = new Map(Object.entries(view.pieces).map(([name, [digest]]) => [digest, view.texts[name]]));
+    this.#pieces = view.held;
     return view;
   }
 

@@ -1,8 +1,10 @@
 """One reader's requests and the replies to them, whichever way they travel. No Streamlit."""
 
 import base64
+import hashlib
+import re
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -14,6 +16,8 @@ from pe_core.ui.uploads import FileNeeded
 from pe_core.ui.web import protocol, replies
 
 DRAG_GAP = 0.4  # seconds; one who asks again sooner is dragging, and lets others go first
+# A piece ends where a tag or an object begins, so a change in one seldom moves the next one's ends.
+PIECE = re.compile(r".{1,300}[^<{]*|^$", re.DOTALL)
 
 
 @dataclass
@@ -23,7 +27,7 @@ class Exchange:
     id: str | None
     request: Request  # as the browser would make it now
     action: str = ""
-    have: Sequence[str] = ()
+    have: Collection[str] = ()
     orders: list[protocol.Orders] = field(default_factory=list)  # the browser obeys each once
     download: bytes = b""
     is_over: bool = False  # once there is a newer request
@@ -77,7 +81,7 @@ class Reader:
         # Streamlit would keep the files with the request, so they are taken out of it.
         files = {name: base64.b64decode(sent["files"].pop(name)) for name in list(sent["files"])}
         request = Request(query, fields, presses, files, self.memory, origin=origin)
-        self._begin(Exchange(sent["id"], request, sent.get("action", ""), sent["have"]))
+        self._begin(Exchange(sent["id"], request, sent.get("action", ""), set(sent["have"])))
         action, orders = self.acted
         if action and action == self.exchange.action:  # its reply was lost on the way
             self.exchange.request = replace(request, presses={})
@@ -107,10 +111,7 @@ class Reader:
         exchange.note(reply.orders)
         if request.presses and not exchange.download:
             self.acted = exchange.action, list(exchange.orders)
-        head["pieces"] = {
-            name: [digest] if digest in exchange.have else [digest, text]
-            for name, (digest, text) in reply.pieces.items()
-        }
+        head["pieces"] = dict(cut(reply.texts, exchange.have))
         head |= {"orders": exchange.orders, "crowded": replies.is_crowded()}
         return head | reply.layout, reply.sleep
 
@@ -120,6 +121,14 @@ class Reader:
         if not again:
             self.exchange.download = b""
         return data
+
+
+def cut(texts: Mapping[str, str], have: Collection[str]) -> Iterator[tuple[str, list[str]]]:
+    """Yield the pieces of each text. Of those that the browser has, the digest is enough."""
+    for name, text in texts.items():
+        for number, piece in enumerate(PIECE.findall(text)):
+            digest = hashlib.sha1(piece.encode(), usedforsecurity=False).hexdigest()[:12]
+            yield f"{name} {number}", [digest] if digest in have else [digest, piece]
 
 
 def _texts(values: Mapping[str, Any]) -> dict[str, str]:

@@ -39,7 +39,7 @@ class Reply(Layout):
     opened: float  # when that was
     query: Mapping[str, str]
     crowded: bool  # other students were waiting for the server
-    pieces: Mapping[str, list[str]]  # each slot's or chart's digest, then any text to send
+    pieces: Mapping[str, list[str]]  # as "scene 0", "scene 1": a digest, then any text to send
     orders: list[Orders]  # all that this request has led to: Streamlit may skip a reply
     needs: NotRequired[str]  # an upload to send; such a reply has no layout
     problem: NotRequired[str]

@@ -1,6 +1,5 @@
 """A page as the browser gets it, and the replies that students share. No Streamlit."""
 
-import hashlib
 import threading
 from collections.abc import Callable, Hashable
 from pathlib import Path
@@ -20,14 +19,14 @@ SHARED_BYTES = 8_000_000
 
 
 class Reply(NamedTuple):
-    pieces: dict[str, tuple[str, str]]  # each slot's or chart's digest and text
+    texts: dict[str, str]  # each slot's HTML and each chart's JSON
     layout: protocol.Layout
     orders: Orders
     sleep: Sleep | None
 
 
 def _size(reply: Reply) -> int:
-    return 4000 + sum(len(text) for _, text in reply.pieces.values())
+    return 4000 + sum(map(len, reply.texts.values()))
 
 
 _shared: LRUCache[Hashable, Reply] = LRUCache(SHARED_BYTES, getsizeof=_size)
@@ -107,9 +106,4 @@ def compose(page: Page) -> Reply:
         stateless=page.name if is_stateless else None,
         reads=sorted(page.caching.reads),
     )
-    pieces = {name: (_digest(text), text) for name, text in (texts | writer.charts).items()}
-    return Reply(pieces, layout, page.orders, page.caching.sleep)
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha1(text.encode(), usedforsecurity=False).hexdigest()[:12]
+    return Reply(texts | writer.charts, layout, page.orders, page.caching.sleep)

@@ -7,11 +7,10 @@ from collections.abc import Callable
 
 from playwright.sync_api import Browser, Page
 
-from benchmarks.stopwatch import Tab
+from benchmarks.stopwatch import ROUND_TRIP, Tab
 from tests import harness
 
 SECONDS = 4
-ROUND_TRIP = 0.15
 # The page moves the pointer itself, once a frame: the debugger would wait for each move.
 SWEEP = """async ([from, to, seconds]) => {
   const target = document.elementFromPoint(...watch.grabbed), start = performance.now();

@@ -1,6 +1,6 @@
 // Runs inside the page. Times an input to the last frame that it causes, for either app.
 () => {
-  const watch = { start: 0, painted: 0, pictures: 0, blank: 0, frames: 0 };
+  const watch = { start: 0, painted: 0, touched: 0, pictures: 0, blank: 0, frames: 0 };
   window.watch = watch;
   const PICTURES = ".pe-chart, .stPlotlyChart";
   const afterPaint = () =>
@@ -16,7 +16,9 @@
     const shown = elements.some((element) =>
       element?.closest(".main-svg, .pe-slot-scene, .st-key-scene :is(.stMarkdown, .stHtml)"),
     );
-    if (shown) afterPaint();
+    if (!shown) return;
+    watch.touched = performance.now();
+    afterPaint();
   });
   // Watching slows the page, so it begins with the first input to be timed. A drag has none.
   function start(event) {

@@ -1,15 +1,18 @@
 """Time one input in a real browser: to the repaint, in bytes received, and in server CPU."""
 
 import statistics
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from playwright.sync_api import Browser
 
+from tests import harness
 from tests.harness import Server
 
 SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+ROUND_TRIP = 0.15
 
 
 class Cost(NamedTuple):
@@ -23,6 +26,13 @@ class Cost(NamedTuple):
 
 def median(costs: Iterable[Cost]) -> Cost:
     return Cost(*map(statistics.median, zip(*costs, strict=True)))
+
+
+@contextmanager
+def serve(*, far: bool) -> Iterator[Server]:
+    """Run a fresh server, at a distance if it is `far`."""
+    with harness.serve() as server, harness.distant(server.url, ROUND_TRIP) as url:
+        yield server._replace(url=url) if far else server
 
 
 class Tab:
@@ -58,12 +68,19 @@ class Tab:
         self.page.wait_for_function(
             """([before, quiet]) => (received > before || performance.now() - watch.start > 2000)
               && document.querySelector("[data-test-script-state=notRunning]")
+              && !document.querySelector("[data-busy], .pe-chart-holder:not([data-drawn])")
+              && performance.now() - watch.touched > quiet
               && performance.now() - (watch.painted || watch.start + 3 * quiet) > quiet""",
             arg=[received, quiet_ms],
             polling=40,
         )
         ms, now = self.page.evaluate("[watch.painted && watch.painted - watch.start, received]")
         return Cost(ms, (now - received) / 1e3, (self.server.cpu_seconds() - cpu) * 1e3)
+
+    def follow(self, href: str) -> Cost:
+        """Time a link within the app."""
+        click = f"(href) => (dispatchEvent(new Event('pointerup')), ({harness.FOLLOW})(href))"
+        return self.time(lambda: self.page.evaluate(click, href))
 
     def press(self, name: str, key: str, *, quiet_ms: int = 120) -> Cost:
         """Time one key press on a slider. 0 ms means that it changed nothing in the scene."""

@@ -100,7 +100,6 @@ def curves(
     """Return a `plot` on plain axes. `log` names the logarithmic ones: "x", "y" or "xy"."""
     x = (style.log_axis if "x" in log else style.axis)(x_title, x_range)
     y = (style.log_axis if "y" in log else style.axis)(y_title, y_range)
-    y["ticklabeloverflow"] = "allow"  # the margins have room, and Plotly would measure each label
     return plot(*traces, x=x, y=y, **options)
 
 

@@ -93,6 +93,9 @@ def figure(traces: Sequence[Trace], *, title: str = "", **layout: Any) -> Figure
     `layout` replaces whole keys of Plotly's layout.
     """
     labelled = layout.get("xaxis", {}).get("title") != {"text": "", "standoff": 6}
+    if "yaxis" in layout and "margin" not in layout:
+        # These margins have room for any label, so Plotly need not measure each one.
+        layout["yaxis"] = {"ticklabeloverflow": "allow"} | layout["yaxis"]
     return {
         "data": list(traces),
         "layout": {

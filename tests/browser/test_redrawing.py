@@ -96,3 +96,12 @@ def test_words_that_a_slow_device_skipped_catch_up_under_a_resting_thumb(visit, 
         assert pos > 40
         expect(page.locator(".pe-caption").nth(1)).to_contain_text(f"Rows {pos} and {pos + 10} ")
         expect(page.locator(".pe-grip").first).to_have_text(f"position {pos}")
+
+
+def test_a_new_scene_draws_each_chart_once_at_its_own_size(visit):
+    page = visit("Similarity")
+    before = page.locator(".pe-stage").first.bounding_box()
+    page.evaluate(COUNT)
+    go(page, "./Similarity?scene=pairs")
+    assert page.locator(".pe-stage").first.bounding_box()["width"] != before["width"]
+    assert page.evaluate("calls") == ["react"] * page.locator(".pe-chart").count()

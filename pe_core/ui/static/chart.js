@@ -7,6 +7,7 @@ import { axesOf, plot, purge } from "./chart-plot.js";
 import { enableReadout, showReadout } from "./chart-readout.js";
 import { sketch } from "./chart-still.js";
 import { loadPlotly, plotlyFor } from "./plotly.js";
+import { dragging } from "./server.js";
 
 const charts = new WeakMap(); // holder -> chart
 const MARKUP = `<figure class="pe-chart">
@@ -24,13 +25,18 @@ function build(holder) {
   const chart = { holder, find, stage: find(".pe-stage"), plot: find(".pe-plot") };
   chart.redraw = () => redraw(chart);
   for (const enable of [enableHandles, enablePlayer, enableReadout]) enable(chart);
-  chart.resizes = new ResizeObserver(([{ contentRect }]) => {
-    if (matchMedia("print").matches) return;
-    chart.size = { width: Math.floor(contentRect.width), height: Math.floor(contentRect.height) };
-    redraw(chart);
-  });
+  chart.resizes = new ResizeObserver(() => chart.size && measure(chart) && redraw(chart));
   chart.resizes.observe(find(".pe-plot-room"));
   return chart;
+}
+
+// Returns whether the chart's room has changed. Paper keeps the size of the screen.
+function measure(chart) {
+  const { width, height } = chart.find(".pe-plot-room").getBoundingClientRect();
+  const [old, size] = [chart.size, { width: Math.floor(width), height: Math.floor(height) }];
+  if (old && matchMedia("print").matches) return false;
+  chart.size = size;
+  return size.width !== old?.width || size.height !== old.height;
 }
 
 export const chartIn = (holder) => charts.get(holder);
@@ -93,12 +99,24 @@ function redraw(chart) {
   });
 }
 
+// New charts appear one after another, so that a handout of twenty does not hold up the page.
+let lastFrame = Promise.resolve();
+function nextFreeFrame() {
+  lastFrame = lastFrame.then(() => new Promise(requestAnimationFrame));
+  return lastFrame;
+}
+
 async function draw(chart) {
+  if (!chart.figure) await nextFreeFrame();
   const source = currentFigure(chart);
   chart.stale = false; // a figure that arrives from here on waits for the next drawing
   await decodeCells(chart, source.data);
-  const { size, holder, stage } = chart;
-  if (!size?.width || !size.height) return;
+  const { holder, stage } = chart;
+  if (chartIn(holder) !== chart) return;
+  // A new scene may have changed the room, which the observer would report only after this drawing.
+  if (!chart.size || !dragging()) measure(chart);
+  const { size } = chart;
+  if (!size.width || !size.height) return;
   const figure = fit(source, chart, size);
   chart.figure = figure;
   figure.cells = figure.cells.map((trace) => withTable(chart, trace));

@@ -99,8 +99,6 @@ def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
 
 def _in_text(data: bytes) -> Iterator[Submission]:
     decoded, _ = webencodings.decode(data, "utf-8", errors="replace")
-    if "\ufffd" in decoded and decoded.replace("\ufffd", "").isascii():
-        decoded, _ = webencodings.decode(data, "windows-1252")  # as Excel saves a plain CSV
     text = _TAG.sub(" ", html.unescape(re.sub(r"\r\n?", "\n", decoded)))
     spans = list(islice(_spans(text), MAX_RECEIPTS + 1))
     rows = [row.span() for row in islice(_ROW.finditer(text), MAX_LINES + 1)] if spans else []

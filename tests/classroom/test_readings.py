@@ -130,6 +130,17 @@ def test_each_version_that_this_browser_set_counts_its_own_receipts():
         assert len(page.controls["version"].options) == 2
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252", "cp1251"])
+def test_a_file_in_any_encoding_counts_and_lost_letters_get_their_cause(encoding):
+    code = receipts.dumps(Browser().read(set_as_reading(DECK)))
+    fields = {"deck": deck_files.pack(DECK), "given_receipts": "1 100 a.csv"}
+    request = Request({"scene": "reading"}, fields)
+    request.files["receipts"] = f"Müller Иван;{code}".encode(encoding, "ignore")
+    shown = replies.compose(recording.run(recording.pages()["Teach"], request)).texts["scene"]
+    assert "1 of 1 student" in shown
+    assert ("CSV UTF-8" in shown) == encoding.startswith("cp")
+
+
 def test_the_first_step_already_leads_to_the_receipt():
     browser = Browser()
     browser.open(set_as_reading(DECK))

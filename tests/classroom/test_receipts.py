@@ -93,7 +93,7 @@ def test_receipts_are_found_with_whose_they_are(kind):
     assert "Ann" not in bo.source
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_accents_in_a_row_are_kept(encoding):
     assert "Müller, Ann" in submissions.read(table(MOODLE, encoding))[0].source
 

@@ -109,6 +109,11 @@ def _report(reading: Reading, returns: Returns) -> None:
         t'<p class="pe-verdict" role="status">{reading.chapter.title}: <b>{n_finished:,} of '
         t"{plural(len(counted), 'student')} finished.</b></p>"
     )
+    if any("\ufffd" in each.source for each in [*counted, *refused]):
+        text.note(
+            "The file is not in UTF-8, so some letters beside the receipts show as \ufffd. "
+            "The counts are right. To see those letters, save it as “CSV UTF-8”."
+        )
     fields.download("Save as CSV", "receipts.csv", returns.as_csv)
 
     @text.fold("Who finished")

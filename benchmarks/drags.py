@@ -1,14 +1,21 @@
-"""Drags, Play and Next, near the server and far from it: python -m benchmarks.drags"""
+"""Drags, Play and Next, near the server and far from it: python -m benchmarks.drags
+
+Versions and distances take turns, so that a machine whose speed drifts treats them alike.
+"""
 
 import argparse
 import statistics
 import time
+from collections import defaultdict
 from collections.abc import Callable
+from contextlib import ExitStack
 
 from playwright.sync_api import Browser, Page
 
 from benchmarks.stopwatch import ROUND_TRIP, Tab
 from tests import harness
+
+type Result = dict[str, float]
 
 SECONDS = 4
 # The page moves the pointer itself, once a frame: the debugger would wait for each move.
@@ -31,7 +38,7 @@ SWEEP = """async ([from, to, seconds]) => {
 }"""
 
 
-def drag(page: Page, name: str, *, by_handle: bool) -> str:
+def drag(page: Page, name: str, *, by_handle: bool) -> Result:
     x, y = harness.thumb(page, name)
     plot = page.locator(".pe-plot").first.bounding_box()
     assert plot
@@ -42,19 +49,24 @@ def drag(page: Page, name: str, *, by_handle: bool) -> str:
     page.mouse.move(x, y)
     page.mouse.down()
     page.evaluate("(point) => countFrames(watch.grabbed = point)", [x, y])
+    received = page.evaluate("received")
     pictures = page.evaluate(SWEEP, [plot["y"], plot["y"] + plot["height"], SECONDS])
     page.wait_for_timeout(1000)
     seen = page.evaluate("watch")
     page.mouse.up()
-    lag = max(0, seen["changed"] - seen["stopped"])
-    return f"{pictures / SECONDS:.0f} a second, the last {lag:.0f} ms late, {seen['blank']} blank"
+    return {
+        "a second": pictures / SECONDS,
+        "ms to the last": max(0, seen["changed"] - seen["stopped"]),
+        "kB each": (page.evaluate("received") - received) / 1e3 / seen["pictures"],
+        "blank": seen["blank"],
+    }
 
 
-def play(page: Page) -> str:
+def play(page: Page) -> Result:
     page.get_by_role("button", name="Play Position").click()
     page.evaluate("countFrames()")
     time.sleep(SECONDS)
-    return f"{page.evaluate('watch.pictures') / SECONDS:.0f} a second"
+    return {"a second": page.evaluate("watch.pictures") / SECONDS}
 
 
 NEXT = """async () => {
@@ -62,22 +74,27 @@ NEXT = """async () => {
   const [before, frame] = [heading(), () => new Promise(requestAnimationFrame)];
   document.querySelector(".pe-next a").click();
   do await frame(); while (heading() === before);
-  const text = performance.now() - start;
+  const painted = () => new Promise((resume) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => resume(performance.now() - start);
+    port2.postMessage(0);
+  });
+  const text = painted();
   while (document.querySelector(".pe-chart-holder:not([data-drawn])")) await frame();
-  return [text, performance.now() - start];
+  return Promise.all([text, painted()]);
 }"""
 
 
-def next_step(page: Page) -> str:
+def next_step(page: Page) -> Result:
     waits = []
     for _ in range(8):
         page.wait_for_timeout(1200)  # reading
         waits.append(page.evaluate(NEXT))
     text, picture = map(statistics.median, zip(*waits, strict=True))
-    return f"its text in {text:.0f} ms, its picture in {picture:.0f} ms"
+    return {"ms to its words": text, "ms to its picture": picture}
 
 
-CASES: dict[str, tuple[str, Callable[[Page], str]]] = {
+CASES: dict[str, tuple[str, Callable[[Page], Result]]] = {
     "pos": ("", lambda page: drag(page, "pos", by_handle=False)),
     "pos by its handle": ("?d_model=32", lambda page: drag(page, "pos", by_handle=True)),
     "base": ("", lambda page: drag(page, "base", by_handle=False)),
@@ -90,16 +107,12 @@ CASES: dict[str, tuple[str, Callable[[Page], str]]] = {
 }
 
 
-def measure(
-    browser: Browser, server: harness.Server, label: str, cases: list[str], slowed: int = 1
-) -> None:
-    for case in cases:
-        (path, act), tab = CASES[case], Tab(browser, server)
+def measure(browser: Browser, server: harness.Server, case: str, slowed: int) -> Result:
+    (path, act), tab = CASES[case], Tab(browser, server)
+    with tab.page.context as context:
         tab.load(path)
-        debugger = tab.page.context.new_cdp_session(tab.page)
-        debugger.send("Emulation.setCPUThrottlingRate", {"rate": slowed})
-        print(f"{label}: {case} on /{path}: {act(tab.page)}", flush=True)
-        tab.page.context.close()
+        context.new_cdp_session(tab.page).send("Emulation.setCPUThrottlingRate", {"rate": slowed})
+        return act(tab.page)
 
 
 def main() -> None:
@@ -107,15 +120,30 @@ def main() -> None:
     parser.add_argument("cases", nargs="*", choices=list(CASES))
     parser.add_argument("--against", metavar="COMMIT", help="measure this commit too")
     parser.add_argument("--plain", action="store_true", help="under `streamlit run`, as on Cloud")
+    parser.add_argument("--repeats", type=int, default=3, help="of which the median is given")
     options = parser.parse_args()
-    command, cases = harness.PLAIN if options.plain else harness.APP, options.cases or list(CASES)
-    with harness.chromium() as browser:
-        for label, folder in harness.versions(options.against):
-            with harness.serve(command=command, cwd=folder) as server:
-                measure(browser, server, f"{label}, near", cases)
-                measure(browser, server, f"{label}, slowed 4 times", cases[:1], slowed=4)
-                with harness.distant(server.url, ROUND_TRIP) as url:
-                    measure(browser, server._replace(url=url), f"{label}, distant", cases)
+    with ExitStack() as stack:
+        enter, ways = stack.enter_context, dict[str, tuple[harness.Server, int]]()
+        browser, command = (
+            enter(harness.chromium()),
+            harness.PLAIN if options.plain else harness.APP,
+        )
+        folders = {"this": harness.ROOT}
+        if options.against:
+            folders[options.against] = enter(harness.checkout(options.against))
+        for label, folder in folders.items():
+            near = enter(harness.serve(command=command, cwd=folder))
+            far = near._replace(url=enter(harness.distant(near.url, ROUND_TRIP)))
+            ways |= {f"{label}, near": (near, 1), f"{label}, far": (far, 1)}
+            ways[f"{label}, slowed 4 times"] = near, 4
+        for case in options.cases or CASES:
+            results = defaultdict[str, list[Result]](list)
+            for way, (server, slowed) in [*ways.items()] * options.repeats:
+                if slowed == 1 or case == "pos":
+                    results[way].append(measure(browser, server, case, slowed))
+            for way, runs in results.items():
+                medians = (f"{statistics.median(run[k] for run in runs):.0f} {k}" for k in runs[0])
+                print(f"{case}: {way}: {', '.join(medians)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -99,15 +99,16 @@ function redraw(chart) {
   });
 }
 
-// New charts appear one after another, so that a handout of twenty does not hold up the page.
-let lastFrame = Promise.resolve();
-function nextFreeFrame() {
-  lastFrame = lastFrame.then(() => new Promise(requestAnimationFrame));
-  return lastFrame;
+// A new scene's words show first, and then its charts one by one: a handout may have twenty.
+let lastTurn = Promise.resolve();
+function afterPaint() {
+  lastTurn = lastTurn.then(() => new Promise((resume) => requestAnimationFrame(() => setTimeout(resume))));
+  return lastTurn;
 }
 
 async function draw(chart) {
-  if (!chart.figure) await nextFreeFrame();
+  if (chart.scene !== chart.spec.name) await afterPaint();
+  chart.scene = chart.spec.name;
   const source = currentFigure(chart);
   chart.stale = false; // a figure that arrives from here on waits for the next drawing
   await decodeCells(chart, source.data);

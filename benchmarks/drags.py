@@ -79,9 +79,12 @@ NEXT = """async () => {
     port1.onmessage = () => resume(performance.now() - start);
     port2.postMessage(0);
   });
-  const text = painted();
-  while (document.querySelector(".pe-chart-holder:not([data-drawn])")) await frame();
-  return Promise.all([text, painted()]);
+  const times = [painted()];
+  for (const shown of ["[data-still], [data-drawn]", "[data-drawn]"]) {
+    while (document.querySelector(`.pe-chart-holder:not(${shown})`)) await frame();
+    times.push(painted());
+  }
+  return Promise.all(times);
 }"""
 
 
@@ -90,8 +93,8 @@ def next_step(page: Page) -> Result:
     for _ in range(8):
         page.wait_for_timeout(1200)  # reading
         waits.append(page.evaluate(NEXT))
-    text, picture = map(statistics.median, zip(*waits, strict=True))
-    return {"ms to its words": text, "ms to its picture": picture}
+    names = ["ms to its words", "ms to a picture", "ms to Plotly's"]
+    return dict(zip(names, map(statistics.median, zip(*waits, strict=True)), strict=True))
 
 
 CASES: dict[str, tuple[str, Callable[[Page], Result]]] = {

@@ -105,3 +105,21 @@ def test_a_new_scene_draws_each_chart_once_at_its_own_size(visit):
     go(page, "./Similarity?scene=pairs")
     assert page.locator(".pe-stage").first.bounding_box()["width"] != before["width"]
     assert page.evaluate("calls") == ["react"] * page.locator(".pe-chart").count()
+
+
+def test_a_new_steps_words_never_stand_beside_the_last_steps_picture(visit):
+    page = visit("Start?scene=hand")
+    page.evaluate(
+        """() => {
+          const find = (selector) => document.querySelector(selector);
+          const [words, plot] = [find("h1").textContent, find(".main-svg")];
+          window.seen = new Set();
+          (function look() {
+            const picture = plot.isConnected ? "old" : find(".pe-still, .main-svg") && "new";
+            seen.add(`${find("h1").textContent === words ? "old" : "new"} words, ${picture}`);
+            requestAnimationFrame(look);
+          })();
+        }"""
+    )
+    go(page, "./Start?scene=table")
+    assert set(page.evaluate("[...seen]")) == {"old words, old", "new words, new"}

@@ -1,4 +1,4 @@
-// The picture until plotly.js has arrived: the figure's own points, with no ticks and no legend.
+// The picture until Plotly has drawn it: the figure's own points, with no ticks and no legend.
 import { numbers, scale } from "./chart-figure.js";
 
 function axesOf({ data, layout }) {
@@ -46,8 +46,8 @@ function points(pen, trace, { x, y }, { font, colorway }, order) {
   for (const [i, text] of trace.text.entries()) pen.fillText(firstLine(text), xs[i], ys[i] - lift);
 }
 
-const firstLine = (markup) =>
-  new DOMParser().parseFromString(String(markup).split("<br>")[0], "text/html").body.textContent;
+const inert = document.createElement("template"); // what is put in it neither loads nor runs
+const firstLine = (markup) => Object.assign(inert, { innerHTML: String(markup).split("<br>")[0] }).content.textContent;
 
 function table(pen, { z, x0 = 0, dx = 1, y0 = 0, dy = 1 }, { x, y }, { coloraxis }) {
   if (!z?.shape || !Array.isArray(coloraxis?.colorscale)) return;

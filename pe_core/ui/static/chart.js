@@ -99,7 +99,7 @@ function redraw(chart) {
   });
 }
 
-// A new scene's words show first, and then its charts one by one: a handout may have twenty.
+// A new scene shows at once, with stills. Plotly then draws its charts one by one: a handout has twenty.
 let lastTurn = Promise.resolve();
 function afterPaint() {
   lastTurn = lastTurn.then(() => new Promise((resume) => requestAnimationFrame(() => setTimeout(resume))));
@@ -107,8 +107,6 @@ function afterPaint() {
 }
 
 async function draw(chart) {
-  if (chart.scene !== chart.spec.name) await afterPaint();
-  chart.scene = chart.spec.name;
   const source = currentFigure(chart);
   chart.stale = false; // a figure that arrives from here on waits for the next drawing
   await decodeCells(chart, source.data);
@@ -125,7 +123,9 @@ async function draw(chart) {
   writeHead(chart, source.layout ?? {});
   for (const [name, value] of Object.entries({ ...size, zoom: figure.zoom }))
     stage.style.setProperty(`--pe-${name}`, value);
-  const Plotly = plotlyFor(figure.data);
+  const isNew = chart.scene !== chart.spec.name;
+  chart.scene = chart.spec.name;
+  const Plotly = !isNew && plotlyFor(figure.data);
   holder.toggleAttribute("data-still", !Plotly);
   if (Plotly) {
     chart.find(".pe-still")?.remove();
@@ -135,7 +135,7 @@ async function draw(chart) {
   } else {
     purge(chart);
     chart.axes = sketch(chart);
-    loadPlotly(figure.data).then(() => chart.size && redraw(chart));
+    Promise.all([loadPlotly(figure.data), isNew && afterPaint()]).then(() => chart.size && redraw(chart));
   }
   for (const overlay of [paintCells, placeHandles, showReadout]) overlay(chart);
   holder.toggleAttribute("data-drawn", Boolean(Plotly) && !chart.stale);

@@ -200,3 +200,14 @@ test("the shortcut is not asked for a page that the reader has left", () => {
   world.deliver(world.down.shift());
   assert.equal(world.requests.next(world.now, world.state, true).page, undefined);
 });
+
+test("letting go of a move that is still in flight asks nothing more, and its answer is obeyed", () => {
+  const world = new World();
+  world.settle();
+  world.move("pos", "7");
+  const request = world.send();
+  world.move("pos", "7");
+  assert.equal(world.send(), null);
+  world.deliver({ ...answer(request), orders: [{ ...NO_ORDERS, amended: { pos: "6" } }] });
+  assert.deepEqual([world.requests.busy, world.query.pos, world.texts.scene], [false, "6", "first at 7"]);
+});

@@ -18,13 +18,21 @@ async function decode({ source, meta: { shades } }) {
   reader.globalCompositeOperation = "copy";
   reader.drawImage(png, 0, 0);
   const { data } = reader.getImageData(0, 0, width, height);
+  return { levels: levelsOf(new Uint32Array(data.buffer), shades), width, height };
+}
+
+// A pixel's alpha is the size of its level, and more blue than red makes that negative.
+function levelsOf(pixels, shades) {
   const sizes = Float32Array.from({ length: 256 }, (_, alpha) =>
     alpha ? Math.round((alpha * shades) / 255) / shades : NaN,
   );
-  const levels = new Float32Array(width * height);
-  for (let i = 0; i < levels.length; i++)
-    levels[i] = data[4 * i] < data[4 * i + 2] ? -sizes[data[4 * i + 3]] : sizes[data[4 * i + 3]];
-  return { levels, width, height };
+  const levels = new Float32Array(pixels.length);
+  for (let i = 0; i < pixels.length; i++) {
+    const pixel = pixels[i];
+    const isNegative = Number((pixel & 255) < ((pixel >> 16) & 255));
+    levels[i] = (1 - 2 * isNegative) * sizes[pixel >>> 24];
+  }
+  return levels;
 }
 
 // Returns a promise if any of these traces is new to the chart.

@@ -127,9 +127,13 @@ export class Requests {
       return waiting.length ? null : this.#send(now, state(), { action: this.#actions.shift() });
     if (this.#moved) {
       const last = waiting.at(-1);
-      if (last && (waiting.length >= this.#window || now - last.at < FRAME)) return null;
-      // Letting go repeats the last move. After that one's answer, the repeat costs few bytes.
-      return last?.query === spelled(state().query) ? null : this.#send(now, state(), { page });
+      if (last?.query === spelled(state().query)) {
+        // Letting go repeats the last move, whose answer will do for both.
+        [last.number, this.#moved] = [++this.#count, false];
+        return null;
+      }
+      const mustWait = last && (waiting.length >= this.#window || now - last.at < FRAME);
+      return mustWait ? null : this.#send(now, state(), { page });
     }
     const query = this.#wantedAhead;
     if (!query || this.#flying.length) return null;

@@ -10,6 +10,7 @@ from functools import partial
 from urllib.parse import urlencode
 
 import numpy as np
+from playwright.sync_api import FilePayload
 
 from benchmarks.check import sinusoid
 from benchmarks.stopwatch import Cost, Tab, median, serve
@@ -30,11 +31,7 @@ def upload(tab: Tab, *, n_pos: int, save: Callable[..., None], base: float = 10_
         harness.go(tab.page, href)
     box = tab.page.locator("#file_table")
     box.evaluate("(box) => (box.oninput = () => dispatchEvent(new Event('pointerup')))")
-    given = {
-        "name": str(uuid.uuid4()),
-        "mimeType": "application/octet-stream",
-        "buffer": file.getvalue(),
-    }
+    given = FilePayload(name=str(uuid.uuid4()), mimeType="", buffer=file.getvalue())
     return tab.time(partial(box.set_input_files, given))
 
 

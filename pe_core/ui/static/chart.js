@@ -25,8 +25,7 @@ function build(holder) {
   const chart = { holder, find, stage: find(".pe-stage"), plot: find(".pe-plot") };
   chart.redraw = () => redraw(chart);
   for (const enable of [enableHandles, enablePlayer, enableReadout]) enable(chart);
-  chart.resizes = new ResizeObserver(() => chart.size && measure(chart) && redraw(chart));
-  chart.resizes.observe(find(".pe-plot-room"));
+  chart.resizes = new ResizeObserver(() => measure(chart) && redraw(chart));
   return chart;
 }
 
@@ -113,7 +112,11 @@ async function draw(chart) {
   const { holder, stage } = chart;
   if (chartIn(holder) !== chart) return;
   // A new scene may have changed the room, which the observer would report only after this drawing.
-  if (!chart.size || !dragging()) measure(chart);
+  // It then observes afresh, or it would miss a return to the size that it last saw.
+  if ((!chart.size || !dragging()) && measure(chart)) {
+    chart.resizes.disconnect();
+    chart.resizes.observe(chart.find(".pe-plot-room"));
+  }
   const { size } = chart;
   if (!size.width || !size.height) return;
   const figure = fit(source, chart, size);

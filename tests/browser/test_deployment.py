@@ -157,7 +157,9 @@ def test_a_teachers_own_pages_work_when_dropped_in(visit, tmp_path):
         page = visit("My_lesson?d_model=8", at=own.url)
         expect(page.get_by_text("The slowest pair takes 6,283 tokens")).to_be_visible()
         expect(page.locator(".pe-menu [aria-current]")).to_have_text("My lesson")
-        harness.go(page, "./Mixed")
+        for href in ["./Mixed", "./My_lesson"] * 3 + ["./Mixed"]:
+            harness.go(page, href)
+            expect(page.locator(".pe-top")).to_be_visible()
         page.get_by_text("Tick", exact=True).click()
         expect(page.get_by_text("Ticked: True")).to_be_visible()
         slider(page, "pos").press("ArrowRight")

@@ -71,6 +71,8 @@ let shown;
 let bytes;
 let theme;
 let reading;
+/** @type {Map<string, Element>} */
+const places = new Map(); // where slots go among Streamlit's own elements
 
 /** @param {Element} parent @param {View} view @param {boolean} isCurrent Whether the reader has done nothing since. */
 function show(parent, view, isCurrent) {
@@ -78,6 +80,8 @@ function show(parent, view, isCurrent) {
   [shown, theme] = [view, readTheme(parent)];
   const own = view.own.map(slot);
   if (own.some((element, i) => parent.children[i] !== element)) parent.replaceChildren(...own);
+  // The last page's view may have taken a slot back after its place appeared.
+  for (const [name, place] of places) if (!view.own.includes(name) && !place.firstChild) place.append(slot(name));
   for (const [name, on] of Object.entries(view.looks)) document.documentElement.classList.toggle(name, on);
   draw(view, isCurrent, theme);
   if (moved) {
@@ -107,5 +111,7 @@ export function page({ data, parentElement, setStateValue }) {
 }
 
 export function place({ data, parentElement }) {
-  parentElement.replaceChildren(slot(new TextDecoder().decode(data)));
+  const name = new TextDecoder().decode(data);
+  places.set(name, parentElement);
+  parentElement.replaceChildren(slot(name));
 }

@@ -124,6 +124,7 @@ async def hogs(server: Server) -> None:
             await nudge(session, rng)
 
     async def ask(session: Session, rng: random.Random) -> None:
+        session.cold = True  # or it would be given the replies of the dragger who has its seed
         await session.open("./")
         while time.monotonic() < end - 1:
             await asyncio.sleep(0.5)
